@@ -1,0 +1,142 @@
+"""What all estimators and results share: options, and answers by word."""
+
+import warnings
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
+
+from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi.inputs.cloud import Cloud, Rows, read_cloud
+from lhgudhi.runtime import checks
+from lhgudhi.runtime.arrays import Array
+from lhgudhi.runtime.blocks import Work
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+estimator = dataclass(repr=False, eq=False)
+
+
+class Result:
+    """A result with a record for each point: `result["bank"]` or `result[17]` gives one as a dict."""
+
+    _rows: Rows
+    __iter__ = None
+
+    def _columns(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _record(self, row: int) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _headline(self) -> str:
+        raise NotImplementedError
+
+    def _check_ready(self) -> None:
+        pass
+
+    def __getitem__(self, point: str | int) -> dict[str, Any]:
+        self._check_ready()
+        return self._record(self._rows.index(point))
+
+    def _index(self, rows: Array | None = None) -> "pd.Index":
+        import pandas as pd
+
+        words, rows = self._rows.words, np.arange(len(self._rows)) if rows is None else rows
+        if words is not None:
+            return pd.Index(np.array(words, object)[rows], name="word")
+        return (
+            pd.Index(rows, name="point")
+            if self._rows.ids is None
+            else pd.Index(self._rows.ids[rows], name="vertex")
+        )
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The result as a table, indexed by word where there are words."""
+        import pandas as pd
+
+        self._check_ready()
+        return pd.DataFrame(self._columns(), index=self._index())
+
+    def _unit(self) -> str:
+        return "°" if getattr(self, "metric_", None) == "angular" else ""
+
+    def __str__(self) -> str:
+        return f"{type(self).__name__}: {self._headline()}" if hasattr(self, "_rows") else repr(self)
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class Estimator(Result, BaseEstimator):
+    """The options that every estimator, and every function of a point cloud, takes by keyword.
+
+    Parameters
+    ----------
+    metric : str or callable, default="auto"
+        "angular" (degrees), "precomputed", or a metric of `scipy.spatial.distance.cdist`. "auto" is
+        "angular" for embeddings and "euclidean" for bare arrays.
+    homology_coeff_field : int, default=2
+        The prime p of the field Z/p, up to 46,337.
+    flag : bool, optional
+        How to read a `gudhi.SimplexTree`; see `local_betti`.
+    max_simplices : int, default=10,000,000
+        A link that has more simplices after collapsing is refused with a `BudgetError`.
+    max_edges : int, default=50,000,000
+        So is a neighbourhood graph with more edges.
+    block_size : int, optional
+        Points per block of work. It changes speed and memory, never a result.
+    n_jobs : int, optional
+        Threads; -1 is every core. By default joblib's setting, which is one.
+    verbose : bool, default=False
+        Show progress bars.
+    """
+
+    metric: Any = "auto"
+    homology_coeff_field: int = 2
+    flag: bool | None = None
+    max_simplices: int = checks.MAX_SIMPLICES
+    max_edges: int = checks.MAX_EDGES
+    block_size: int | None = None
+    n_jobs: int | None = None
+    verbose: bool = False
+
+    def _check_ready(self) -> None:
+        check_is_fitted(self)
+
+    def _work(self) -> Work:
+        limits = self.max_simplices, self.max_edges, self.block_size
+        return Work(self.homology_coeff_field, *limits, self.n_jobs, bool(self.verbose))
+
+    def _read(self, X: Any, max_degree: int | None) -> Cloud:
+        return read_cloud(X, self.metric, self.flag, max_degree)
+
+    def _describe_input(self, cloud: Cloud) -> None:
+        self._rows, self.metric_ = cloud.rows, cloud.metric
+        self.words_, self.representatives_ = cloud.rows.words, cloud.rows.representatives.copy()
+        if cloud.twins is not None:
+            self.n_features_in_ = cloud.twins.space.data.shape[1]
+
+    def _warn_if_complete(self, cloud: Cloud, graph: Neighbours) -> None:
+        guessed = checks.is_auto(self.metric) and cloud.metric == "euclidean"
+        if guessed and len(cloud) > 3 and graph.sizes.min() == len(cloud) - 1:
+            warnings.warn(
+                "every pair of points is within the scale, so the graph is complete. A bare array is measured by "
+                "Euclidean distance; for word vectors and a scale in degrees, pass metric='angular'",
+                stacklevel=3,
+            )
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = tags.input_tags.sparse = self.metric == "precomputed"
+        return tags
+
+
+def cluster_columns(labels: Array) -> dict[str, Array]:
+    return {"cluster": labels, "cluster_size": np.bincount(labels)[labels]}
+
+
+def describe_clusters(labels: Array) -> str:
+    sizes = np.bincount(labels)
+    return f"{len(sizes):,} clusters (largest {sizes.max():,}; {(sizes == 1).sum():,} of one point)"

@@ -1,0 +1,158 @@
+"""Local homology and clustering at a fixed scale: the pipeline of Temčinas's paper."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from sklearn.base import ClusterMixin
+
+from lhgudhi.analysis import engine
+from lhgudhi.analysis.base import Estimator, Result, cluster_columns, describe_clusters, estimator
+from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi.inputs.cloud import Cloud, Rows
+from lhgudhi.runtime import checks
+from lhgudhi.runtime.arrays import Array, components
+from lhgudhi.runtime.blocks import Work
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@estimator
+class LocalHomology(ClusterMixin, Estimator):
+    """Local Betti numbers of every point and edge at one scale, and the clusters of equal local shape.
+
+    An edge is kept when its Betti numbers equal those of both its ends; clusters are the components of the
+    kept edges. Memory grows with the number of edges: there is no global complex and no n × n matrix.
+
+    Parameters
+    ----------
+    epsilon : float or "auto", default="auto"
+        Points at most this far apart are joined. "auto" gives 12 neighbours a point on average, and takes
+        the whole of a GUDHI complex.
+    max_degree : int or None, default=3
+        The highest local degree, at least 1. None is every degree.
+
+    The keyword options are those of `Estimator`.
+
+    Attributes
+    ----------
+    epsilon_ : float
+    betti_ : int array of shape (n, max_degree + 1)
+    edges_ : int array of shape (m, 2)
+        Sorted pairs of rows i < j, which are representatives of their twins.
+    edge_betti_ : int array of shape (m, max_degree + 1)
+    labels_ : int array of shape (n,)
+    representatives_ : int array of shape (n,)
+        The lowest twin of each row.
+
+    Examples
+    --------
+    >>> from lhgudhi import LocalHomology
+    >>> cross = [[0, 0], [1, 0], [0, 1], [-1, 0], [0, -1]]
+    >>> LocalHomology(1.0).fit(cross).betti_[0].tolist()
+    [0, 3, 0, 0]
+    """
+
+    epsilon: float | str = "auto"
+    max_degree: int | None = 3
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Compute on an array, an embedding, a distance matrix or a GUDHI complex."""
+        work, max_degree = self._work(), checks.degree(self.max_degree, 1)
+        cloud = self._read(X, max_degree)
+        if checks.is_auto(self.epsilon):
+            engine.shrinking(
+                "epsilon", lambda share: self._fit(cloud, *engine.auto_epsilon(cloud, share, work), work)
+            )
+        else:
+            epsilon = checks.number("epsilon", self.epsilon, cloud.least_scale)
+            graph = engine.graph_within(cloud, epsilon, work)
+            self._warn_if_complete(cloud, graph)
+            self._fit(cloud, epsilon, graph, work)
+        return self
+
+    def _fit(self, cloud: Cloud, epsilon: float, graph: Neighbours, work: Work) -> Self:
+        betti, self.edge_betti_ = engine.local_betti(cloud, graph, epsilon, self.max_degree, work)
+        edges, rows = graph.edges()[0], cloud.rows
+        kept = (betti[edges] == self.edge_betti_[:, None]).all(axis=(1, 2))
+        self.epsilon_, self.betti_, self.edges_ = epsilon, betti[rows.points], rows.distinct[edges]
+        self.labels_ = components(len(cloud), *edges[kept].T)[rows.points]
+        self._describe_input(cloud)
+        return self
+
+    def _columns(self) -> dict[str, Any]:
+        neighbours = np.bincount(self.edges_.ravel(), minlength=len(self._rows))[self.representatives_]
+        return {"neighbors": neighbours} | _betti_columns(self.betti_) | cluster_columns(self.labels_)
+
+    def _record(self, row: int) -> dict[str, Any]:
+        return {"betti": self.betti_[row], "cluster": int(self.labels_[row])}
+
+    def _headline(self) -> str:
+        graph = f"{len(self._rows):,} points and {len(self.edges_):,} edges"
+        return f"{graph} at ε = {self.epsilon_:.4g}{self._unit()}, in {describe_clusters(self.labels_)}"
+
+
+def _betti_columns(betti: Array) -> dict[str, Array]:
+    return {f"betti_{degree}": column for degree, column in enumerate(betti.T)}
+
+
+@dataclass(repr=False, eq=False)
+class Sweep(Result):
+    """Fixed-scale results over several scales: `betti[scale, point, degree]` and `labels[scale, point]`."""
+
+    epsilons: Array
+    betti: Array
+    labels: Array
+    metric_: str
+    parameters: dict[str, Any]
+    _rows: Rows
+
+    @property
+    def words(self) -> list[str] | None:
+        return self._rows.words
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each scale and point."""
+        import pandas as pd
+
+        scales, count, width = self.betti.shape
+        columns = {"epsilon": np.repeat(self.epsilons, count)} | _betti_columns(self.betti.reshape(-1, width))
+        return pd.DataFrame(
+            columns | {"cluster": self.labels.ravel()}, self._index(np.tile(np.arange(count), scales))
+        )
+
+    def _record(self, row: int) -> dict[str, Any]:
+        return {"betti": self.betti[:, row], "cluster": self.labels[:, row]}
+
+    def _headline(self) -> str:
+        span = f"{self.epsilons.min():.4g}{self._unit()} to {self.epsilons.max():.4g}{self._unit()}"
+        return f"{len(self._rows):,} points at {len(self.epsilons)} scales from {span}"
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def sweep(X: Any, epsilons: Any, max_degree: int | None = 3, **options: Any) -> Sweep:
+    """`LocalHomology` at each of several scales, in the order given, with one neighbour search.
+
+    Takes the keyword options of `Estimator`.
+    """
+    model = LocalHomology(max_degree=max_degree, **options)
+    work, cloud = model._work(), model._read(X, checks.degree(max_degree, 1))
+    if isinstance(epsilons, str) or not np.iterable(epsilons) or not (epsilons := list(epsilons)):
+        raise ValueError(f"epsilons must be a non-empty list of scales, not {epsilons!r}")
+    scales = np.array([checks.number("each of epsilons", scale, cloud.least_scale) for scale in epsilons])
+    graph = engine.graph_within(cloud, scales.max(), work)
+    model._warn_if_complete(cloud, graph)
+    found = []
+    for scale in scales:
+        model._fit(cloud, scale, graph.within(scale), work)
+        found.append((model.betti_, model.labels_))
+    betti = np.zeros((len(scales), len(cloud.rows), max(numbers.shape[1] for numbers, _ in found)), int)
+    for at, (numbers, _) in zip(betti, found):
+        at[:, : numbers.shape[1]] = numbers
+    parameters = {name: value for name, value in model.get_params().items() if name != "epsilon"}
+    return Sweep(
+        scales, betti, np.array([labels for _, labels in found]), cloud.metric, parameters, cloud.rows
+    )

@@ -1,0 +1,1 @@
+"""Distances, twins and neighbourhoods."""

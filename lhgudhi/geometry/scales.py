@@ -1,0 +1,49 @@
+"""Scales chosen from the data: the radius at which a point has a given number of neighbours on average."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi.geometry.search import radius_graph
+from lhgudhi.geometry.spaces import Space
+from lhgudhi.runtime.arrays import Array
+from lhgudhi.runtime.blocks import Work
+
+_TINY = 36  # with fewer other points than this, neighbour counts shrink in proportion
+
+
+def pair_count(neighbours: float, points: int) -> int:
+    return math.ceil(neighbours * min(points - 1, _TINY) * points / (2 * _TINY))
+
+
+def scale_after(lengths: Array, pairs: int) -> float:
+    """Midway between the `pairs`-th smallest length and the next distinct one, if there is one."""
+    if not len(lengths):
+        return 0.0
+    last = min(pairs, len(lengths)) - 1
+    below = np.partition(lengths, last)[last]
+    above = lengths[lengths > below].min(initial=np.inf)
+    return float(below if above == np.inf else below + (above - below) / 2)
+
+
+def shortest_pairs(space: Space, pairs: int, work: Work) -> Neighbours:
+    """A radius graph that holds the `pairs` shortest distances and the next distinct one.
+
+    The radius comes from the same question asked of a random eighth, so it is rarely too small.
+    """
+    count, wanted = len(space), 1.2 * pairs
+    sample = space.subspace(np.sort(np.random.default_rng(0).permutation(count)[: max(count // 8, 128)]))
+    while True:
+        radius = math.inf
+        share = math.ceil(wanted * (len(sample) / count) ** 2) + 16
+        if count > 256 and share < math.comb(len(sample), 2):
+            lengths = shortest_pairs(sample, share, replace(work.inner(), block_size=None)).edges()[1]
+            beyond = lengths[lengths > scale_after(lengths, share)]
+            radius = beyond.min(initial=np.inf)
+        graph = radius_graph(space, radius, work)
+        found = int((graph.distances < graph.distances.max(initial=0)).sum()) // 2
+        if found >= pairs or radius == math.inf:
+            return graph
+        wanted *= min(8, 1.5 * pairs / (found + 1))

@@ -1,0 +1,231 @@
+"""Finite metric spaces that can measure any pair: vectors, SciPy's metrics, distance matrices."""
+
+import copy
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from lhgudhi.geometry import distances
+from lhgudhi.geometry.graphs import Filtrations, Neighbours
+from lhgudhi.runtime.arrays import Array, read_only, slices, starts_of
+from lhgudhi.runtime.simd import TILE_COLUMNS
+
+FORMS = {
+    "angular": distances.ANGLE,
+    "euclidean": distances.ROOT,
+    "sqeuclidean": distances.SQUARE,
+    "cosine": distances.HALF,
+    "correlation": distances.HALF,
+}
+DIRECTIONAL = ("angular", "cosine", "correlation")
+_TREE_DIMENSION = 8
+
+
+class Space(ABC):
+    """Point i of the space is row `rows[i]` of `data`, which subspaces share.
+
+    A search first screens pairs in float32. `screen` gives a tile G and offsets a and b such that
+    a[i] + b[j] - G[i, j] is at most the `screen_limit` of their distance; `between` then decides.
+    """
+
+    data: Array
+    rows: Array
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in ("coarse", "tree")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # numba would compile again for an array that differs only in being writable.
+        vars(self).update(state, data=read_only(state["data"]))
+
+    def subspace(self, points: Array | slice) -> Self:
+        part = copy.copy(self)
+        part.rows = self.rows[points]
+        return part
+
+    def guests(self, data: Array) -> Self:
+        """New points, measured as this space measures its own."""
+        visiting = copy.copy(self)
+        visiting.data, visiting.rows = data, np.arange(len(data))
+        return visiting
+
+    @property
+    def tree(self) -> Any:
+        """A k-d tree of the points, where that beats screening every pair."""
+        return None
+
+    @abstractmethod
+    def block(self, i: Array | slice, other: Self, j: Array | slice) -> Array:
+        """The distances from points `i` to points `j` of `other`, as a matrix."""
+
+    def between(self, i: Array, other: Self, j: Array) -> Array:
+        """The distance from each point of `i` to its partner in `j`. Fastest when `i` is sorted."""
+        found = np.empty(len(i))
+        cuts = [0, *(np.flatnonzero(np.diff(i)) + 1), len(i)] if len(i) else []
+        for a, b in zip(cuts, cuts[1:]):
+            found[a:b] = self.block(i[a : a + 1], other, j[a:b])[0]
+        return found
+
+    def screen(self, i: slice, other: Self, j: slice) -> tuple[Array, Array, Array]:
+        tile = self.block(i, other, j)
+        tile = -np.minimum(tile, 1e38).astype(np.float32, order="C")
+        return tile, np.zeros(tile.shape[0], np.float32), np.zeros(tile.shape[1], np.float32)
+
+    def screen_limit(self, radii: Array) -> Array:
+        return _float32_above(radii * (1 + 1e-9))
+
+    def induced(self, around: Neighbours, horizons: Array) -> Filtrations:
+        """The flag filtration on each row of `around`, whose distances are births, up to its horizon."""
+        parts = []
+        for first, last, horizon in zip(around.starts, around.starts[1:], horizons):
+            members, births = around.members[first:last], around.distances[first:last]
+            lengths = self.block(members, self, members)
+            tails, heads = np.nonzero(np.triu(lengths <= horizon, 1))
+            values = np.maximum(lengths[tails, heads], np.maximum(births[tails], births[heads]))
+            parts.append((tails.astype(np.int32), heads.astype(np.int32), values))
+        edge_starts = starts_of(np.array([len(part[0]) for part in parts]))
+        return Filtrations(around.starts, around.distances, edge_starts, *map(np.concatenate, zip(*parts)))
+
+
+class MatrixSpace(Space):
+    """Distances looked up in a matrix whose columns are the fitted points."""
+
+    def __init__(self, matrix: Array) -> None:
+        self.data, self.rows = matrix, np.arange(len(matrix))
+
+    def block(self, i: Array | slice, other: Self, j: Array | slice) -> Array:
+        return self.data[np.ix_(self.rows[i], other.rows[j])].astype(float, copy=False)
+
+    def between(self, i: Array, other: Self, j: Array) -> Array:
+        return self.data[self.rows[i], other.rows[j]].astype(float, copy=False)
+
+
+class SciPySpace(Space):
+    """Any metric of `scipy.spatial.distance.cdist`, with its parameters fitted once."""
+
+    def __init__(self, vectors: Array, metric: Any) -> None:
+        self.data, self.rows, self.metric = vectors, np.arange(len(vectors)), metric
+        self.parameters = {}
+        if metric in ("seuclidean", "se", "s", "mahalanobis", "mahal", "mah"):
+            # A sorted sum does not depend on the order of the rows.
+            ordered = vectors[np.lexsort(vectors.T)].astype(float)
+            covariance = np.atleast_2d(np.cov(ordered.T)) if len(ordered) > 1 else np.eye(ordered.shape[1])
+            if metric.startswith("s"):
+                self.parameters = {"V": covariance.diagonal()}
+            elif np.linalg.matrix_rank(covariance) < len(covariance):
+                raise ValueError(
+                    "the mahalanobis metric is undefined here: the covariance matrix is singular"
+                )
+            else:
+                self.parameters = {"VI": np.linalg.inv(covariance)}
+
+    def block(self, i: Array | slice, other: Self, j: Array | slice) -> Array:
+        from scipy.spatial.distance import cdist
+
+        left, right = self.data[self.rows[i]], other.data[other.rows[j]]
+        found = cdist(left, right, self.metric, **self.parameters)
+        if self.metric in ("jensenshannon", "js"):  # its last bit depends on the order of the pair
+            found = np.maximum(found, cdist(right, left, self.metric).T)
+        if not (np.isfinite(found) & (found >= 0)).all():
+            raise ValueError(
+                f"metric={self.metric!r} gives a negative, infinite or NaN distance on these points"
+            )
+        return found
+
+
+class VectorSpace(Space):
+    """The metrics that are functions of the Euclidean gap between vectors, or between their directions."""
+
+    def __init__(self, vectors: Array, metric: str) -> None:
+        self.metric, self.form = metric, FORMS[metric]
+        self._adopt(vectors)
+        self.centre, self.spread = np.zeros(vectors.shape[1]), 1.0
+        if metric not in DIRECTIONAL:
+            low, high = vectors.min(axis=0).astype(float), vectors.max(axis=0).astype(float)
+            self.centre, self.spread = vectors.mean(axis=0, dtype=float), float((high - low).max()) or 1.0
+            if not 1e-140 < self.spread < 1e140:
+                raise ValueError(f"the points span {self.spread:g}, too extreme to square: rescale them")
+
+    def _adopt(self, vectors: Array) -> None:
+        if self.metric == "correlation":
+            varies = (np.ptp(vectors, axis=1) > 0)[:, None]
+            vectors = (vectors - vectors.mean(axis=1, keepdims=True, dtype=float)) * varies
+        self.data, self.rows = read_only(np.ascontiguousarray(vectors)), np.arange(len(vectors))
+        self.scales = np.ones(len(vectors))
+        if self.metric in DIRECTIONAL:
+            distances.squared_norms(self.data, distances.scratch(2, vectors.shape[1]), self.scales)
+            for row in np.flatnonzero(~((self.scales > 1e-280) & (self.scales < 1e280)))[:1]:
+                fault = "constant" if self.metric == "correlation" else "a zero vector"
+                fault = "too long or too short to square" if vectors[row].any() else fault
+                raise ValueError(f"row {row} is {fault}, so it has no direction for metric={self.metric!r}")
+            self.scales = 1 / np.sqrt(self.scales)
+
+    def guests(self, data: Array) -> Self:
+        visiting = copy.copy(self)
+        visiting._adopt(data)
+        return visiting
+
+    def coordinates(self, points: Array | slice) -> Array:
+        """Centred, and scaled so that float32 neither overflows nor loses the gaps."""
+        rows = self.rows[points]
+        if self.metric in DIRECTIONAL:
+            return self.data[rows] * self.scales[rows, None]
+        return np.clip((self.data[rows] - self.centre) / self.spread, -1e15, 1e15)
+
+    @cached_property
+    def coarse(self) -> tuple[Array, Array]:
+        """Float32 coordinates, and half their squared norms less a bound on all rounding in a product."""
+        coarse = np.empty((len(self), self.data.shape[1]), np.float32)
+        for part in slices(len(self), 256):
+            coarse[part] = self.coordinates(part)
+        rounding = 2 * (self.data.shape[1] + 16) * 2.0**-24
+        return coarse, np.einsum("ij,ij->i", coarse, coarse) * np.float32(0.5 - rounding) - np.float32(1e-35)
+
+    @cached_property
+    def tree(self) -> Any:
+        if self.data.shape[1] > _TREE_DIMENSION or len(self) < 2 ** (self.data.shape[1] + 7):
+            return None
+        from scipy.spatial import KDTree
+
+        return KDTree(self.coordinates(slice(None)), balanced_tree=False)
+
+    def tree_radius(self, radii: Array) -> Array:
+        return np.sqrt(distances.squared_reach(radii, self.form)) / self.spread * (1 + 1e-9) + 1e-14
+
+    def screen(self, i: slice, other: Self, j: slice) -> tuple[Array, Array, Array]:
+        return self.coarse[0][i] @ other.coarse[0][j].T, self.coarse[1][i], other.coarse[1][j]
+
+    def screen_limit(self, radii: Array) -> Array:
+        with np.errstate(over="ignore"):
+            return _float32_above(distances.squared_reach(radii, self.form) / (2 * self.spread**2))
+
+    def between(self, i: Array, other: Self, j: Array) -> Array:
+        found, rows = np.empty(len(i)), distances.scratch(2, self.data.shape[1])
+        left, right = (self.data, self.scales, self.rows[i]), (other.data, other.scales, other.rows[j])
+        distances.paired(*left, *right, self.form, rows, found)
+        return found
+
+    def block(self, i: Array | slice, other: Self, j: Array | slice) -> Array:
+        i, j = np.arange(len(self))[i], np.arange(len(other))[j]
+        return self.between(np.repeat(i, len(j)), other, np.tile(j, len(i))).reshape(len(i), len(j))
+
+    def induced(self, around: Neighbours, horizons: Array) -> Filtrations:
+        sizes = around.sizes
+        links = Filtrations.empty(around.starts, around.distances, int((sizes * (sizes - 1)).sum()) // 2 + 1)
+        rows = distances.scratch(int(sizes.max(initial=0)), self.data.shape[1])
+        limits = horizons, distances.squared_reach(horizons, self.form)
+        gaps = np.empty((len(rows), TILE_COLUMNS))
+        distances.induce(
+            self.data, self.scales, self.form, self.rows[around.members], *limits, rows, gaps, *links
+        )
+        return links.trimmed()
+
+
+def _float32_above(values: Array) -> Array:
+    with np.errstate(over="ignore"):
+        return np.nextafter(np.asarray(values).astype(np.float32), np.float32(np.inf))

@@ -1,0 +1,1 @@
+"""From neighbourhoods to barcodes: filtration, collapse, persistence."""

@@ -1,0 +1,1 @@
+"""What users pass in: files, live objects, GUDHI complexes."""

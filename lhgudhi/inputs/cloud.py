@@ -1,0 +1,204 @@
+"""Turns any `X` into one validated thing: a metric space, a weighted graph or a literal complex."""
+
+import numbers
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi.geometry.spaces import DIRECTIONAL, FORMS, MatrixSpace, SciPySpace, Space, VectorSpace
+from lhgudhi.geometry.twins import Twins, find_twins
+from lhgudhi.homology.cells import Cells
+from lhgudhi.inputs import complexes
+from lhgudhi.inputs.embedding import Embedding, Vocabulary
+from lhgudhi.inputs.numbers import as_matrix, symmetric_distances
+from lhgudhi.inputs.objects import embedding_of
+from lhgudhi.runtime import checks
+from lhgudhi.runtime.arrays import Array, lowest_members, owners_of, slices
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The user's rows: what they are called, and which distinct point each one is."""
+
+    representatives: Array
+    vocabulary: Vocabulary | None = None
+    ids: Array | None = None  # of the vertices of a complex
+    distinct: Array = field(init=False)
+    points: Array = field(init=False)
+
+    def __post_init__(self) -> None:
+        first = self.representatives == np.arange(len(self.representatives))
+        object.__setattr__(self, "distinct", np.flatnonzero(first))
+        object.__setattr__(self, "points", (np.cumsum(first) - 1)[self.representatives])
+
+    def __len__(self) -> int:
+        return len(self.representatives)
+
+    @property
+    def words(self) -> Any:
+        return None if self.vocabulary is None else self.vocabulary.words
+
+    def index(self, key: Any) -> int:
+        """The row of a word or of a row number."""
+        if isinstance(key, str):
+            if self.vocabulary is None:
+                raise ValueError(f"the points have no words, so ask by row number, not for {key!r}")
+            return self.vocabulary.index(key)
+        if isinstance(key, bool) or not isinstance(key, numbers.Integral):
+            raise TypeError(f"a point is named by a word or a row number, not by {key!r}")
+        if not -len(self) <= int(key) < len(self):
+            raise IndexError(f"there is no row {key} among {len(self):,} points")
+        return int(key) % len(self)
+
+    def indices(self, keys: Any) -> Array:
+        if keys is None:
+            return np.arange(len(self))
+        keys = keys if np.iterable(keys) and not isinstance(keys, str) else [keys]
+        return np.array([self.index(key) for key in keys], np.int64)
+
+    def name(self, row: int) -> Any:
+        return int(row) if self.vocabulary is None else self.words[row]
+
+    def describe(self, row: int) -> str:
+        if self.vocabulary is not None:
+            return repr(self.words[row])
+        return f"row {row}" if self.ids is None else f"vertex {self.ids[row]}"
+
+
+@dataclass(frozen=True)
+class Cloud:
+    """The distinct points of an input. It has a `space` or a `graph`; a literal complex has `cells` too."""
+
+    rows: Rows
+    metric: str
+    births: Array
+    space: Space | None = None
+    twins: Twins | None = None
+    graph: Neighbours | None = None
+    cells: Cells | None = None
+    # For a flag complex that was cut off: its dimension and its number of simplices.
+    truncation: tuple[int, int] | None = None
+
+    def __len__(self) -> int:
+        return len(self.births)
+
+    @property
+    def is_complex(self) -> bool:
+        return self.rows.ids is not None
+
+    @property
+    def least_scale(self) -> float:
+        return -np.inf if self.is_complex else 0.0
+
+    def check_reading(self, graph: Neighbours) -> None:
+        """Refuse to choose between the literal and the flag reading where they differ on `graph`."""
+        if self.truncation and complexes.has_clique(graph, self.truncation[0] + 2, self.truncation[1]):
+            raise complexes.ambiguous(self.truncation[0])
+
+
+def read_cloud(
+    X: Any, metric: Any = "auto", flag: bool | None = None, max_degree: int | None = None
+) -> Cloud:
+    checks.choice("flag", flag, (None, True, False))
+    if not isinstance(metric, str) and not callable(metric):
+        raise ValueError(f"metric must be a name such as 'angular' or 'euclidean', not {metric!r}")
+    metric = metric.lower() if isinstance(metric, str) else metric
+    if isinstance(X, Cloud):
+        return X
+    if complexes.is_complex(X):
+        if metric not in ("auto", "precomputed"):
+            raise ValueError(f"a GUDHI complex carries its own filtration, so metric={metric!r} cannot apply")
+        return _complex_cloud(X, flag, max_degree)
+    if metric == "precomputed":
+        return _precomputed_cloud(symmetric_distances(X))
+    embedding = embedding_of(X)
+    if embedding is None:
+        return vector_cloud(as_matrix(X), "euclidean" if metric == "auto" else metric)
+    metric = "angular" if metric == "auto" else metric
+    if metric not in embedding.prepared:
+        embedding.prepared[metric] = _word_cloud(embedding, metric)
+    return embedding.prepared[metric]
+
+
+def _word_cloud(embedding: Embedding, metric: Any) -> Cloud:
+    try:
+        cloud = vector_cloud(embedding.vectors, metric)
+    except ValueError:
+        if metric in DIRECTIONAL:
+            for row in np.flatnonzero(~embedding.vectors.any(axis=1)):
+                word = embedding.words[row]
+                raise ValueError(
+                    f"{word!r} is a zero vector, without direction; load_embedding leaves those out"
+                ) from None
+        raise
+    return replace(cloud, rows=Rows(cloud.rows.representatives, embedding.vocabulary))
+
+
+def vector_cloud(vectors: Array, metric: Any) -> Cloud:
+    space = VectorSpace(vectors, metric) if metric in FORMS else SciPySpace(vectors, metric)
+    return space_cloud(space, metric if isinstance(metric, str) else "custom")
+
+
+def space_cloud(space: Space, metric: str) -> Cloud:
+    twins = find_twins(space)
+    rows = Rows(twins.lowest)
+    return Cloud(rows, metric, np.zeros(len(rows.distinct)), space.subspace(rows.distinct), twins)
+
+
+def _unequal_twins(row: int, twin: int) -> ValueError:
+    return ValueError(
+        f"rows {twin} and {row} are twins, at distance 0, but their distances to others are not equal"
+    )
+
+
+def _precomputed_cloud(distances: Array | Neighbours) -> Cloud:
+    if isinstance(distances, Neighbours):
+        return _graph_cloud(distances)
+    cloud = space_cloud(MatrixSpace(distances), "precomputed")
+    lowest, slack = cloud.rows.representatives, 1e-9 * distances.max()
+    copies = np.flatnonzero(lowest != np.arange(len(lowest)))
+    for part in slices(len(copies), 256):
+        gaps = np.abs(distances[copies[part]] - distances[lowest[copies[part]]]).max(axis=1)
+        for row in copies[part][gaps > slack]:
+            raise _unequal_twins(row, lowest[row])
+    return cloud
+
+
+def _graph_cloud(graph: Neighbours) -> Cloud:
+    owners, zero = owners_of(graph.starts), graph.distances == 0
+    rows = Rows(lowest_members(len(graph.starts) - 1, owners[zero], graph.members[zero]))
+    apart, lowest = graph.where(~zero), rows.representatives
+    expected = apart.take(lowest)
+    # Twins have equal rows when they all touch one another, and see the rest alike.
+    unequal = (apart.sizes != expected.sizes) | (graph.sizes - apart.sizes != np.bincount(lowest)[lowest] - 1)
+    if not unequal.any():
+        gaps = np.abs(apart.distances - expected.distances) > 1e-9 * graph.distances.max(initial=0)
+        unequal[owners_of(apart.starts)[gaps | (apart.members != expected.members)]] = True
+    for row in sorted(np.flatnonzero(unequal), key=lambda row: lowest[row] == row):
+        raise _unequal_twins(row, lowest[row])
+    distinct = apart.where(lowest[apart.members] == apart.members).take(rows.distinct)
+    distinct = distinct._replace(members=rows.points[distinct.members].astype(np.int32))
+    return Cloud(rows, "precomputed", np.zeros(len(rows.distinct)), graph=distinct)
+
+
+def _complex_cloud(X: Any, flag: bool | None, max_degree: int | None) -> Cloud:
+    import gudhi
+
+    tree = X
+    if isinstance(X, gudhi.RipsComplex):
+        tree, flag = X.create_simplex_tree(1), True
+    ids = complexes.vertex_ids(tree)
+    births, graph = complexes.read_cells(tree, ids, 1).graph()
+    cloud = Cloud(Rows(np.arange(len(ids)), ids=ids), "filtration", births, graph=graph)
+    if flag:
+        return cloud
+    dimension = tree.dimension()
+    uncut = max_degree is not None and max_degree < dimension
+    if complexes.is_flag_skeleton(tree, graph):
+        if uncut or not complexes.has_clique(graph, dimension + 2, tree.num_simplices()):
+            return cloud
+        if flag is None:
+            return replace(cloud, truncation=(dimension, tree.num_simplices()))
+    return replace(cloud, cells=complexes.read_cells(tree, ids, max_degree + 1 if uncut else dimension))  # type: ignore[operator]

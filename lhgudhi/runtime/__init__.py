@@ -1,0 +1,1 @@
+"""Compilation, blocks of work, limits: what every layer stands on."""

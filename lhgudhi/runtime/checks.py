@@ -1,0 +1,70 @@
+"""Checks of options, made once at the boundary, and the errors they raise."""
+
+import math
+import numbers
+from typing import Any
+
+MAX_SIMPLICES = 10_000_000
+MAX_EDGES = 50_000_000
+# A simplex of this dimension has more faces than any machine holds, so it stands for "every degree".
+TOP_DEGREE = 60
+_LARGEST_PRIME = 46_337  # GUDHI multiplies coefficients in 32 bits
+
+
+class BudgetError(ValueError):
+    """A neighbourhood graph or a link is larger than `max_edges` or `max_simplices` allows."""
+
+
+class LinkTooLarge(Exception):
+    """Raised by layers that know a link only by position; the caller names it in a `BudgetError`."""
+
+    def __init__(self, link: int) -> None:
+        super().__init__(link)
+        self.link = int(link)
+
+
+def is_auto(value: Any) -> bool:
+    return isinstance(value, str) and value == "auto"
+
+
+def integer(name: str, value: Any, least: int, most: float = math.inf) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or not least <= int(value) <= most:
+        allowed = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
+        raise ValueError(f"{name} must be a whole number {allowed}, not {value!r}")
+    return int(value)
+
+
+def number(name: str, value: Any, least: float = 0.0, finite: bool = False) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or math.isnan(value):
+        raise ValueError(f"{name} must be a number, not {value!r}")
+    if value < least:
+        raise ValueError(f"{name} must be at least {least:g}, not {value}")
+    if finite and math.isinf(value):
+        raise ValueError(f"{name} must be finite, not {value}")
+    return float(value)
+
+
+def interval(name: str, value: Any, least: float = 0.0) -> tuple[float, float]:
+    if isinstance(value, str) or not hasattr(value, "__len__") or len(value) != 2:
+        raise ValueError(f"{name} must be 'auto' or a pair (low, high), not {value!r}")
+    low, high = (number(f"each end of {name}", end, least, finite=True) for end in value)
+    if low >= high:
+        raise ValueError(f"{name} must run from a lower to a higher value, not from {low:g} to {high:g}")
+    return low, high
+
+
+def degree(value: Any, least: int = 0) -> int | None:
+    return None if value is None else integer("max_degree", value, least, TOP_DEGREE)
+
+
+def prime(value: Any) -> int:
+    p = integer("homology_coeff_field, a prime,", value, 2, _LARGEST_PRIME)
+    if any(p % divisor == 0 for divisor in range(2, math.isqrt(p) + 1)):
+        raise ValueError(f"homology_coeff_field must be a prime, not {p}")
+    return p
+
+
+def choice(name: str, value: Any, allowed: tuple[Any, ...]) -> Any:
+    if not any(isinstance(value, type(option)) and value == option for option in allowed):
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, allowed))}, not {value!r}")
+    return value

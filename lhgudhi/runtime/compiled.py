@@ -1,0 +1,42 @@
+"""How kernels are compiled: lazily, without the GIL, cached on disk, and with one notice."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def kernel(function: F) -> F:
+    """A compiled function that Python may call."""
+    compiled = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    try:
+        compiled.enable_caching()
+    except RuntimeError:
+        log.debug("No writable cache folder; set NUMBA_CACHE_DIR to avoid compiling in every run.")
+    return cast(F, compiled)
+
+
+def helper(function: F) -> F:
+    """A compiled function that only kernels call. Without a Python wrapper it compiles faster."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+    return cast(F, numba.njit(function, error_model="numpy", **options))
+
+
+class _CompileNotice(event.Listener):
+    said = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.said and str(started.data["dispatcher"].py_func.__module__).startswith("lhgudhi."):
+            self.said = True
+            log.warning("lhgudhi is compiling its kernels, once: later runs load them from a cache.")
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+log = logging.getLogger("lhgudhi")
+event.register("numba:compile", _CompileNotice())

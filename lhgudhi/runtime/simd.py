@@ -1,0 +1,117 @@
+"""Vector instructions for the kernels, as numba intrinsics that LLVM fits to any processor.
+
+The auto-vectoriser will not do: it may reorder a sum, and it ignores loops as short as ours.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+SUM_LANES = 8
+RANK_LANES = 32
+TILE_ROWS, TILE_COLUMNS = 2, 4
+
+_I32, _I64 = ir.IntType(32), ir.IntType(64)
+
+
+@intrinsic
+def lowest_bit(typing_context: Any, word: Any) -> Any:
+    """The position of the lowest set bit of a 64-bit word that is not zero."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.Constant(ir.IntType(1), 1))
+
+    return types.int64(word), generate
+
+
+class _Rows:
+    """Loads vectors from the rows of a C-ordered matrix whose width is a multiple of `lanes`."""
+
+    def __init__(self, context: Any, builder: Any, array_type: Any, value: Any, lanes: int) -> None:
+        self.builder, self.lanes = builder, lanes
+        array = context.make_array(array_type)(context, builder, value)
+        self.data, self.width = array.data, builder.extract_value(array.shape, 1)
+        self.chunks = builder.udiv(self.width, _I64(lanes))
+        self.vector = ir.VectorType(context.get_data_type(array_type.dtype), lanes)
+
+    def load(self, row: Any, chunk: Any) -> Any:
+        b = self.builder
+        offset = b.add(b.mul(row, self.width), b.mul(chunk, _I64(self.lanes)))
+        return b.load(b.bitcast(b.gep(self.data, [offset]), self.vector.as_pointer()), align=1)
+
+    def splat(self, integer: Any) -> Any:
+        empty = self.vector(ir.Undefined)
+        first = self.builder.insert_element(empty, self.builder.trunc(integer, self.vector.element), _I32(0))
+        return self.builder.shuffle_vector(first, empty, ir.VectorType(_I32, self.lanes)(None))
+
+    def larger(self, a: Any, b: Any) -> Any:
+        return self.builder.select(self.builder.icmp_signed(">", a, b), a, b)
+
+
+def _call(builder: Any, name: str, returns: Any, arguments: Sequence[Any]) -> Any:
+    signature = ir.FunctionType(returns, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
+
+
+def _squared_gaps(height: int, width: int) -> Any:
+    """Squared distances from `height` rows to `width` rows, summed in an order that neither affects."""
+    result = types.UniTuple(types.float64, height * width)
+
+    def generate(context: Any, b: Any, signature: Any, arguments: Any) -> Any:
+        rows = _Rows(context, b, signature.args[0], arguments[0], SUM_LANES)
+        sums = [cgutils.alloca_once_value(b, rows.vector(None)) for _ in range(height * width)]
+        with cgutils.for_range(b, rows.chunks) as loop:
+            left = [rows.load(b.add(arguments[1], _I64(i)), loop.index) for i in range(height)]
+            right = [rows.load(b.add(arguments[2], _I64(j)), loop.index) for j in range(width)]
+            for total, gap in zip(sums, [b.fsub(x, y) for x in left for y in right]):
+                name = f"llvm.fmuladd.v{SUM_LANES}f64"
+                b.store(_call(b, name, rows.vector, [gap, gap, b.load(total)]), total)
+        # Lanes are added left to right, so in low dimensions the bits are SciPy's and GUDHI's.
+        name, zero = f"llvm.vector.reduce.fadd.v{SUM_LANES}f64", ir.DoubleType()(-0.0)
+        return context.make_tuple(b, result, [_call(b, name, zero.type, [zero, b.load(s)]) for s in sums])
+
+    def typed(typing_context: Any, matrix: Any, i: Any, j: Any) -> Any:
+        return result(matrix, types.int64, types.int64), generate
+
+    return intrinsic(typed)
+
+
+squared_gap = _squared_gaps(1, 1)
+squared_gap_tile = _squared_gaps(TILE_ROWS, TILE_COLUMNS)
+
+
+@intrinsic
+def common_neighbours(typing_context: Any, ranks: Any, u: Any, v: Any, time: Any, chunk: Any) -> Any:
+    """A bit for each column of a chunk where rows `u` and `v` are both at most `time`."""
+
+    def generate(context: Any, b: Any, signature: Any, arguments: Any) -> Any:
+        matrix, u, v, time, chunk = arguments
+        rows = _Rows(context, b, signature.args[0], matrix, RANK_LANES)
+        present = b.icmp_signed("<=", rows.larger(rows.load(u, chunk), rows.load(v, chunk)), rows.splat(time))
+        return b.zext(b.bitcast(present, ir.IntType(RANK_LANES)), _I64)
+
+    return types.int64(ranks, *[types.int64] * 4), generate
+
+
+@intrinsic
+def domination_end(typing_context: Any, ranks: Any, u: Any, v: Any, apex: Any, time: Any, never: Any) -> Any:
+    """The first moment from `time` on when `u` and `v` share a neighbour that `apex` lacks, or `never`."""
+
+    def generate(context: Any, b: Any, signature: Any, arguments: Any) -> Any:
+        matrix, u, v, apex, time, never = arguments
+        rows = _Rows(context, b, signature.args[0], matrix, RANK_LANES)
+        now, first = rows.splat(time), cgutils.alloca_once_value(b, rows.splat(never))
+        with cgutils.for_range(b, rows.chunks) as loop:
+            shared = rows.larger(rows.larger(rows.load(u, loop.index), rows.load(v, loop.index)), now)
+            lacks = b.icmp_signed(">", rows.load(apex, loop.index), shared)
+            earlier = b.icmp_signed("<", shared, b.load(first))
+            b.store(b.select(b.and_(lacks, earlier), shared, b.load(first)), first)
+        element = rows.vector.element
+        name = f"llvm.vector.reduce.smin.v{RANK_LANES}i{element.width}"
+        return b.sext(_call(b, name, element, [b.load(first)]), _I64)
+
+    return types.int64(ranks, *[types.int64] * 5), generate
