@@ -1,4 +1,5 @@
 from .analysis.clustering import PersistentLocalClustering as PersistentLocalClustering
+from .analysis.comparison import compare as compare
 from .analysis.fixed import LocalHomology as LocalHomology
 from .analysis.fixed import sweep as sweep
 from .analysis.persistent import PersistentLocalHomology as PersistentLocalHomology

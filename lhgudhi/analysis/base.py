@@ -10,9 +10,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.inputs.cloud import Cloud, Rows, read_cloud
-from lhgudhi.runtime import checks
+from lhgudhi.runtime import checks, export
 from lhgudhi.runtime.arrays import Array
 from lhgudhi.runtime.blocks import Work
+from lhgudhi.version import __version__
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -61,6 +62,21 @@ class Result:
         self._check_ready()
         return pd.DataFrame(self._columns(), index=self._index())
 
+    def to_csv(self, path: Any) -> None:
+        """Write `to_frame` as CSV. A word that a spreadsheet would misread gets a leading apostrophe."""
+        export.write_csv(self.to_frame(), path)
+
+    def to_json(self, path: Any) -> None:
+        """Write the parameters and a record for each row of `to_frame`. Infinity is written as null."""
+        records = self.to_frame().reset_index().to_dict("records")
+        if (barcodes := getattr(self, "barcodes_", None)) is not None:
+            records = [record | {"barcode": barcode} for record, barcode in zip(records, barcodes)]
+        about = {"result": type(self).__name__, "lhgudhi": __version__, "parameters": self._parameters()}
+        export.write_json(about | {"rows": records}, path)
+
+    def _parameters(self) -> dict[str, Any]:
+        return self.parameters  # type: ignore[attr-defined]
+
     def _unit(self) -> str:
         return "°" if getattr(self, "metric_", None) == "angular" else ""
 
@@ -104,6 +120,11 @@ class Estimator(Result, BaseEstimator):
 
     def _check_ready(self) -> None:
         check_is_fitted(self)
+
+    def _parameters(self) -> dict[str, Any]:
+        """The options as given, and what the automatic ones became."""
+        given = self.get_params()
+        return given | {f"{name}_": getattr(self, f"{name}_") for name in given if hasattr(self, f"{name}_")}
 
     def _work(self) -> Work:
         limits = self.max_simplices, self.max_edges, self.block_size

@@ -3,6 +3,7 @@
 import contextlib
 import warnings
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -24,6 +25,8 @@ HORIZON_NEIGHBOURS = 50
 
 
 def graph_within(cloud: Cloud, radius: float, work: Work) -> Neighbours:
+    if cloud.searched and radius <= cloud.searched[1]:
+        return cloud.searched[0].within(radius)
     if cloud.space is not None:
         return search.radius_graph(cloud.space, radius, work)
     assert cloud.graph is not None
@@ -33,11 +36,25 @@ def graph_within(cloud: Cloud, radius: float, work: Work) -> Neighbours:
 def scales_for(cloud: Cloud, neighbours: list[float], work: Work) -> tuple[list[float], Neighbours]:
     """The scale for each average number of neighbours, and the graph at the largest."""
     pairs = [scales.pair_count(k, len(cloud)) for k in neighbours]
-    graph = cloud.graph if cloud.space is None else scales.shortest_pairs(cloud.space, max(pairs), work)
+    graph = cloud.searched[0] if cloud.searched else cloud.graph
+    if cloud.space is not None and (graph is None or not scales.holds(graph, max(pairs))):
+        graph = scales.shortest_pairs(cloud.space, max(pairs), work)
     assert graph is not None
     lengths = graph.edges()[1]
     found = [scales.scale_after(lengths[lengths < np.inf], count) for count in pairs]
     return found, graph.within(max(found))
+
+
+def with_search(cloud: Cloud, top: float | None, work: Work) -> Cloud:
+    """The cloud with one search made for several fits: up to `top`, or to the top of the automatic window."""
+    if cloud.space is None:
+        return cloud
+    with contextlib.suppress(BudgetError):  # each fit then shrinks or refuses by its own rule
+        if top is not None:
+            return replace(cloud, searched=(graph_within(cloud, top, work), top))
+        graph = scales.shortest_pairs(cloud.space, scales.pair_count(WINDOW_NEIGHBOURS[1], len(cloud)), work)
+        return replace(cloud, searched=(graph, graph.distances.max(initial=0)))
+    return cloud
 
 
 def auto_epsilon(cloud: Cloud, share: float, work: Work) -> tuple[float, Neighbours]:
@@ -102,7 +119,9 @@ def local_betti(
     else:
         still = cloud.cells._replace(values=(cloud.cells.values > epsilon).astype(float))
         at_vertices, at_edges = (
-            local.cell_barcodes(still, simplices, *np.zeros((2, len(simplices))), max_degree, work)
+            local.cell_barcodes(
+                still, simplices, np.zeros(len(simplices)), np.zeros(len(simplices)), max_degree, work
+            )
             for simplices in (points[:, None], graph.edges()[0])
         )
         both = at_vertices, at_edges

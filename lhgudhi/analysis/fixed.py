@@ -133,13 +133,25 @@ class Sweep(Result):
         return str(self)
 
 
-def sweep(X: Any, epsilons: Any, max_degree: int | None = 3, **options: Any) -> Sweep:
+def _round_scales(low: float, high: float) -> Array:
+    """From five to twelve round numbers between two scales."""
+    if low == high:
+        return np.array([low])
+    digits = 1 - int(np.floor(np.log10(high - low)))
+    step = next(step for step in (1, 2, 5, 10) if (high - low) * 10.0**digits / step <= 12) / 10.0**digits
+    return np.round(np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step, digits)
+
+
+def sweep(X: Any, epsilons: Any = "auto", max_degree: int | None = 3, **options: Any) -> Sweep:
     """`LocalHomology` at each of several scales, in the order given, with one neighbour search.
 
-    Takes the keyword options of `Estimator`.
+    "auto" is round scales between those for 6 and for 18 neighbours. Takes the keyword options of `Estimator`.
     """
     model = LocalHomology(max_degree=max_degree, **options)
     work, cloud = model._work(), model._read(X, checks.degree(max_degree, 1))
+    if checks.is_auto(epsilons):
+        cloud = engine.with_search(cloud, None, work)
+        epsilons = _round_scales(*engine.scales_for(cloud, list(engine.WINDOW_NEIGHBOURS), work)[0])
     if isinstance(epsilons, str) or not np.iterable(epsilons) or not (epsilons := list(epsilons)):
         raise ValueError(f"epsilons must be a non-empty list of scales, not {epsilons!r}")
     scales = np.array([checks.number("each of epsilons", scale, cloud.least_scale) for scale in epsilons])

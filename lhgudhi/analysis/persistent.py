@@ -140,8 +140,9 @@ class PersistentLocalHomology(TransformerMixin, Estimator):
         elif len(new):
             found.append(engine.up_to_horizon(guests.take(new), k, radius))
         source, rows, parts = cloud.graph or cloud.space, np.concatenate([known, new]), []
+        assert source is not None
         for part, (around, horizons) in zip(filter(len, (known, new)), found):
-            with engine.naming(lambda link, part=part: f"new row {part[link]}", work):
+            with engine.naming("new row {}".format, work), local.blaming(part):
                 born = np.zeros(len(horizons))
                 parts.append(
                     local.flag_barcodes(source, around, born, horizons, 1, self.barcodes_.width - 1, work)

@@ -172,7 +172,8 @@ def _flag_link(tree: Any, vertices: list[int]) -> tuple[Neighbours, Neighbours]:
     lengths = np.array([tree.filtration([members[i], members[j]]) for i, j in edges], float)
     complexes.check_values(np.concatenate([entries, lengths]))
     around = Neighbours(np.array([0, len(members)]), np.arange(len(members), dtype=np.int32), entries)
-    return around, Neighbours.graph(len(members), *np.array(edges, np.int32).reshape(-1, 2).T, lengths)
+    tails, heads = np.array(edges, np.int32).reshape(-1, 2).T
+    return around, Neighbours.graph(len(members), tails, heads, lengths)
 
 
 def _refuse_truncation(tree: Any, vertices: list[int], epsilon: float, star_size: int) -> None:

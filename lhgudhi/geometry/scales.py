@@ -28,6 +28,11 @@ def scale_after(lengths: Array, pairs: int) -> float:
     return float(below if above == np.inf else below + (above - below) / 2)
 
 
+def holds(graph: Neighbours, pairs: int) -> bool:
+    """Whether a radius graph has the `pairs` shortest distances and the next distinct one."""
+    return bool((graph.distances < graph.distances.max(initial=0)).sum() >= 2 * pairs)
+
+
 def shortest_pairs(space: Space, pairs: int, work: Work) -> Neighbours:
     """A radius graph that holds the `pairs` shortest distances and the next distinct one.
 
@@ -43,7 +48,6 @@ def shortest_pairs(space: Space, pairs: int, work: Work) -> Neighbours:
             beyond = lengths[lengths > scale_after(lengths, share)]
             radius = beyond.min(initial=np.inf)
         graph = radius_graph(space, radius, work)
-        found = int((graph.distances < graph.distances.max(initial=0)).sum()) // 2
-        if found >= pairs or radius == math.inf:
+        if holds(graph, pairs) or radius == math.inf:
             return graph
-        wanted *= min(8, 1.5 * pairs / (found + 1))
+        wanted *= min(8, max(1.5, 3 * pairs / (len(graph.members) + 1)))

@@ -128,7 +128,7 @@ def _collapse(
             while True:
                 before, count = count, 0
                 for e in range(before - 1, -1, -1):
-                    u, w = np.int64(edges[e, _U]), np.int64(edges[e, _W])
+                    u, w = edges[e, _U], edges[e, _W]
                     time = _postponed(ranks, u, w, np.int64(edges[e, _RANK]), never)
                     ranks[u, w] = ranks[w, u] = time
                     spare[count, _U], spare[count, _W], spare[count, _RANK] = u, w, time

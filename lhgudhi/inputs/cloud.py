@@ -12,7 +12,7 @@ from lhgudhi.geometry.twins import Twins, find_twins
 from lhgudhi.homology.cells import Cells
 from lhgudhi.inputs import complexes
 from lhgudhi.inputs.embedding import Embedding, Vocabulary
-from lhgudhi.inputs.numbers import as_matrix, symmetric_distances
+from lhgudhi.inputs.numbers import as_matrix, is_sparse, symmetric_distances
 from lhgudhi.inputs.objects import embedding_of
 from lhgudhi.runtime import checks
 from lhgudhi.runtime.arrays import Array, lowest_members, owners_of, slices
@@ -80,6 +80,8 @@ class Cloud:
     cells: Cells | None = None
     # For a flag complex that was cut off: its dimension and its number of simplices.
     truncation: tuple[int, int] | None = None
+    # A radius graph of the space that is already at hand, and its radius.
+    searched: tuple[Neighbours, float] | None = None
 
     def __len__(self) -> int:
         return len(self.births)
@@ -111,12 +113,16 @@ def read_cloud(
         if metric not in ("auto", "precomputed"):
             raise ValueError(f"a GUDHI complex carries its own filtration, so metric={metric!r} cannot apply")
         return _complex_cloud(X, flag, max_degree)
+    embedding = None if is_sparse(X) else embedding_of(X)
     if metric == "precomputed":
-        return _precomputed_cloud(symmetric_distances(X))
-    embedding = embedding_of(X)
+        cloud = _precomputed_cloud(symmetric_distances(X if embedding is None else embedding.vectors))
+        return replace(
+            cloud, rows=Rows(cloud.rows.representatives, embedding.vocabulary if embedding else None)
+        )
+    if metric == "auto":
+        metric = "euclidean" if embedding is None or embedding.words is None else "angular"
     if embedding is None:
-        return vector_cloud(as_matrix(X), "euclidean" if metric == "auto" else metric)
-    metric = "angular" if metric == "auto" else metric
+        return vector_cloud(as_matrix(X), metric)
     if metric not in embedding.prepared:
         embedding.prepared[metric] = _word_cloud(embedding, metric)
     return embedding.prepared[metric]
@@ -126,7 +132,7 @@ def _word_cloud(embedding: Embedding, metric: Any) -> Cloud:
     try:
         cloud = vector_cloud(embedding.vectors, metric)
     except ValueError:
-        if metric in DIRECTIONAL:
+        if metric in DIRECTIONAL and embedding.words:
             for row in np.flatnonzero(~embedding.vectors.any(axis=1)):
                 word = embedding.words[row]
                 raise ValueError(
@@ -147,7 +153,7 @@ def space_cloud(space: Space, metric: str) -> Cloud:
     return Cloud(rows, metric, np.zeros(len(rows.distinct)), space.subspace(rows.distinct), twins)
 
 
-def _unequal_twins(row: int, twin: int) -> ValueError:
+def _unequal_twins(row: Any, twin: Any) -> ValueError:
     return ValueError(
         f"rows {twin} and {row} are twins, at distance 0, but their distances to others are not equal"
     )

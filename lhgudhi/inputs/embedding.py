@@ -1,6 +1,8 @@
 """Words with their vectors."""
 
 import difflib
+import itertools
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -29,21 +31,27 @@ class Vocabulary:
 
     @cached_property
     def rows(self) -> dict[str, int]:
-        rows = dict(zip(self.words, range(len(self.words))))
-        return rows | {alias: row for alias, row in self.aliases.items() if alias not in rows}
+        rows: dict[str, int] = {}
+        for word, row in itertools.chain(zip(self.words, itertools.count()), self.aliases.items()):
+            rows.setdefault(word, row)
+        return rows
 
     @cached_property
-    def folded(self) -> dict[str, int]:
-        return {word.casefold(): row for word, row in reversed(self.rows.items())}
+    def _folded(self) -> dict[str, str]:
+        return {word.casefold(): word for word in reversed(self.rows)}
 
     def take(self, rows: Array) -> "Vocabulary":
         places = dict(zip(rows.tolist(), range(len(rows))))
         aliases = {alias: places[row] for alias, row in self.aliases.items() if row in places}
         return Vocabulary([self.words[row] for row in rows], aliases)
 
+    def spelling(self, word: str) -> str | None:
+        """The word as the vocabulary has it."""
+        return word if word in self.rows else self._folded.get(word.casefold())
+
     def get(self, word: str) -> int | None:
-        row = self.rows.get(word)
-        return self.folded.get(word.casefold()) if row is None else row
+        spelling = self.spelling(word)
+        return None if spelling is None else self.rows[spelling]
 
     def index(self, word: str) -> int:
         row = self.get(word)
@@ -54,16 +62,30 @@ class Vocabulary:
         return row
 
 
+def as_counts(counts: Any, size: int) -> Array:
+    counts = np.array(counts)
+    if (
+        counts.shape != (size,)
+        or counts.dtype.kind not in "iuf"
+        or not (np.isfinite(counts) & (counts >= 0)).all()
+    ):
+        raise ValueError(f"counts must be {size:,} finite numbers that are not negative, one for each word")
+    return counts
+
+
 class Embedding:
     """Distinct words and their vectors, most frequent first where that is known.
 
+    `embedding["bank"]` is a vector, and `embedding.index("bank")` its row.
+
     Parameters
     ----------
-    words : sequence of str
-    vectors : array of shape (len(words), dimension)
-        Finite numbers, kept as float32 or float64. They are copied, and the copy is read-only, so that
-        later questions can reuse what the first one prepared.
-    counts : array of shape (len(words),), optional
+    words : sequence of str, or None
+        Without words it is a plain point cloud, and is measured like a bare array.
+    vectors : array of shape (n, dimension)
+        Finite numbers, kept as float32 or float64. They are copied unless `copy=False`, and are read-only,
+        so that later questions can reuse what the first one prepared.
+    counts : array of shape (n,), optional
         Real frequencies of the words.
     aliases : mapping of str to int, optional
         Further words that share a row.
@@ -71,34 +93,27 @@ class Embedding:
 
     def __init__(
         self,
-        words: Iterable[str],
+        words: Iterable[str] | None,
         vectors: Any,
         counts: Any = None,
         aliases: Mapping[str, int] | None = None,
         *,
         copy: bool = True,
     ) -> None:
-        self.vocabulary = Vocabulary([str(word) for word in words], aliases)
-        if np.ndim(vectors) == 2 and len(vectors) != len(self):
-            raise ValueError(f"there are {len(self):,} words but {len(vectors):,} vectors")
-        self._vectors = read_only(as_matrix(vectors, "the vectors", self.words, copy))
-        if len(set(self.words)) < len(self):
-            repeated = next(word for row, word in enumerate(self.words) if self.vocabulary.rows[word] != row)
+        names = None if words is None else [str(word) for word in words]
+        if names is not None and hasattr(vectors, "__len__") and len(vectors) != len(names):
+            raise ValueError(f"there are {len(names):,} words but {len(vectors):,} vectors")
+        self._vectors = read_only(as_matrix(vectors, "the vectors", names, copy))
+        self.vocabulary = None if names is None else Vocabulary(names, aliases)
+        if names is not None and len(set(names)) < len(names):
+            repeated = Counter(names).most_common(1)[0][0]
             raise ValueError(f"the word {repeated!r} is repeated; load_embedding keeps the first of each")
-        self.counts = None if counts is None else np.array(counts)
-        if self.counts is not None and not (
-            self.counts.shape == (len(self),)
-            and self.counts.dtype.kind in "iuf"
-            and (np.isfinite(self.counts) & (self.counts >= 0)).all()
-        ):
-            raise ValueError(
-                f"counts must be {len(self):,} finite numbers that are not negative, one for each word"
-            )
+        self.counts = None if counts is None else as_counts(counts, len(self))
         self.prepared: dict[Any, Any] = {}
 
     @property
-    def words(self) -> list[str]:
-        return self.vocabulary.words  # type: ignore[return-value]
+    def words(self) -> Any:
+        return None if self.vocabulary is None else self.vocabulary.words
 
     @property
     def vectors(self) -> Array:
@@ -106,26 +121,32 @@ class Embedding:
 
     @property
     def aliases(self) -> dict[str, int]:
-        return self.vocabulary.aliases
+        return {} if self.vocabulary is None else self.vocabulary.aliases
 
     def index(self, word: str) -> int:
         """The row of a word."""
+        if self.vocabulary is None:
+            raise UnknownWord(f"these points have no words, so there is no {word!r}")
         return self.vocabulary.index(word)
 
     def take(self, rows: Any) -> "Embedding":
         """The embedding of some rows, given as a slice, a mask or row numbers."""
         rows = np.arange(len(self))[rows]
-        part, counts = self.vocabulary.take(rows), None if self.counts is None else self.counts[rows]
-        return Embedding(part.words, self.vectors[rows], counts, part.aliases, copy=False)
+        part, counts = (
+            self.vocabulary and self.vocabulary.take(rows),
+            None if self.counts is None else self.counts[rows],
+        )
+        words, aliases = (part.words, part.aliases) if part else (None, None)
+        return Embedding(words, self.vectors[rows], counts, aliases, copy=False)
 
     def __len__(self) -> int:
-        return len(self.words)
+        return len(self.vectors)
 
     def __contains__(self, word: object) -> bool:
-        return word in self.vocabulary.rows
+        return self.vocabulary is not None and word in self.vocabulary.rows
 
     def __iter__(self) -> Any:
-        return iter(self.words)
+        return iter(self.words or ())
 
     def __getitem__(self, word: str) -> Array:
         return self.vectors[self.index(word)]
@@ -134,5 +155,7 @@ class Embedding:
         return vars(self) | {"prepared": {}}
 
     def __repr__(self) -> str:
+        if self.words is None:
+            return f"Embedding({len(self):,} points × {self.vectors.shape[1]})"
         first = ", ".join(map(repr, self.words[:5])) + (", …" if len(self) > 5 else "")
         return f"Embedding({len(self):,} words × {self.vectors.shape[1]}: {first})"

@@ -6,7 +6,7 @@ import numpy as np
 
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.inputs.cloud import Cloud
-from lhgudhi.inputs.numbers import as_matrix, distance_rows
+from lhgudhi.inputs.numbers import as_matrix, distance_rows, is_sparse
 from lhgudhi.inputs.objects import embedding_of
 from lhgudhi.runtime.arrays import Array, owners_of
 
@@ -15,7 +15,7 @@ def read_guests(cloud: Cloud, X: Any, estimator: str) -> tuple[Any, Array]:
     """The new points, as a space or as rows of neighbours, and each one's distinct fitted twin or -1."""
     if cloud.is_complex:
         raise ValueError("new points cannot be placed in a GUDHI complex; use fit_transform")
-    embedding = embedding_of(X)
+    embedding = None if is_sparse(X) else embedding_of(X)
     read = distance_rows if cloud.metric == "precomputed" else as_matrix
     data = read(X if embedding is None else embedding.vectors)
     if isinstance(data, Neighbours) != (cloud.twins is None):

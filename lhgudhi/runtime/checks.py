@@ -6,6 +6,7 @@ from typing import Any
 
 MAX_SIMPLICES = 10_000_000
 MAX_EDGES = 50_000_000
+MAX_BYTES = 8 * 2**30
 # A simplex of this dimension has more faces than any machine holds, so it stands for "every degree".
 TOP_DEGREE = 60
 _LARGEST_PRIME = 46_337  # GUDHI multiplies coefficients in 32 bits
@@ -18,7 +19,7 @@ class BudgetError(ValueError):
 class LinkTooLarge(Exception):
     """Raised by layers that know a link only by position; the caller names it in a `BudgetError`."""
 
-    def __init__(self, link: int) -> None:
+    def __init__(self, link: Any) -> None:
         super().__init__(link)
         self.link = int(link)
 

@@ -2,28 +2,29 @@
 
 import logging
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numba
 from numba.core import event
 
-F = TypeVar("F", bound=Callable[..., Any])
+Compiled = Callable[..., Any]
+_njit: Any = numba.njit
 
 
-def kernel(function: F) -> F:
+def kernel(function: Compiled) -> Compiled:
     """A compiled function that Python may call."""
-    compiled = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    compiled = _njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
     try:
         compiled.enable_caching()
     except RuntimeError:
         log.debug("No writable cache folder; set NUMBA_CACHE_DIR to avoid compiling in every run.")
-    return cast(F, compiled)
+    return compiled
 
 
-def helper(function: F) -> F:
+def helper(function: Compiled) -> Compiled:
     """A compiled function that only kernels call. Without a Python wrapper it compiles faster."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
-    return cast(F, numba.njit(function, error_model="numpy", **options))
+    return _njit(function, error_model="numpy", **options)
 
 
 class _CompileNotice(event.Listener):

@@ -1,0 +1,3 @@
+from lhgudhi.cli.main import main
+
+main()

@@ -1,0 +1,105 @@
+"""The entry point: registers the commands, and turns faults and Ctrl-C into short messages."""
+
+import functools
+import os
+import re
+import sys
+import threading
+import warnings
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Annotated, Any
+
+import typer
+
+from lhgudhi.cli import homology
+from lhgudhi.cli.options import grouped
+from lhgudhi.runtime.atomic import discard_unfinished
+from lhgudhi.version import __version__
+from lhgudhi.views.text import visible
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+
+_AS_FLAGS = {
+    r"allow_pickle=True": "--allow-pickle",
+    r"labelled=True or labelled=False": "--labelled or --unlabelled",
+    r"window=\(low, high\)": "--window LOW:HIGH",
+    r"\b(encoding|metric)='([\w-]+)'": r"--\1 \2",
+    r"\b(max|n)_(simplices|edges|bytes|degree|jobs|trials|senses)\b": r"--\1-\2",
+}
+
+
+def _say(kind: str, message: Any) -> None:
+    text = " ".join(str(message).split("\n"))
+    for pattern, flag in _AS_FLAGS.items():
+        text = re.sub(pattern, flag, text)
+    print(f"{kind}: {visible(text)}", file=sys.stderr)
+
+
+def _interruptible(job: Callable[[], Any]) -> None:
+    """Run the job beside the main thread, which can then hear Ctrl-C even during a long compiled call."""
+    outcome: Future[None] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(job())
+        except BaseException as fault:
+            outcome.set_exception(fault)
+
+    worker = threading.Thread(target=run, daemon=True)
+    try:
+        worker.start()
+        while worker.is_alive():
+            worker.join(0.2)
+    except KeyboardInterrupt:
+        discard_unfinished()
+        os.write(2, b"\x1b[?25h\nInterrupted.\n" if os.isatty(2) else b"Interrupted.\n")
+        os._exit(130)
+    outcome.result()
+
+
+def _register(command: Callable[..., None], name: str | None = None) -> None:
+    @functools.wraps(spread := grouped(command))
+    def guarded(**given: Any) -> None:
+        try:
+            with warnings.catch_warnings():
+                warnings.showwarning = lambda message, *_, **__: _say("warning", message)
+                _interruptible(lambda: spread(**given))
+        except BrokenPipeError:
+            raise
+        except (ValueError, TypeError, IndexError, OSError, ImportError, MemoryError) as fault:
+            _say(
+                "error",
+                f"not enough memory; try --limit ({fault})" if isinstance(fault, MemoryError) else fault,
+            )
+            raise typer.Exit(1) from None
+
+    app.command(name)(guarded)
+
+
+@app.callback(invoke_without_command=True)
+def _root(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
+    """Local homology of word embeddings and point clouds, on GUDHI."""
+    if version:
+        print(f"lhgudhi {__version__}")
+
+
+for _command in homology.demo, homology.analyze, homology.sweep:
+    _register(_command)
+
+
+def main() -> None:
+    for stream in sys.stdout, sys.stderr:
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        sys.exit(app(prog_name="lhgudhi", standalone_mode=False))
+    except Exception as fault:
+        if not hasattr(fault, "format_message"):  # typer's usage errors
+            raise
+        if len(sys.argv) == 1:
+            print(fault.format_message())
+            return
+        _say("error", f"{fault.format_message()} (see --help)")
+        sys.exit(2)

@@ -1,0 +1,135 @@
+"""The options that commands share, and how their text becomes arguments."""
+
+import functools
+import inspect
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import lhgudhi as lh
+from lhgudhi.runtime import checks
+from lhgudhi.runtime.atomic import check_writable
+
+Source = Annotated[
+    str, Argument(help="A file of vectors, or spacy:NAME, gensim:NAME, hf:MODEL, sample:words.")
+]
+Epsilon = Annotated[str, Option(help="The fixed scale, in degrees for words; or auto.")]
+Window = Annotated[str, Option(help="The persistent window LOW:HIGH; or auto.")]
+Tolerance = Annotated[str, Option(help="Where to cut the persistent merge tree; or auto.")]
+MaxDegree = Annotated[str, Option(help="The highest local degree; or all.")]
+Top = Annotated[int, Option(min=1, help="Rows in each printed table.")]
+Out = Annotated[
+    list[Path] | None,
+    Option("--out", "-o", metavar="FILE", help="Write the result; the ending picks the format. Repeatable."),
+]
+
+
+def _option(text: str, *names: str) -> Any:
+    return Option(*names, help=text)
+
+
+@dataclass(kw_only=True)
+class Input:
+    words: Annotated[str | None, _option("A file that lists the words to keep, or a,b,c.")] = None
+    limit: Annotated[int | None, _option("Keep the N most frequent distinct vectors.")] = None
+    counts: Annotated[Path | None, _option("A file of words and their counts.")] = None
+    encoding: Annotated[str, _option("Of text files.")] = "utf-8"
+    labelled: Annotated[
+        bool | None, _option("Whether the first column holds names.", "--labelled/--unlabelled")
+    ] = None
+    allow_pickle: Annotated[bool, _option("Read a pickle, which can run code.", "--allow-pickle")] = False
+    max_bytes: Annotated[int, _option("Refuse larger vectors.")] = checks.MAX_BYTES
+
+    def load(self, source: str) -> Any:
+        typed = self.words and "," in self.words and not Path(self.words[:255]).exists()
+        words = [word.strip() for word in str(self.words).split(",") if word.strip()] if typed else self.words
+        options: dict[str, Any] = vars(self) | {"words": words}
+        return lh.load_embedding(source, **options)
+
+
+@dataclass(kw_only=True)
+class Engine:
+    metric: Annotated[str, _option("angular, euclidean, precomputed or one of SciPy's.")] = "auto"
+    homology_coeff_field: Annotated[int, _option("A prime.", "--homology-coeff-field", "--field")] = 2
+    max_simplices: Annotated[int, _option("Refuse a link that is larger after collapsing.")] = (
+        checks.MAX_SIMPLICES
+    )
+    max_edges: Annotated[int, _option("Refuse a larger neighbourhood graph.")] = checks.MAX_EDGES
+    n_jobs: Annotated[int, _option("Threads; -1 is every core.", "--n-jobs", "-j")] = -1
+    verbose: Annotated[bool, _option("Show progress bars.", "--verbose/--quiet")] = True
+
+
+def grouped(command: Callable[..., None]) -> Callable[..., None]:
+    """Spread a command's `Input` and `Engine` parameters into one option for each field."""
+    own = inspect.signature(command).parameters
+    groups = {name: p.annotation for name, p in own.items() if p.annotation in (Input, Engine)}
+    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+    @functools.wraps(command)
+    def spread(**given: Any) -> None:
+        built = {name: groups[name](**{field: given.pop(field) for field in fields[name]}) for name in groups}
+        command(**given, **built)
+
+    parameters = [p for name, p in own.items() if name not in groups] + [
+        p for f in fields.values() for p in f.values()
+    ]
+    spread.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    spread.__annotations__ = {p.name: p.annotation for p in parameters}
+    return spread
+
+
+def numbers(name: str, text: str, separators: str = ":, ") -> list[float]:
+    try:
+        return [float(part) for part in re.split(f"[{separators}]+", text.replace("°", "").strip())]
+    except ValueError:
+        raise ValueError(f"--{name} takes numbers, not {text!r}") from None
+
+
+def scale(name: str, text: str) -> Any:
+    return "auto" if text.lower() == "auto" else numbers(name, text, "\0")[0]
+
+
+def pair(name: str, text: str) -> Any:
+    return "auto" if text.lower() == "auto" else tuple(numbers(name, text))
+
+
+def degree(text: str) -> int | None:
+    return None if text.lower() in ("all", "none") else checks.degree(int(text) if text.isdecimal() else text)
+
+
+def scales(text: str) -> list[float]:
+    """A list such as 66,70,78 or an inclusive range such as 40:81 or 40:81:0.5."""
+    given = numbers("epsilons", text)
+    if ":" not in text:
+        return given
+    low, high, step = [*given, 1.0][:3]
+    if len(given) > 3 or not (step > 0 and 0 <= (high - low) / step <= 10_000):
+        raise ValueError(
+            f"--epsilons {text} must be LOW:HIGH or LOW:HIGH:STEP, rising in at most 10,000 steps"
+        )
+    return [round(low + n * step, 12) for n in range(int((high - low) / step + 1e-9) + 1)]
+
+
+def point(data: Any, text: str) -> str | int:
+    return int(text) if data.words is None and text.isdecimal() else text
+
+
+class Outputs:
+    """The files to write, checked before the work begins."""
+
+    def __init__(self, paths: list[Path] | None, endings: str, *inputs: Any) -> None:
+        self.paths = paths or []
+        for path in self.paths:
+            if path.suffix.lower() not in endings.split():
+                raise ValueError(f"--out {path} must end in one of: {endings}")
+            if check_writable(path) in [Path(given).expanduser().resolve() for given in inputs if given]:
+                raise ValueError(f"--out {path} would overwrite an input")
+
+    def write(self, result: Any) -> None:
+        for path in self.paths:
+            getattr(result, f"to_{path.suffix.lower()[1:]}")(path)
+            print(f"Wrote {path}")

@@ -1,0 +1,13 @@
+"""Optional dependencies."""
+
+import importlib
+from typing import Any
+
+
+def require(module: str, extra: str) -> Any:
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as fault:
+        raise ModuleNotFoundError(
+            f'this needs {module}, from lhgudhi[{extra}]; in your clone of lhgudhi run: pip install ".[{extra}]"'
+        ) from fault

@@ -1,0 +1,116 @@
+"""Results as tables for the terminal."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from lhgudhi.views.text import betti_text, some, visible
+
+
+def show(*parts: Any) -> None:
+    console = Console(markup=False, emoji=False, highlight=False)
+    console.width = console.width if console.is_terminal else max(console.width, 120)
+    for part in parts:
+        console.print(part, "")
+
+
+def table(title: str, headings: list[str], rows: Iterable[Iterable[Any]]) -> Table:
+    """Cells are `Text`, which rich never reads as markup."""
+    made = Table(box=box.SIMPLE_HEAD, show_edge=False, title=Text(title, "bold"), title_justify="left")
+    made.min_width = min(len(title), 78)
+    rows = [list(row) for row in rows]
+    for heading, cell in zip(headings, rows[0] if rows else headings):
+        made.add_column(Text(heading), justify="left" if isinstance(cell, str) else "right", overflow="fold")
+    for row in rows:
+        made.add_row(*(Text(_cell(value)) for value in row))
+    return made
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return "–" if np.isnan(value) else f"{value:.4g}"
+    return f"{value:,}" if isinstance(value, int | np.integer) else visible(value)
+
+
+def frame_table(title: str, frame: Any) -> Table:
+    frame = frame.reset_index() if frame.index.name else frame
+    return table(title, [name.replace("_", " ") for name in frame.columns], frame.itertuples(index=False))
+
+
+def _noun(result: Any) -> str:
+    return "point" if result._rows.words is None else "word"
+
+
+def _richness(betti: Any) -> Any:
+    return betti[..., 1:].sum(axis=-1)
+
+
+def analysis_tables(both: Any, top: int) -> Iterator[Table]:
+    fixed, persistent, rows, unit, noun = both.fixed, both.persistent, both._rows, both._unit(), _noun(both)
+    low, high = persistent.window_
+    yield table(
+        f"Scales for {len(rows):,} {noun}s ({both.metric_} metric)",
+        ["method", "scale", "clusters", "largest", "singletons"],
+        (
+            [name, scale, len(sizes := np.bincount(model.labels_)), sizes.max(), (sizes == 1).sum()]
+            for name, scale, model in [
+                ("fixed ε", f"ε = {fixed.epsilon_:.4g}{unit} ({len(fixed.edges_):,} edges)", fixed),
+                (
+                    "persistent",
+                    f"window {low:.4g}{unit} to {high:.4g}{unit}, tolerance {persistent.tolerance_:.3g}{unit}",
+                    persistent,
+                ),
+            ]
+        ),
+    )
+    columns, degrees = both._columns(), range(1, persistent.barcodes_.width)
+    yield table(
+        "Richest local homology at the fixed ε",
+        [noun, "neighbours", "Betti numbers by degree"],
+        (
+            [str(rows.name(row)), columns["neighbors"][row], betti_text(fixed.betti_[row])]
+            for row in np.argsort(-_richness(fixed.betti_), kind="stable")[:top]
+        ),
+    )
+    lengths = np.sum([columns[f"length_{degree}"] for degree in degrees], axis=0)
+    yield table(
+        "Richest local homology over the window",
+        [noun, "total bar length", *(f"bars in degree {degree}" for degree in degrees)],
+        (
+            [str(rows.name(row)), lengths[row], *(columns[f"bars_{degree}"][row] for degree in degrees)]
+            for row in np.argsort(-lengths, kind="stable")[:top]
+        ),
+    )
+    for title, model in [("Largest fixed-ε clusters", fixed), ("Largest persistent clusters", persistent)]:
+        yield groups_table(title, "cluster", model.labels_, rows, top)
+
+
+def groups_table(title: str, kind: str, labels: Any, rows: Any, top: int) -> Table:
+    sizes = np.bincount(labels)
+    largest = np.argsort(-sizes, kind="stable")[: max(1, min(top, (sizes > 1).sum()))]
+    members = (
+        [str(label), sizes[label], some(map(rows.name, np.flatnonzero(labels == label)))] for label in largest
+    )
+    return table(title, [kind, "size", "members"], members)
+
+
+def sweep_table(result: Any, points: Any, top: int) -> Table:
+    """Like the paper's tables: for chosen points every scale, else the scales where the richest have homology."""
+    rich = _richness(result.betti)
+    rows = result._rows.indices(points) if points else np.argsort(-rich.sum(axis=0), kind="stable")[:top]
+    lines = (
+        [
+            str(result._rows.name(row)),
+            f"{result.epsilons[scale]:g}{result._unit()}",
+            betti_text(result.betti[scale, row]),
+        ]
+        for row in rows
+        for scale in np.argsort(-result.epsilons)
+        if points or rich[scale, row] or not rich.any()
+    )
+    return table("Local homology by scale", [_noun(result), "ε", "Betti numbers by degree"], lines)
