@@ -1,0 +1,87 @@
+"""Results are exactly the same for any row order, block size, thread count or memory layout."""
+
+import numpy as np
+import pytest
+from oracles import assert_same_barcodes, by_first_row, cloud, lattice
+from scipy.cluster.hierarchy import cophenet
+from scipy.spatial.distance import squareform
+
+import lhgudhi as lh
+
+
+def fit_all(X, **options):
+    return (
+        lh.LocalHomology(**options).fit(X),
+        lh.PersistentLocalHomology(n_neighbors=20, **options).fit(X),
+        lh.PersistentLocalClustering(**options).fit(X),
+    )
+
+
+def assert_same_results(found, expected, order):
+    """Row i of the input behind `found` is row order[i] of the input behind `expected`."""
+    ours, theirs = found[0], expected[0]
+    assert ours.epsilon_ == theirs.epsilon_
+    np.testing.assert_array_equal(ours.betti_, theirs.betti_[order])
+    assert ours.labels_.tolist() == by_first_row(theirs.labels_[order])
+    edges = np.sort(theirs.representatives_[order[ours.edges_]], axis=1)
+    by_edge = np.lexsort(edges.T[::-1])
+    np.testing.assert_array_equal(edges[by_edge], theirs.edges_)
+    np.testing.assert_array_equal(ours.edge_betti_[by_edge], theirs.edge_betti_)
+
+    ours, theirs = found[1], expected[1]
+    np.testing.assert_array_equal(ours.horizons_, theirs.horizons_[order])
+    assert_same_barcodes(ours.barcodes_, [theirs.barcodes_[row] for row in order], atol=0)
+
+    ours, theirs = found[2], expected[2]
+    assert (tuple(ours.window_), ours.tolerance_) == (tuple(theirs.window_), theirs.tolerance_)
+    assert ours.labels_.tolist() == by_first_row(theirs.labels_[order])
+    heights = squareform(cophenet(theirs.linkage_))[np.ix_(order, order)]
+    assert np.array_equal(cophenet(ours.linkage_), squareform(heights))
+
+
+@pytest.fixture(scope="module", params=["skipgram", "glove", "lattice", "twins", "far from the origin"])
+def case(request):
+    """Points, their metric, and the fitted estimators."""
+    if request.param == "lattice":
+        X, metric = lattice(0, side=4, dimension=4, n=120) * 0.1, "euclidean"
+    elif request.param == "twins":
+        X, metric = cloud(0, n=80)[np.random.default_rng(0).integers(80, size=130)], "angular"
+    elif request.param == "far from the origin":
+        X, metric = cloud(1, n=120) + 1e5, "euclidean"
+    else:
+        X, metric = request.getfixturevalue("paper_clouds")[request.param].vectors, "angular"
+    return X, metric, fit_all(X, metric=metric)
+
+
+def test_row_order_does_not_matter(case):
+    X, metric, expected = case
+    order = np.random.default_rng(0).permutation(len(X))
+    assert_same_results(fit_all(X[order], metric=metric), expected, order)
+
+
+@pytest.mark.parametrize(("block_size", "n_jobs"), [(1, 1), (7, 2), (64, 3), (10_000, -1)])
+def test_block_size_and_threads_do_not_matter(case, block_size, n_jobs):
+    X, metric, expected = case
+    found = fit_all(X, metric=metric, block_size=block_size, n_jobs=n_jobs)
+    assert_same_results(found, expected, np.arange(len(X)))
+
+
+def test_memory_layout_and_float_width_do_not_matter(case):
+    X, metric, expected = case
+    Y = np.asfortranarray(X, dtype=np.float64)
+    Y.flags.writeable = False
+    assert_same_results(fit_all(Y, metric=metric), expected, np.arange(len(X)))
+
+
+def test_sweep_does_not_depend_on_block_size_or_threads():
+    X, scales = cloud(2, n=100), [1.5, 2.0, 2.5]
+    found, expected = lh.sweep(X, scales, block_size=9, n_jobs=2), lh.sweep(X, scales, n_jobs=1)
+    np.testing.assert_array_equal(found.betti, expected.betti)
+    np.testing.assert_array_equal(found.labels, expected.labels)
+
+
+def test_real_words_do_not_depend_on_row_order_block_size_or_threads(real_words):
+    X = real_words.vectors
+    order = np.random.default_rng(0).permutation(len(X))
+    found = fit_all(X[order], metric="angular", block_size=333, n_jobs=2)
+    assert_same_results(found, fit_all(X, metric="angular", n_jobs=1), order)
