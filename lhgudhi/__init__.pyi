@@ -3,10 +3,12 @@ from .analysis.comparison import compare as compare
 from .analysis.fixed import LocalHomology as LocalHomology
 from .analysis.fixed import sweep as sweep
 from .analysis.persistent import PersistentLocalHomology as PersistentLocalHomology
+from .analysis.saved import load as load
 from .analysis.trees import link as link
 from .analysis.trees import local_betti as local_betti
 from .analysis.trees import local_persistence as local_persistence
 from .inputs.embedding import Embedding as Embedding
 from .inputs.load import load_embedding as load_embedding
+from .runtime.archive import save as save
 from .runtime.checks import BudgetError as BudgetError
 from .version import __version__ as __version__

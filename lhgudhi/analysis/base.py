@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.inputs.cloud import Cloud, Rows, read_cloud
-from lhgudhi.runtime import checks, export
+from lhgudhi.runtime import archive, checks, export
 from lhgudhi.runtime.arrays import Array
 from lhgudhi.runtime.blocks import Work
 from lhgudhi.version import __version__
@@ -61,6 +61,10 @@ class Result:
 
         self._check_ready()
         return pd.DataFrame(self._columns(), index=self._index())
+
+    def save(self, path: Any) -> None:
+        """Write the result, its parameters and the library's version to one file that `load` reads."""
+        archive.save(self, path)
 
     def to_csv(self, path: Any) -> None:
         """Write `to_frame` as CSV. A word that a spreadsheet would misread gets a leading apostrophe."""

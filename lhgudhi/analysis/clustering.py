@@ -14,10 +14,12 @@ from lhgudhi.homology.barcodes import Barcodes
 from lhgudhi.homology.bottleneck import barcode_distances
 from lhgudhi.inputs.cloud import Cloud
 from lhgudhi.runtime import checks
+from lhgudhi.runtime.archive import storable
 from lhgudhi.runtime.arrays import Array, components, spans
 from lhgudhi.runtime.blocks import Work
 
 
+@storable("PersistentLocalClustering")
 @estimator
 class PersistentLocalClustering(ClusterMixin, Estimator):
     """Clusters of points whose local barcodes stay close over a window of scales.

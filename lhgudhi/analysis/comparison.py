@@ -8,8 +8,10 @@ from lhgudhi.analysis.base import Result
 from lhgudhi.analysis.clustering import PersistentLocalClustering
 from lhgudhi.analysis.fixed import LocalHomology
 from lhgudhi.runtime import checks
+from lhgudhi.runtime.archive import storable
 
 
+@storable("Comparison")
 @dataclass(repr=False, eq=False)
 class Comparison(Result):
     """Both clusterings of the same points, in the same degrees."""

@@ -8,9 +8,11 @@ import numpy as np
 
 from lhgudhi.homology.barcodes import Barcodes
 from lhgudhi.inputs.cloud import Rows
+from lhgudhi.runtime.archive import storable
 from lhgudhi.runtime.arrays import Array, owners_of
 
 
+@storable("Diagrams")
 @dataclass(repr=False, eq=False)
 class Diagrams(Sequence[list[Array]]):
     """`diagrams[point][degree]` is an array of shape (k, 2). A point is a row number or a word."""

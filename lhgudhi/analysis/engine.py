@@ -42,7 +42,9 @@ def scales_for(cloud: Cloud, neighbours: list[float], work: Work) -> tuple[list[
     assert graph is not None
     lengths = graph.edges()[1]
     found = [scales.scale_after(lengths[lengths < np.inf], count) for count in pairs]
-    return found, graph.within(max(found))
+    graph = graph.within(max(found))
+    search.check_edges(len(graph.members) // 2, work)
+    return found, graph
 
 
 def with_search(cloud: Cloud, top: float | None, work: Work) -> Cloud:

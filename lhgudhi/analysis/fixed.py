@@ -11,6 +11,7 @@ from lhgudhi.analysis.base import Estimator, Result, cluster_columns, describe_c
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.inputs.cloud import Cloud, Rows
 from lhgudhi.runtime import checks
+from lhgudhi.runtime.archive import storable
 from lhgudhi.runtime.arrays import Array, components
 from lhgudhi.runtime.blocks import Work
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+@storable("LocalHomology")
 @estimator
 class LocalHomology(ClusterMixin, Estimator):
     """Local Betti numbers of every point and edge at one scale, and the clusters of equal local shape.
@@ -97,6 +99,7 @@ def _betti_columns(betti: Array) -> dict[str, Array]:
     return {f"betti_{degree}": column for degree, column in enumerate(betti.T)}
 
 
+@storable("Sweep")
 @dataclass(repr=False, eq=False)
 class Sweep(Result):
     """Fixed-scale results over several scales: `betti[scale, point, degree]` and `labels[scale, point]`."""

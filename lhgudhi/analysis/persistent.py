@@ -14,6 +14,7 @@ from lhgudhi.homology.barcodes import Barcodes
 from lhgudhi.inputs.cloud import Cloud, Rows
 from lhgudhi.inputs.guests import read_guests
 from lhgudhi.runtime import checks
+from lhgudhi.runtime.archive import storable
 from lhgudhi.runtime.arrays import Array, owners_of
 from lhgudhi.runtime.blocks import Work
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+@storable("PersistentLocalHomology")
 @estimator
 class PersistentLocalHomology(TransformerMixin, Estimator):
     """The barcode of every point's link as the scale grows, exact up to the point's horizon.
@@ -103,6 +105,8 @@ class PersistentLocalHomology(TransformerMixin, Estimator):
         self._cloud, self._radius, self.n_neighbors_ = cloud, radius, k
         self.barcodes_ = Diagrams(flat, self._rows, flat.width(self.max_degree))
         self.horizons_ = horizons[self._rows.points]
+        events = cloud.cells.values if cloud.cells else around.distances if graph is None else graph.distances
+        self._last_event = float(max(np.max(e, initial=0, where=np.isfinite(e)) for e in (events, flat.ends)))
 
     def betti(self, epsilon: float, points: Any = None) -> Array:
         """The local Betti numbers at `epsilon` of all points, or of a list of words or rows."""
@@ -156,11 +160,7 @@ class PersistentLocalHomology(TransformerMixin, Estimator):
 
     def _finite(self, horizons: Array) -> Array:
         """Where a point has no horizon, its bars are cut at the last scale at which anything happens."""
-        if np.isfinite(horizons).all():
-            return horizons
-        graph, cells = self._cloud.graph, self._cloud.cells
-        events = cells.values if cells else graph.distances if graph else self.barcodes_.flat.ends
-        return np.where(np.isfinite(horizons), horizons, events[np.isfinite(events)].max(initial=0))
+        return np.where(np.isfinite(horizons), horizons, self._last_event)
 
     def bars_frame(self) -> "pd.DataFrame":
         """A table with a row for each bar."""

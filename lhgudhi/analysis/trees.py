@@ -171,6 +171,12 @@ def _flag_link(tree: Any, vertices: list[int]) -> tuple[Neighbours, Neighbours]:
     ]
     lengths = np.array([tree.filtration([members[i], members[j]]) for i, j in edges], float)
     complexes.check_values(np.concatenate([entries, lengths]))
+    births = np.array([tree.filtration([u]) for u in members], float)
+    below = any(
+        tree.filtration([u, v]) < tree.filtration([w]) for u in members for v in vertices for w in (u, v)
+    )
+    if below or any(length < births[[i, j]].max() for (i, j), length in zip(edges, lengths)):
+        raise complexes.not_a_filtration()
     around = Neighbours(np.array([0, len(members)]), np.arange(len(members), dtype=np.int32), entries)
     tails, heads = np.array(edges, np.int32).reshape(-1, 2).T
     return around, Neighbours.graph(len(members), tails, heads, lengths)

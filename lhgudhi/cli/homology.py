@@ -23,7 +23,7 @@ def analyze(
     engine: o.Engine,
 ) -> None:
     """Compute local homology and clusters, at a fixed scale and persistently."""
-    outputs = o.Outputs(out, ".csv .json", source, given.words, given.counts)
+    outputs = o.Outputs(out, ".csv .json .lhg", source, given.words, given.counts)
     scales = o.scale("epsilon", epsilon), o.pair("window", window), o.scale("tolerance", tolerance)
     both = lh.compare(given.load(source), *scales, o.degree(max_degree), **vars(engine))
     outputs.write(both)
@@ -63,7 +63,7 @@ def sweep(
     engine: o.Engine,
 ) -> None:
     """Print local Betti numbers over several scales, like the paper's tables."""
-    outputs = o.Outputs(out, ".csv .json", source, given.words, given.counts)
+    outputs = o.Outputs(out, ".csv .json .lhg", source, given.words, given.counts)
     scales, data = "auto" if epsilons == "auto" else o.scales(epsilons), given.load(source)
     points = [
         data.index(point) if isinstance(point := o.point(data, text), str) else point for text in word or []

@@ -131,5 +131,6 @@ class Outputs:
 
     def write(self, result: Any) -> None:
         for path in self.paths:
-            getattr(result, f"to_{path.suffix.lower()[1:]}")(path)
+            ending = path.suffix.lower()[1:]
+            getattr(result, "save" if ending == "lhg" else f"to_{ending}")(path)
             print(f"Wrote {path}")

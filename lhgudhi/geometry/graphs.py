@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lhgudhi.runtime.archive import storable
 from lhgudhi.runtime.arrays import Array, keep_values, owners_of, starts_of, take_rows
 from lhgudhi.runtime.compiled import helper, kernel
 
@@ -38,6 +39,7 @@ class Filtrations(NamedTuple):
         return Filtrations(vertex_starts, self.births[: vertex_starts[-1]], edge_starts, *edges)
 
 
+@storable("Neighbours")
 class Neighbours(NamedTuple):
     """For each of several centres, the points around it and their distances.
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from lhgudhi.geometry.graphs import Neighbours
-from lhgudhi.geometry.search import radius_graph
+from lhgudhi.geometry.search import check_edges, radius_graph
 from lhgudhi.geometry.spaces import Space
 from lhgudhi.runtime.arrays import Array
 from lhgudhi.runtime.blocks import Work
@@ -39,6 +39,9 @@ def shortest_pairs(space: Space, pairs: int, work: Work) -> Neighbours:
     The radius comes from the same question asked of a random eighth, so it is rarely too small.
     """
     count, wanted = len(space), 1.2 * pairs
+    check_edges(pairs, work)
+    # The search overshoots; the budget is for the graph that is kept.
+    work = replace(work, max_edges=max(work.max_edges, 4 * pairs, 2**16))
     sample = space.subspace(np.sort(np.random.default_rng(0).permutation(count)[: max(count // 8, 128)]))
     while True:
         radius = math.inf

@@ -55,6 +55,11 @@ class Space(ABC):
         return visiting
 
     @property
+    def given(self) -> Array:
+        """The data before any preparation."""
+        return vars(self).get("uncentred", self.data)
+
+    @property
     def tree(self) -> Any:
         """A k-d tree of the points, where that beats screening every pair."""
         return None
@@ -153,6 +158,7 @@ class VectorSpace(Space):
 
     def _adopt(self, vectors: Array) -> None:
         if self.metric == "correlation":
+            self.uncentred = vectors
             varies = (np.ptp(vectors, axis=1) > 0)[:, None]
             vectors = (vectors - vectors.mean(axis=1, keepdims=True, dtype=float)) * varies
         self.data, self.rows = read_only(np.ascontiguousarray(vectors)), np.arange(len(vectors))

@@ -15,11 +15,13 @@ from lhgudhi.inputs.embedding import Embedding, Vocabulary
 from lhgudhi.inputs.numbers import as_matrix, is_sparse, symmetric_distances
 from lhgudhi.inputs.objects import embedding_of
 from lhgudhi.runtime import checks
+from lhgudhi.runtime.archive import Constructed, storable
 from lhgudhi.runtime.arrays import Array, lowest_members, owners_of, slices
 
 
+@storable("Rows")
 @dataclass(frozen=True)
-class Rows:
+class Rows(Constructed):
     """The user's rows: what they are called, and which distinct point each one is."""
 
     representatives: Array
@@ -27,6 +29,7 @@ class Rows:
     ids: Array | None = None  # of the vertices of a complex
     distinct: Array = field(init=False)
     points: Array = field(init=False)
+    _arguments = "representatives", "vocabulary", "ids"
 
     def __post_init__(self) -> None:
         first = self.representatives == np.arange(len(self.representatives))
@@ -67,6 +70,7 @@ class Rows:
         return f"row {row}" if self.ids is None else f"vertex {self.ids[row]}"
 
 
+@storable("Cloud")
 @dataclass(frozen=True)
 class Cloud:
     """The distinct points of an input. It has a `space` or a `graph`; a literal complex has `cells` too."""
@@ -93,6 +97,24 @@ class Cloud:
     @property
     def least_scale(self) -> float:
         return -np.inf if self.is_complex else 0.0
+
+    def _state(self) -> dict[str, Any]:
+        """Enough to place new points. The data are saved as given, and prepared again on loading."""
+        data = None if self.twins is None else self.twins.space.given
+        return {
+            "rows": self.rows,
+            "metric": self.metric,
+            "births": self.births,
+            "graph": self.graph,
+            "data": data,
+        }
+
+    @classmethod
+    def _from_state(cls, state: dict[str, Any]) -> "Cloud":
+        data = state.pop("data")
+        if data is None or state["metric"] == "custom":
+            return cls(**state)
+        return replace(read_cloud(data, state["metric"]), rows=state["rows"])
 
     def check_reading(self, graph: Neighbours) -> None:
         """Refuse to choose between the literal and the flag reading where they differ on `graph`."""

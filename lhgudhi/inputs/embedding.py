@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from lhgudhi.inputs.numbers import as_matrix
+from lhgudhi.runtime.archive import Constructed, storable
 from lhgudhi.runtime.arrays import Array, read_only
 
 
@@ -20,14 +21,17 @@ class UnknownWord(KeyError, ValueError):
         return str(self.args[0])
 
 
-class Vocabulary:
+@storable("Vocabulary")
+class Vocabulary(Constructed):
     """Finds the row of a word: as written, then among the aliases, then in another letter case."""
+
+    _arguments = "words", "aliases"
 
     def __init__(self, words: Sequence[str], aliases: Mapping[str, int] | None = None) -> None:
         self.words, self.aliases = words, dict(aliases or {})
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"words": self.words, "aliases": self.aliases}
+        return self._state()
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -73,7 +77,8 @@ def as_counts(counts: Any, size: int) -> Array:
     return counts
 
 
-class Embedding:
+@storable("Embedding")
+class Embedding(Constructed):
     """Distinct words and their vectors, most frequent first where that is known.
 
     `embedding["bank"]` is a vector, and `embedding.index("bank")` its row.
@@ -90,6 +95,8 @@ class Embedding:
     aliases : mapping of str to int, optional
         Further words that share a row.
     """
+
+    _arguments = "words", "vectors", "counts", "aliases"
 
     def __init__(
         self,

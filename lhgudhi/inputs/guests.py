@@ -15,6 +15,10 @@ def read_guests(cloud: Cloud, X: Any, estimator: str) -> tuple[Any, Array]:
     """The new points, as a space or as rows of neighbours, and each one's distinct fitted twin or -1."""
     if cloud.is_complex:
         raise ValueError("new points cannot be placed in a GUDHI complex; use fit_transform")
+    if cloud.space is None and cloud.graph is None:
+        raise ValueError(
+            "a metric given as a function is not saved, so a loaded result cannot place new points"
+        )
     embedding = None if is_sparse(X) else embedding_of(X)
     read = distance_rows if cloud.metric == "precomputed" else as_matrix
     data = read(X if embedding is None else embedding.vectors)

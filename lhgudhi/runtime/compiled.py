@@ -9,11 +9,13 @@ from numba.core import event
 
 Compiled = Callable[..., Any]
 _njit: Any = numba.njit
+# Kernels allocate nothing, so they can do without reference counts, which cost more than our inner loops.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
 def kernel(function: Compiled) -> Compiled:
     """A compiled function that Python may call."""
-    compiled = _njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    compiled = _njit(function, nogil=True, **_OPTIONS)
     try:
         compiled.enable_caching()
     except RuntimeError:
@@ -23,8 +25,7 @@ def kernel(function: Compiled) -> Compiled:
 
 def helper(function: Compiled) -> Compiled:
     """A compiled function that only kernels call. Without a Python wrapper it compiles faster."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
-    return _njit(function, error_model="numpy", **options)
+    return _njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
 
 
 class _CompileNotice(event.Listener):
