@@ -15,13 +15,16 @@ from typing import IO, Any
 import numpy as np
 
 from lhgudhi.inputs import gensim_vectors
+from lhgudhi.inputs.objects import table_of
 from lhgudhi.inputs.table import Reading, Table
 from lhgudhi.inputs.text import read_text
+from lhgudhi.runtime.archive import MANIFEST, load, saved_kind
 
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_OTHER_FORMATS = {
+_OTHER_FORMATS: dict[bytes | tuple[bytes, ...], str] = {
     b"\x1f\x8b": "compressed by gzip, so its name must end in .gz",
     b"\xd0\xcf\x11\xe0": "a spreadsheet; save it as CSV",
+    (b"OFF\n", b"OFF\r", b"nOFF"): "in OFF format; read it with gudhi.read_points_from_off_file",
     b"version https://git-lfs": "a Git LFS pointer, not the vectors; run git lfs pull",
 }
 
@@ -53,7 +56,7 @@ def _read(path: Path, file: Any, reading: Reading) -> Table | Iterator[Table]:
         if head.startswith(magic):
             raise ValueError(f"the file is {what}")
     if head.startswith(b"PK\x03\x04"):
-        return _read_archive(file, reading)
+        return _read_archive(path, file, reading)
     if head.startswith(b"\x93NUMPY"):
         mapped = path.suffix.lower() not in _OPENERS and not reading.allow_pickle
         return _read_arrays({"vectors": _load_array(path if mapped else file, reading)})
@@ -79,13 +82,18 @@ def _is_fasttext(head: bytes) -> bool:
 def _binary_header(head: bytes) -> tuple[int, int] | None:
     """The count and dimension of a word2vec file whose first vector is bytes, not digits."""
     found = re.match(rb"(\d{1,30}) (\d{1,30})\n([^ \n]* )", head)
-    if not found or re.match(rb"[^\n]*[ \t][-+.,\de]+[ \t]*(\r?\n|\Z)", head[found.start(3) :].lower()):
+    if not found:
+        return None
+    # gensim reads any bytes as floats, so text must not pass for binary, even with a few bad lines.
+    lines = head[found.start(3) :].strip().split(b"\n")
+    if 2 * sum(bool(re.search(rb"[ \t][-+.,\deE]+\s*$", line)) for line in lines) >= len(lines):
         return None
     vector = head[found.end() :][: 4 * int(found[2])]
-    return (int(found[1]), int(found[2])) if re.search(rb"[^\t\n\r -~]", vector) else None
+    is_text = vector.isascii() and not re.search(rb"[\0-\x08\x0e-\x1f]", head)
+    return None if is_text else (int(found[1]), int(found[2]))
 
 
-def _read_archive(file: IO[bytes], reading: Reading) -> Table | Iterator[Table]:
+def _read_archive(path: Path, file: IO[bytes], reading: Reading) -> Table | Iterator[Table]:
     archive = zipfile.ZipFile(file)
     members = [m for m in archive.infolist() if not m.is_dir() and not m.filename.startswith("__MACOSX")]
     names = [member.filename for member in members]
@@ -93,12 +101,21 @@ def _read_archive(file: IO[bytes], reading: Reading) -> Table | Iterator[Table]:
         raise ValueError("the archive is encrypted; unpack it first")
     if "[Content_Types].xml" in names or "mimetype" in names:
         raise ValueError("the file is a spreadsheet or a document; save the table as CSV")
+    if MANIFEST in names:
+        reading.check_bytes(sum(member.file_size for member in members), "the saved file")
+        return _read_saved(path, reading)
     if all(name.endswith(".npy") for name in names):
         reading.check_bytes(sum(member.file_size for member in members), "the arrays")
         return _read_arrays({name[:-4].lower(): _load_array(archive.open(name), reading) for name in names})
     if len(names) > 1:
         raise ValueError(f"the archive holds several files ({', '.join(names[:5])}); unpack the one you want")
     return read_text(archive.open(names[0]), reading)
+
+
+def _read_saved(path: Path, reading: Reading) -> Table:
+    if (kind := saved_kind(path)) != "Embedding":
+        raise ValueError(f"the file is a saved {kind}, not vectors; read it with lhgudhi.load")
+    return table_of(load(path, reading.max_bytes))
 
 
 def _load_array(source: Path | IO[bytes], reading: Reading) -> Any:
@@ -127,6 +144,8 @@ def _read_arrays(arrays: dict[str, Any]) -> Table:
         raise ValueError(
             f"not a table of vectors: the arrays have the shapes {[a.shape for a in arrays.values()]}"
         )
+    if vectors.dtype.kind not in "fiub":
+        raise ValueError(f"the vectors must be real numbers, not {vectors.dtype}")
     for name, column in {"words": words, "counts": arrays.get("counts")}.items():
         if column is not None and column.shape != (len(vectors),):
             raise ValueError(f"there are {len(vectors):,} vectors but {column.size:,} {name}")

@@ -27,20 +27,19 @@ def read_word2vec(path: Path, count: int, dimension: int, reading: Reading) -> I
 
     reading.check_header(count, dimension)
     # gensim cannot resume, so on the rare occasion that more rows are needed it starts again.
-    asked, given, options = (
-        reading.limit or count,
-        0,
-        {"encoding": reading.encoding, "unicode_errors": "replace"},
-    )
+    asked, given = reading.limit or count, 0
+    options = {"binary": True, "encoding": reading.encoding, "unicode_errors": "replace"}
     while True:
         reading.check_bytes(4 * min(asked, count) * dimension, "the vectors that gensim reads at once")
         with _damaged(f"binary word2vec file, whose header promises {count} words,"):
-            table = keyed_table(
-                KeyedVectors.load_word2vec_format(path.absolute(), binary=True, limit=asked, **options)
-            )
+            table = keyed_table(KeyedVectors.load_word2vec_format(path.absolute(), limit=asked, **options))
         if repeats := min(asked, count) - len(table):
             warnings.warn(
                 f"{repeats:,} repeated words were left out; the first of each is kept", stacklevel=2
+            )
+        if any("\ufffd" in word for word in table.words or []):
+            warnings.warn(
+                f"bytes that are not {reading.encoding} were kept as \ufffd in some words", stacklevel=2
             )
         yield from table.pieces(np.arange(given, len(table)))
         if asked >= count:

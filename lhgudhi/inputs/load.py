@@ -127,7 +127,7 @@ def _drained(stream: Iterator[Table], wanted: list[str] | None, counts: Any, rea
     if first is None:
         return Table([], np.empty((0, 0)))
     pieces = itertools.chain([first], stream)
-    if first.words is None and wanted is not None or counts is not None and not hasattr(counts, "keys"):
+    if (first.words is None and wanted is not None) or (counts is not None and not hasattr(counts, "keys")):
         # Names or counts are given row for row, so no row may go yet.
         parts = list(pieces)
         names = first.words and [word for part in parts for word in part.words or []]
@@ -152,9 +152,13 @@ def _counted(table: Table, counts: Any) -> Table:
     if hasattr(counts, "keys"):
         if table.words is None:
             raise ValueError("the source has no words, so counts must be an array with a number for each row")
-        if missing := [word for word in table.words if word not in counts]:
+        keys = [
+            next((form for form in selection.accent_forms(word) if form in counts), None)
+            for word in table.words
+        ]
+        if missing := [word for word, key in zip(table.words, keys) if key is None]:
             raise ValueError(
                 f"counts has no entry for {selection.listed(missing)}; choose the counted ones with words"
             )
-        counts = [counts[word] for word in table.words]
+        counts = [counts[key] for key in keys]
     return replace(table, counts=as_counts(counts, len(table)))

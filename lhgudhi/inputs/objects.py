@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from lhgudhi.inputs.embedding import Embedding
+from lhgudhi.inputs.embedding import Embedding, as_counts
+from lhgudhi.inputs.layout import COUNT_COLUMNS, ROW_COLUMNS, report_unused
 from lhgudhi.inputs.numbers import as_matrix
 from lhgudhi.inputs.spacy_vectors import read_spacy_vocab
 from lhgudhi.inputs.table import Table
@@ -58,12 +59,8 @@ def keyed_table(keyed: Any) -> Table:
     # A repeated word leaves gensim an unused row under the key None.
     rows = np.array([row for row, key in enumerate(keyed.index_to_key) if key is not None], int)
     counts = keyed.expandos["count"][rows] if "count" in keyed.expandos else None
-    # Where a file has no counts, gensim makes them up from the ranks.
-    if (
-        counts is not None
-        and ((np.diff(counts) == -1).mean() > 0.9 if len(counts) > 1 else True)
-        or not np.any(counts)
-    ):
+    # Where a file has no counts, gensim makes them up from the ranks; a word added later gets zero.
+    if counts is not None and (len(counts) < 2 or not counts.all() or (np.diff(counts) == -1).mean() > 0.9):
         counts = None
     words = [str(keyed.index_to_key[row]) for row in rows]
     return Table(words, keyed.vectors, counts, None if len(rows) == len(keyed.vectors) else rows)
@@ -83,4 +80,11 @@ def _frame_table(frame: Any) -> Table | None:
             "a word of the DataFrame is missing; pandas reads 'nan' and 'null' so unless keep_default_na=False"
         )
     words = [str(word) for word in frame.index]
-    return Table(words, as_matrix(frame, "the DataFrame", words))
+    # Columns mean what they would in a file.
+    heads = {str(name).lower(): name for name in frame.columns}
+    counted = [heads[head] for head in heads if head in COUNT_COLUMNS]
+    numbering = [heads[head] for head in heads if head in ROW_COLUMNS]
+    if unused := numbering + counted[1:]:
+        report_unused(unused)
+    counts = as_counts(frame[counted[0]], len(frame)) if counted else None
+    return Table(words, as_matrix(frame.drop(columns=counted + numbering), "the DataFrame", words), counts)

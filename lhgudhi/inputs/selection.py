@@ -11,6 +11,7 @@ import numpy as np
 from lhgudhi.inputs.embedding import Embedding, UnknownWord, Vocabulary
 from lhgudhi.inputs.numbers import as_matrix
 from lhgudhi.inputs.table import Reading, Table
+from lhgudhi.runtime.export import unescaped
 
 
 def listed(words: list[str]) -> str:
@@ -73,7 +74,12 @@ def _digest(vector: Any) -> int:
 
 
 def spellings(word: str) -> list[str]:
-    return [word, word.replace(" ", "_"), unicodedata.normalize("NFC", word)]
+    """How a typed word may stand in a vocabulary, likeliest first."""
+    return [*accent_forms(word), word.replace(" ", "_"), word.replace("’", "'"), unescaped(word)]
+
+
+def accent_forms(word: str) -> list[str]:
+    return [word, unicodedata.normalize("NFC", word), unicodedata.normalize("NFD", word)]
 
 
 def pick(table: Table, wanted: list[str], ranked: bool) -> Table:

@@ -1,6 +1,7 @@
 """spaCy's vectors: one point for each row, named by its commonest key and ranked by wordfreq."""
 
 import importlib.util
+import itertools
 import re
 import warnings
 from pathlib import Path
@@ -9,7 +10,11 @@ from typing import Any
 import numpy as np
 
 from lhgudhi.inputs.table import Table
+from lhgudhi.runtime.arrays import Array
 from lhgudhi.runtime.extras import require
+
+# wordfreq pools all numbers of equal length under one entry, such as 00.
+_POOLED = re.compile(r"\d[\d.,]+")
 
 
 def read_spacy_model(name: str) -> Table:
@@ -25,43 +30,56 @@ def read_spacy_model(name: str) -> Table:
     # Only the vocabulary is read: no pipeline is built, and none of a package's code runs.
     for vocab in [*folder.glob("vocab"), *folder.glob("*/vocab")]:
         language = spacy.util.load_meta(vocab.parent / "meta.json")["lang"]
-        return read_spacy_vocab(spacy.vocab.Vocab().from_disk(vocab, exclude=["lookups"]), language)
+        return _read_folder(spacy, vocab, language)
     raise ValueError(f"{name!r} is not a spaCy model: it has no vocab folder")
 
 
+def _read_folder(spacy: Any, folder: Path, language: str) -> Table:
+    """A mapped array costs only the rows that are used, where spaCy would read them all."""
+    from srsly import read_json, read_msgpack
+
+    rows = read_msgpack(folder / "key2row") if (folder / "key2row").exists() else {}
+    if not rows:  # floret, or no vectors
+        return read_spacy_vocab(spacy.vocab.Vocab().from_disk(folder, exclude=["lookups"]), language)
+    # Strings such as "number" are built into spaCy, and may be absent from the file.
+    words = [*read_json(folder / "strings.json"), *spacy.symbols.IDS]
+    strings = dict(zip(map(spacy.strings.get_string_id, words), words))
+    return _ranked(rows, strings, np.load(folder / "vectors", mmap_mode="r"), language)
+
+
 def read_spacy_vocab(vocab: Any, language: str) -> Table:
-    vectors, frequencies = vocab.vectors, _frequencies(language)
+    vectors = vocab.vectors
     if 0 in vectors.shape or (vectors.mode != "floret" and not vectors.n_keys):
         raise ValueError(
             "this spaCy model has no word vectors; use an _md or _lg model, such as en_core_web_md"
         )
     if vectors.mode == "floret":
-        return Table(list(frequencies), None, compose=lambda words: np.asarray(vectors.get_batch(words)))
-    keys = {vocab.strings[key]: row for key, row in vectors.key2row.items() if key in vocab.strings}
+        return Table(_frequencies(language), None, compose=lambda words: np.asarray(vectors.get_batch(words)))
+    return _ranked(vectors.key2row, vocab.strings, np.asarray(vectors.data), language)
+
+
+def _ranked(rows: dict[int, int], strings: Any, vectors: Array, language: str) -> Table:
+    keys = {strings[key]: row for key, row in rows.items() if key in strings}
     if not keys:
         raise ValueError(
             "the keys of these spaCy vectors are not in the vocabulary's strings, so they have no words"
         )
-
     # wordfreq folds case; its figure goes to the lower-case key, or failing that to the first other spelling.
     spellings = {word.lower(): word for word in reversed(keys) if word.lower() not in keys}
-    ranked = [spellings.get(word, word) for word in frequencies]
+    ranked = [spellings.get(word, word) for word in _frequencies(language)]
     names: dict[int, str] = {}
     for word in [*(word for word in ranked if word in keys), *sorted(keys, key=keys.__getitem__)]:
         names.setdefault(keys[word], word)
     places = dict(zip(names, range(len(names))))
     aliases = {word: places[row] for word, row in keys.items() if names[row] != word}
-    return Table(list(names.values()), np.asarray(vectors.data), order=np.array(list(names)), aliases=aliases)
+    return Table(list(names.values()), vectors, order=np.array(list(names)), aliases=aliases)
 
 
 def _frequencies(language: str) -> list[str]:
     """The words of a language, commonest first."""
     wordfreq = require("wordfreq", "spacy")
     try:
-        # wordfreq pools all numbers of equal length under one entry, such as 00.
-        return [
-            word for word in wordfreq.iter_wordlist(language or "und") if not re.search(r"\d[\d.,]+", word)
-        ]
+        return list(itertools.filterfalse(_POOLED.search, wordfreq.iter_wordlist(language or "und")))
     except (LookupError, ValueError):
         warnings.warn(
             f"no word frequencies are known for the language {language!r}: rows keep their order",

@@ -58,7 +58,9 @@ class Reading:
             )
 
     def check_header(self, count: int, dimension: int) -> None:
-        if count >= 2**31 or dimension >= 2**24:
-            raise ValueError(f"the header promises {count} words of {dimension} numbers, too many to be true")
+        if count >= 2**31 or not 0 < dimension < 2**20:
+            raise ValueError(
+                f"the header promises {count} words of {dimension} numbers, which cannot be true"
+            )
         if self.keeps_all:
             self.check_bytes(4 * count * dimension, f"the {count} words that the header promises")

@@ -1,6 +1,7 @@
 """The token embeddings of a language model on Hugging Face, read from safetensors without PyTorch."""
 
 import json
+import math
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,10 +15,13 @@ from lhgudhi.runtime.extras import require
 _EMBEDDING = re.compile(
     r"(^|\.)(word_embeddings|wte|embed_tokens|shared|embed_in|tok_embeddings|token_embedding)\.weight$"
 )
+_RARE = re.compile(r"\[unused\d+]|<part.*>|<0x..>|'.+'|##.|[^ai]")
+# Byte-level tokenizers write the bytes that do not print as the characters from U+0100 on.
+_HIDDEN_BYTES = dict(enumerate([*range(33), *range(127, 161), 173], 256))
 
 
 def read_tokens(model: str, reading: Reading) -> Table:
-    safetensors, tokenizers = require("safetensors", "hf"), require("tokenizers", "hf")
+    safetensors = require("safetensors", "hf")
     require("ml_dtypes", "hf")  # teaches NumPy bfloat16
     weights = _fetch(model, "model.safetensors")
     if weights is None and (index := _fetch(model, "model.safetensors.index.json")):
@@ -27,23 +31,19 @@ def read_tokens(model: str, reading: Reading) -> Table:
     if weights is None or vocabulary is None:
         raise FileNotFoundError(f"the model {model!r} needs both safetensors weights and a tokenizer.json")
     try:
-        tokenizer = tokenizers.Tokenizer.from_file(str(vocabulary))
+        tokenizer = json.loads(vocabulary.read_text("utf-8"))
         with safetensors.safe_open(weights, "numpy") as tensors:
-            vectors = tensors.get_tensor(_embedding_name(tensors.keys(), model)).astype(
-                np.float32, copy=False
-            )
-    except Exception as fault:  # both libraries raise plain exceptions
-        raise ValueError(f"the model {model!r} cannot be read: {fault}") from None
-    names = _readable(tokenizer, len(vectors))
+            name = _embedding_name(tensors.keys(), model)
+            reading.check_bytes(4 * math.prod(tensors.get_slice(name).get_shape()), "the token embeddings")
+            vectors = tensors.get_tensor(name).astype(np.float32, copy=False)
+        names = _readable(tokenizer, len(vectors))
+    except (safetensors.SafetensorError, json.JSONDecodeError, KeyError) as fault:
+        raise ValueError(f"the model {model!r} cannot be read: {fault!r}") from None
     rows = list(names)
     if reading.limit:
         # Tokenizers learn common pieces first, but list their alphabet and reserved tokens before those.
-        special = {row for row, token in tokenizer.get_added_tokens_decoder().items() if token.special}
-        rows.sort(
-            key=lambda row: (
-                row in special or bool(re.fullmatch(r"\[unused\d+]|<part.*>|(##)?[^ -~]", names[row]))
-            )
-        )
+        special = {token["id"] for token in tokenizer["added_tokens"] if token["special"]}
+        rows.sort(key=lambda row: row in special or _RARE.fullmatch(names[row]) is not None)
     return Table([names[row] for row in rows], vectors, order=np.array(rows))
 
 
@@ -70,31 +70,38 @@ def _embedding_name(names: Iterable[str], model: str) -> str:
     raise ValueError(f"the model {model!r} has no token embeddings")
 
 
-def _readable(tokenizer: Any, count: int) -> dict[int, str]:
+def _readable(tokenizer: dict[str, Any], count: int) -> dict[int, str]:
     """Names in BERT's style: a token that begins a word is plain, and one that continues it starts with ##."""
-    tokens = {
-        row: token for token, row in sorted(tokenizer.get_vocab().items(), key=lambda p: p[1]) if row < count
-    }
+    vocab = tokenizer["model"]["vocab"]
+    # A unigram model lists its tokens with their scores.
+    pairs = (
+        vocab.items() if isinstance(vocab, dict) else ((token, row) for row, (token, _) in enumerate(vocab))
+    )
+    added = {token["id"]: token["content"] for token in tokenizer["added_tokens"]}
+    tokens = {row: token for token, row in pairs} | added
+    tokens = {row: tokens[row] for row in range(count) if row in tokens}
     marks = [
         mark for mark in "Ġ▁" if sum(token.startswith(mark) for token in tokens.values()) > len(tokens) / 20
     ]
     if not marks:
         return tokens
-    added, names, taken = tokenizer.get_added_tokens_decoder(), {}, set()
+    names, taken = {}, set()
     for row, token in tokens.items():
-        text = (
-            tokenizer.decoder.decode([token])
-            if marks[0] == "Ġ" and tokenizer.decoder
-            else token.replace("▁", " ")
-        )
-        if row in added:
-            name = token
-        elif "\ufffd" in text:
-            name = f"<part of a character {row}>"
-        elif not text.strip() or not text.isprintable():
-            name = repr(text)
-        else:
-            name = text[1:] if text[0] == " " else "##" + text
+        name = token if row in added else _piece_name(token, row, byte_level=marks[0] == "Ġ")
         names[row] = f"{name} <{row}>" if name in taken else name
         taken.add(name)
     return names
+
+
+def _piece_name(token: str, row: int, byte_level: bool) -> str:
+    try:
+        text = (
+            token.translate(_HIDDEN_BYTES).encode("latin-1").decode()
+            if byte_level
+            else token.replace("▁", " ")
+        )
+    except UnicodeError:
+        return f"<part of a character {row}>"
+    if not text.strip() or not text.isprintable():
+        return repr(text)
+    return text[1:] if text[0] == " " else "##" + text

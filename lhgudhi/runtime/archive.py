@@ -4,12 +4,12 @@ The tags given to `storable`, and the attribute names of those classes, are the 
 new FORMAT and a migration in `load`.
 """
 
+import contextlib
 import io
 import json
 import os
 import zipfile
-import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,7 +20,7 @@ from lhgudhi.runtime.atomic import replacing
 from lhgudhi.version import __version__
 
 FORMAT = 1
-_MANIFEST = "lhgudhi.json"
+MANIFEST = "lhgudhi.json"
 _CLASSES: dict[str, Any] = {}
 _TAGS: dict[type, str] = {}
 Class = TypeVar("Class", bound=type)
@@ -42,7 +42,7 @@ def save(result: Any, path: Any) -> None:
         writer = _Writer(archive)
         content = writer.encode(result)
         manifest = {"format": FORMAT, "lhgudhi": __version__, "content": content, "objects": writer.objects}
-        archive.writestr(_MANIFEST, json.dumps(manifest), zipfile.ZIP_DEFLATED)
+        archive.writestr(MANIFEST, json.dumps(manifest), zipfile.ZIP_DEFLATED)
 
 
 class _Writer:
@@ -68,7 +68,7 @@ class _Writer:
         if type(value) in _TAGS:
             state = (
                 value._asdict()
-                if isinstance(value, tuple)
+                if hasattr(value, "_asdict")
                 else getattr(value, "_state", lambda: vars(value))()
             )
             return [_TAGS[type(value)], {name: self.encode(item) for name, item in state.items()}]
@@ -86,32 +86,34 @@ class _Writer:
 
 def load(path: Any, max_bytes: int = checks.MAX_BYTES) -> Any:
     with open(Path(path).expanduser(), "rb") as file:
-        try:
-            with zipfile.ZipFile(file) as archive:
-                size = sum(member.file_size for member in archive.infolist())
-                manifest = json.loads(archive.read(_MANIFEST)) if size <= max_bytes else None
-                if manifest and manifest["format"] == FORMAT:
-                    return _decode(archive, manifest)
-                writer = manifest and f"format {manifest['format']}, by lhgudhi {manifest['lhgudhi']}"
-        except (
-            zipfile.BadZipFile,
-            zlib.error,
-            LookupError,
-            ValueError,
-            TypeError,
-            AttributeError,
-            OSError,
-            EOFError,
-            RuntimeError,
-        ) as fault:
-            raise ValueError(f"{path} is not a saved lhgudhi result, or is damaged ({fault})") from None
-    if writer:
-        raise ValueError(
-            f"{path} was saved in {writer}; this version reads format {FORMAT}, so upgrade lhgudhi"
-        )
-    raise checks.BudgetError(
-        f"{path} is damaged, or unpacks to {size:,} bytes, more than max_bytes={max_bytes:,}"
-    )
+        with _damaged(path):
+            archive = zipfile.ZipFile(file)
+        if (size := sum(member.file_size for member in archive.infolist())) > max_bytes:
+            raise checks.BudgetError(
+                f"{path} is damaged, or unpacks to {size:,} bytes, more than max_bytes={max_bytes:,}"
+            )
+        with _damaged(path):
+            manifest = json.loads(archive.read(MANIFEST))
+            if manifest["format"] == FORMAT:
+                return _decode(archive, manifest)
+            origin = f"format {manifest['format']}, by lhgudhi {manifest['lhgudhi']}"
+    raise ValueError(f"{path} was saved in {origin}; this version reads format {FORMAT}, so upgrade lhgudhi")
+
+
+def saved_kind(path: Path) -> str:
+    """The tag of what a file holds, which is stored after its parts."""
+    with _damaged(path), zipfile.ZipFile(path) as archive:
+        return str(json.loads(archive.read(MANIFEST))["objects"][-1][0])
+
+
+@contextlib.contextmanager
+def _damaged(path: Any) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception as fault:  # each decompressor and parser has errors of its own
+        raise ValueError(f"{path} is not a saved lhgudhi result, or is damaged ({fault})") from None
 
 
 def _decode(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Any:

@@ -11,9 +11,17 @@ import numpy as np
 from lhgudhi.runtime.atomic import replacing
 
 # What a spreadsheet would take for a formula, a number, a date or a truth value; and our own escape.
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(t|ch|il|e|y|ust|[a-z]*(ary|ber))?"
 _NOT_TEXT = re.compile(
-    r"\s*[=+\-@]|['\t\r\n]|(true|false)$|[\s$(.]*\d[\d\s.,:/%)e+-]*([ap]m)?$", re.IGNORECASE
+    r"\s*[=+\-@]|['\t\r\n]|(true|false|#n/a|#[a-z/0]+[!?])$|[\s$€£(.]*\d[\d\s.,:/%)e+-]*([ap]m)?$"
+    rf"|{_MONTH}[ /-]?\d[\d ,/-]*$|\d+[ /-]?{_MONTH}[\d /-]*$",
+    re.IGNORECASE,
 )
+
+
+def unescaped(cell: str) -> str:
+    """A word of `write_csv` without the apostrophe that it added."""
+    return cell[1:] if cell.startswith("'") and _NOT_TEXT.match(cell[1:]) else cell
 
 
 def write_csv(frame: Any, path: Any) -> None:
@@ -28,7 +36,7 @@ def write_csv(frame: Any, path: Any) -> None:
     text = ",".join(frame.columns) + "\n" + text
     with replacing(path) as file:
         # Excel reads UTF-8 only after a byte order mark.
-        file.write(text.encode("utf-8" if text.isascii() else "utf-8-sig", "replace"))
+        file.write(text.encode("utf-8" if text.isascii() else "utf-8-sig", "backslashreplace"))
 
 
 def plain(value: Any) -> Any:

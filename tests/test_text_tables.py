@@ -1,0 +1,299 @@
+"""A text table gives the clean file's result, or a message that names the cause."""
+
+import bz2
+import gzip
+import json
+import lzma
+import random
+import re
+import warnings
+import zipfile
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+import lhgudhi as lh
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+
+WORDS = ["bank", "café", "fund"]
+VECTORS = [[1.5, -2], [0.25, 4], [5, 6.5]]
+SPACED = "bank 1.5 -2\ncafé 0.25 4\nfund 5 6.5\n"
+CSV = "word,x,y\n" + SPACED.replace(" ", ",")
+CLOUD = "1.5,-2\n0.25,4\n5,6.5\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="table.txt", **options):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return lh.load_embedding(tmp_path / name, **options)
+
+    return read
+
+
+def european(text):
+    return text.replace(",", ";").replace(".", ",")
+
+
+def test_the_shared_files_give_their_stated_outcomes(data):
+    folder = data / "embedding-files"
+    for name, case in json.loads((folder / "cases.json").read_text("utf-8")).items():
+        if "error_names" in case:
+            with pytest.raises(ValueError, match=re.escape(case["error_names"].split(": loaded")[0])):
+                lh.load_embedding(folder / name)
+            continue
+        with warnings.catch_warnings(record=True) as told:
+            warnings.simplefilter("always")
+            embedding = lh.load_embedding(folder / name)
+        assert (embedding.words, embedding.vectors.tolist()) == (case["words"], case["vectors"]), name
+        assert embedding.counts is None
+        assert told or "user is told" not in case.get("note", ""), name
+
+
+SAME_TABLES = {
+    "glove": SPACED,
+    "word2vec": "3 2\n" + SPACED,
+    "fasttext": "3 2\n" + SPACED.replace("\n", " \n"),
+    "declared over tabs": "3 2\n" + SPACED.replace(" ", "\t"),
+    "tab after the word": re.sub(r"(?m)^(\w+) ", "\\1\t", SPACED),
+    "aligned": SPACED.replace(" ", "    "),
+    "notepad": "\ufeff" + SPACED.replace("\n", "\r\n\r\n"),
+    "old mac": CSV.replace("\n", "\r"),
+    "no last newline": SPACED.strip(),
+    "decimal commas between spaces": SPACED.replace(".", ","),
+    "csv": CSV,
+    "tsv": CSV.replace(",", "\t"),
+    "european": european(CSV),
+    "sep line": "sep=;\n" + european(CSV),
+    "quoted": re.sub(r"[^,\n]+", r'"\g<0>"', CSV),
+    "quoted decimal commas": re.sub(r"(\d)\.(\d+)", r'"\1,\2"', CSV),
+    "space after commas": CSV.replace(",", ", "),
+    "empty cells around": "".join(f",{line},\n" for line in CSV.splitlines()) + ",,,,\n",
+    "comments": "# Exported 2024-01-05\n# 3 words\n" + CSV,
+    "code fence": f"```csv\n{CSV}```\n",
+    "typographic minus": CSV.replace("-", "−"),
+    "exponents": SPACED.replace("0.25", "2.5E-01"),
+    "pandas": CSV.replace("word,x,y", ",0,1"),
+    "pandas with row numbers": ",word,0,1\n0,bank,1.5,-2\n1,café,0.25,4\n2,fund,5,6.5\n",
+    "R": '"V1" "V2"\n' + re.sub(r"(?m)^\w+", r'"\g<0>"', SPACED),
+    "words last": "x,y,word\n1.5,-2,bank\n0.25,4,café\n5,6.5,fund\n",
+}
+
+
+@pytest.mark.parametrize("form", SAME_TABLES)
+def test_a_table_reads_the_same_however_it_was_saved(read, form):
+    embedding = read(SAME_TABLES[form])
+    assert (embedding.words, embedding.vectors.tolist(), embedding.counts) == (WORDS, VECTORS, None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLOUD,
+        "x,y\n" + CLOUD,
+        european("x,y\n" + CLOUD),
+        CLOUD.replace(",", " "),
+        "# comment\n" + CLOUD.replace(",", " "),
+        ",0,1\n0,1.5,-2\n1,0.25,4\n2,5,6.5\n",
+        '"x" "y"\n"1" 1.5 -2\n"2" 0.25 4\n"3" 5 6.5\n',
+    ],
+)
+def test_a_cloud_has_no_words(read, text):
+    cloud = read(text)
+    assert (cloud.words, cloud.vectors.tolist()) == (None, VECTORS)
+
+
+def test_a_cloud_keeps_its_origin_its_twins_and_a_first_row_like_a_word2vec_header(read):
+    assert read("3 2\n0 0\n1 1\n1 1\n").vectors.tolist() == [[3, 2], [0, 0], [1, 1], [1, 1]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "words"),
+    [
+        ("Survey vectors,,\n,,\n" + CSV, "skipped.*Survey", WORDS),
+        (CSV.replace("y\n", "y\n,mm,mm\n"), "skipped.*mm", WORDS),
+        ("word,x,y,note\nbank,1.5,-2,odd\ncafé,0.25,4,\nfund,5,6.5,\n", "left out: note", WORDS),
+        ("word,rank,x,y\nbank,1,1.5,-2\ncafé,2,0.25,4\nfund,3,5,6.5\n", "left out: rank", WORDS),
+        ("x,y,label\n" + CLOUD.replace("\n", ",a\n"), "left out: label", None),
+        (SPACED + "bank 9 9\n", "repeated.*'bank'", WORDS),
+        ("<pad> 0 0\n" + SPACED, "zero vectors.*<pad>", WORDS),
+    ],
+)
+def test_what_is_left_out_is_reported(read, text, message, words):
+    with pytest.warns(UserWarning, match=message):
+        embedding = read(text)
+    assert (embedding.words, embedding.vectors.tolist()) == (words, VECTORS)
+
+
+@pytest.mark.parametrize(("first", "verdict"), [("0,1", "a point"), ("0,1,2", "a header")])
+def test_a_first_row_that_may_number_the_columns_is_reported(read, first, verdict):
+    row = ",".join("0.5" for _ in first.split(","))
+    with pytest.warns(UserWarning, match=f"read as {verdict}"):
+        assert len(read(f"{first}\n{row}\n{row}\n")) == 2 + (verdict == "a point")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (" \n\n", "the file is empty"),
+        ("word,x,y\n", "not a table of vectors"),
+        ("<html>\n<p>Not found</p>\n", "not a table of vectors"),
+        ("OFF\n1 0 0\n1 2 3\n", "read_points_from_off_file"),
+        ("version https://git-lfs.github.com/spec/v1\nsize 12\n", "Git LFS"),
+        ("a 1\n" + SPACED, "line 1: too few numbers"),
+        (SPACED + "a 1 2 3\n", "line 4: too many numbers"),
+        (SPACED + "a 1 2b 3 4\n", "line 4: too many numbers"),
+        (SPACED + "a 1 inf\n", "a: a value is not finite"),
+        (CLOUD + "nan,1\n", "line 4: a value is not finite"),
+        ("n/a,1\n" + CLOUD, "line 1: 'n/a' is not a number"),
+        (CLOUD + "about 3,1\n", "line 4: 'about 3' is not a number"),
+        ("x,y\n" + CLOUD + "Total,8.5\n", "line 5: 'Total' is not a number"),
+        (CSV + "Total,6.75,8.5\n", "line 5: 'Total' is the sum"),
+        (CSV + "a,,1\n", "line 5: a number is missing"),
+        (CSV + ",1,1\n", "line 5: the word is missing"),
+        (CSV.replace("1.5,-2", "x,y"), "line 2: 'x' is not a number"),
+        (CSV.replace("bank", '"two\nlines"'), "line 2: too few numbers"),
+        ("x,y\n1,5,2,5\n3,5,4,25\n", "names 2 columns and the rows have 4"),
+        ("a,0.1 0.2\nb,0.3 0.4\n", "separators are mixed"),
+        ("a;1,5;2\nb;1.500;3\n", "mix decimal points and commas"),
+        ("a;1.250;2\nb;12.000;3\n", "line 1: '1.250' may have a decimal mark or a thousands separator"),
+        ('a,"1,250",2\nb,980,3\n', "line 1: '1,250' may have"),
+        ("x;y\n1.250,5;2\n", "'1.250,5' is not a number"),
+        ("4 2\n" + SPACED, "promises 4 words and the file has 3"),
+        ("2 2\n" + SPACED, "promises 2 words and the file has 3"),
+        ("3 5\n" + SPACED, "line 2: too few numbers: 2 where 5"),
+        (f"{10**12} 300\n" + SPACED, f"promises {10**12} words.*cannot be true"),
+        ("7 0.5 0.1\n19 0.3 0.2\n4 0.1 0.9\n", "labelled=True or labelled=False"),
+        (SPACED.encode("cp1252").replace(b"\xe9", b"\xe9s"), "line 2 is not utf-8 text: give its encoding"),
+        (SPACED.encode("utf-16"), "give its encoding"),
+        (gzip.compress(SPACED.encode()), "must end in .gz"),
+    ],
+)
+def test_a_faulty_table_is_refused_with_its_name_and_the_cause(read, text, message):
+    with pytest.raises(ValueError, match=rf"table\.txt: .*{message}"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "word", [",", ";", "|", '"', "#", "#1", "nan", "null", "2024", "1,000", "\xa0", ". . ."]
+)
+@pytest.mark.parametrize("place", [0, 2])
+def test_any_token_is_a_word(read, word, place):
+    lines = SPACED.splitlines()
+    lines.insert(place, f"{word} 7 8.5")
+    embedding = read("\n".join(lines))
+    assert embedding.words[place] == word and embedding.vectors[place].tolist() == [7, 8.5]
+
+
+@pytest.mark.parametrize("separator", "\t,;")
+def test_names_may_end_in_numbers(read, separator):
+    assert read("Site 1|0.5|3\nSite 2|0.25|4\n".replace("|", separator)).words == ["Site 1", "Site 2"]
+
+
+def test_labelled_settles_a_column_of_whole_numbers(read):
+    text = "7 0.5 0.1\n19 0.3 0.2\n4 0.1 0.9\n"
+    assert read(text, labelled=True).words == ["7", "19", "4"]
+    assert read(text, labelled=False).vectors[:, 0].tolist() == [7, 19, 4]
+
+
+def test_a_word_cut_inside_a_character_is_kept(read):
+    with pytest.warns(UserWarning, match="broken character"):
+        assert read(b"a\xe2\x82 1 5\nb 3 4\n").words == ["a\ufffd", "b"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
+def test_an_encoding_can_be_named(read, encoding):
+    assert read(("3 2\n" + SPACED).encode(encoding), encoding=encoding).words == WORDS
+
+
+@pytest.mark.parametrize(("ending", "module"), [("gz", gzip), ("bz2", bz2), ("XZ", lzma)])
+def test_compressed_tables(read, ending, module):
+    packed = module.compress(SPACED.encode())
+    assert read(packed, f"t.{ending}").vectors.tolist() == VECTORS
+    with pytest.raises(ValueError, match="damaged or cut short"):
+        read(packed[:-9], f"t.{ending}")
+
+
+def test_a_zip_must_hold_one_table(tmp_path):
+    with zipfile.ZipFile(tmp_path / "t.zip", "w") as archive:
+        archive.writestr("a.txt", SPACED)
+    assert lh.load_embedding(tmp_path / "t.zip").words == WORDS
+    with zipfile.ZipFile(tmp_path / "t.zip", "a") as archive:
+        archive.writestr("b.txt", SPACED)
+    with pytest.raises(ValueError, match="several files"):
+        lh.load_embedding(tmp_path / "t.zip")
+
+
+def test_limit_counts_distinct_vectors_and_stops_reading(read):
+    embedding = read("9 2\na 1 5\ntwin 1 5\nb 3 4\nc 5 6\n" + "broken\n" * 5, limit=2)
+    assert (embedding.words, embedding.aliases) == (["a", "b"], {"twin": 0})
+
+
+def test_a_column_of_counts_ranks_the_whole_file(read):
+    embedding = read("word,count,x,y\nrare,1,1,2\nusual,7,3,4\ncommon,90,5,6\n", limit=2)
+    assert (embedding.words, embedding.counts.tolist()) == (["common", "usual"], [90, 7])
+    assert embedding.vectors.tolist() == [[5, 6], [3, 4]]
+
+
+@pytest.mark.parametrize("header", ["", "3 2\n"])
+def test_max_bytes_refuses_the_whole_but_not_a_part(read, header):
+    with pytest.raises(lh.BudgetError, match="max_bytes=20"):
+        read(header + SPACED, max_bytes=20)
+    assert read(header + SPACED, max_bytes=20, limit=1).words == ["bank"]
+
+
+def test_plain_and_odd_batches_of_a_long_table_agree(read):
+    vectors = np.random.default_rng(0).normal(size=(700, 300)).astype(np.float32)
+    words = [f"w{row}" for row in range(700)]
+    words[300] = "a phrase"
+    embedding = read("".join(f"{word} {' '.join(map(str, row))}\n" for word, row in zip(words, vectors)))
+    assert embedding.words == words
+    assert_array_equal(embedding.vectors, vectors, strict=True)
+
+
+def random_table(rng):
+    """The lines above a table, its rows as cells, and its separator."""
+    width, labelled, separator = rng.randint(2, 5), rng.random() < 0.6, rng.choice(" \t,;")
+    rows = [
+        [f"w{row}"] * labelled + [f"{rng.uniform(-9, 9):.4f}" for _ in range(width)]
+        for row in range(rng.choice([5, 12, 60]))
+    ]
+    headers = [[], [separator.join(["word"] * labelled + list("abcde"[:width]))]]
+    return rng.choice(headers + [[f"{len(rows)} {width}"]] * labelled), rows, separator
+
+
+def test_a_damaged_number_in_any_row_is_refused(read):
+    rng = random.Random(0)
+    for _ in range(500):
+        above, rows, separator = random_table(rng)
+        row = rng.choice(rows)
+        at = rng.randrange(row[0][0] == "w", len(row))
+        row[at : at + 1] = rng.choice([[], [""], ["n/a"], ["nan"], ["1.2.3"], ["5%"], [row[at], "1.5"]])
+        with pytest.raises(ValueError, match=r"line \d+: |not finite"):
+            read("\n".join(above + [separator.join(row) for row in rows]))
+
+
+def test_damaged_bytes_give_an_error_or_spare_the_other_rows(read):
+    rng, outcomes = random.Random(1), set()
+    for _ in range(1500):
+        above, rows, separator = random_table(rng)
+        lines = [line.encode() for line in above + [separator.join(row) for row in rows]]
+        hit = rng.randrange(len(lines))
+        at = rng.randrange(len(lines[hit]))
+        noise = bytes(rng.choices(b'\0\xff\xc3\n\r\t ,;|"#-.e0x', k=rng.randint(0, 3)))
+        lines[hit] = lines[hit][:at] + noise + lines[hit][at + rng.choice([0, 1, 3, 99]) :]
+        with warnings.catch_warnings(record=True) as told:
+            warnings.simplefilter("always")
+            try:
+                found = read(b"\n".join(lines)).vectors.tolist()
+            except ValueError as fault:
+                assert re.search(r"line \d+|header|not finite|not a table|separators", str(fault)), lines
+                outcomes.add("refused")
+                continue
+        spared = [row for at, row in enumerate(rows) if at + len(above) != hit]
+        intact = all([float(cell) for cell in row if cell[0] != "w"] in found for row in spared)
+        assert intact or (told and hit < len(above)), lines
+        outcomes.add("read")
+    assert outcomes == {"read", "refused"}

@@ -1,0 +1,150 @@
+"""`words`, `counts` and `limit`."""
+
+import unicodedata
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import lhgudhi as lh
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+
+WORDS = ["bank", "Bank", "river", "café", "New_York", "=1+1", ","]
+CHOSEN = ["river", "bank", "café"]
+COUNTS = dict(zip(WORDS, [5, 1, 2500, 40, 3, 2, 7]))
+
+
+@pytest.fixture(params=["file", "mapping"])
+def source(request, tmp_path):
+    """A stream and a whole table take different paths."""
+    vectors = {word: [row + 1, 0.5] for row, word in enumerate(WORDS)}
+    (tmp_path / "v.txt").write_text("".join(f"{w} {x} {y}\n" for w, (x, y) in vectors.items()), "utf-8")
+    return vectors if request.param == "mapping" else tmp_path / "v.txt"
+
+
+@pytest.fixture
+def typed(tmp_path):
+    def write(text, encoding="utf-8"):
+        (tmp_path / "list.txt").write_bytes(text.encode(encoding))
+        return tmp_path / "list.txt"
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "river\nbank\ncafé\n",
+        "\ufeffriver \r\n\r\n\tbank\xa0\r\ncafé",
+        "river, bank,\ncafé\n",
+        "river;bank;café",
+        "river bank café\n",
+        '"river"\n"bank"\n"café"\n',
+        "['river', 'bank',\n 'café']",
+        "- river\n- bank\n- café\n",
+        "1. river\n2. bank\n3.\tcafé\n",
+        "river 12\nbank 7\ncafé 1\n",
+        "river\t12\nbank\t7\ncafé\t1\n",
+        "RIVER\nbank\nCAFÉ\nriver\n",
+        unicodedata.normalize("NFD", "river\nbank\ncafé\n"),
+    ],
+)
+def test_a_list_reads_the_same_however_it_was_typed(source, typed, text):
+    embedding = lh.load_embedding(source, typed(text))
+    assert (embedding.words, embedding.vectors[:, 0].tolist()) == (CHOSEN, [3, 1, 4])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Words:\nriver\nbank\ncafé\n",
+        "My list,\n,\nword,note\nriver,a;b\nbank,\ncafé,Bank\n,\n",
+        "sep=;\nid;Wort\n1;river\n2;bank\n3;café\n",
+        "\tword\n0\triver\n1\tbank\n2\tcafé\n",
+    ],
+)
+def test_only_the_column_under_a_heading_is_read(source, typed, text):
+    with pytest.warns(UserWarning, match="read as a heading"):
+        assert lh.load_embedding(source, typed(text)).words == CHOSEN
+
+
+def test_exact_spelling_comes_before_any_other(source, typed):
+    found = lh.load_embedding(source, typed("Bank\nbank\nnew york\n'=1+1\n,\n")).words
+    assert found == ["Bank", "bank", "New_York", "=1+1", ","]
+    assert lh.load_embedding(source, ["BANK"]).words == ["bank"]
+
+
+def test_missing_words_are_reported(source):
+    with pytest.warns(UserWarning, match="not in the vocabulary.*'rivr'"):
+        assert lh.load_embedding(source, ["rivr", "bank"]).words == ["bank"]
+    with pytest.raises(ValueError, match="none of the words.*'rivr'"):
+        lh.load_embedding(source, ["rivr"])
+
+
+def test_unreadable_lists_name_the_cause(source, typed):
+    with pytest.raises(ValueError, match="the word list is empty"):
+        lh.load_embedding(source, typed("\n"))
+    with pytest.raises(FileNotFoundError, match="a file or a list"):
+        lh.load_embedding(source, "bank")
+    for encoding in "cp1252", "utf-16":
+        with pytest.raises(ValueError, match="give its encoding"):
+            lh.load_embedding(source, typed("café\n", encoding))
+
+
+def test_limit_takes_the_most_frequent_of_the_words(source):
+    assert lh.load_embedding(source, CHOSEN[::-1], 2).words == ["bank", "river"]
+    assert lh.load_embedding(source, CHOSEN[::-1], 2, counts=COUNTS).words == ["river", "café"]
+
+
+def test_words_name_the_rows_of_an_array(typed):
+    assert lh.load_embedding(np.eye(3), typed("a\n1,000\n;\n")).words == ["a", "1,000", ";"]
+    with pytest.raises(ValueError, match="each of its 3 rows, not 2"):
+        lh.load_embedding(np.eye(3), ["a", "b"])
+
+
+@pytest.mark.parametrize(
+    ("header", "line"),
+    [
+        ("", "{0} {1}\n"),
+        ("", "{1:7} {0}\n"),
+        ("", "{0}\t{1}\r\n"),
+        ("\ufeffword;count\n", "{0};{1}\n"),
+        ("word, count\n", '"{0}", {1}\n'),
+        ("Frequency,Word\n", '{1},"{0}"\n'),
+    ],
+)
+def test_counts_from_a_file_rank_the_words(source, typed, header, line):
+    text = unicodedata.normalize("NFD", header + "".join(line.format(*pair) for pair in COUNTS.items()))
+    embedding = lh.load_embedding(source, limit=3, counts=typed(text))
+    assert (embedding.words, embedding.counts.tolist()) == (["river", "café", ","], [2500, 40, 7])
+
+
+def test_counts_by_row_and_by_word_agree(source):
+    for counts in COUNTS, list(COUNTS.values()):
+        embedding = lh.load_embedding(source, counts=counts)
+        assert list(zip(embedding.words, embedding.counts)) == Counter(COUNTS).most_common()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("river 2.500\nbank 5\n", "line 1: '2.500' may have a decimal mark or a thousands separator"),
+        ("river;2,500\nbank;5\n", "line 1: '2,500' may have"),
+        ("word;count\nriver;2 500\nbank;5\n", "line 2: '2 500' is not a number"),
+        ("word,count\nriver,\nbank,5\n", "line 2: too few numbers"),
+        ("river n/a\nbank 5\n", "line 1: 'n/a' is not a number"),
+        ("river -1\nbank 5\n", "'river' has the count -1"),
+        ("bank 4\nbank 5\n", "'bank' has two counts"),
+        ("river 4 9\nbank 5 7\n", "a word and one number"),
+    ],
+)
+def test_faulty_counts_are_refused(source, typed, text, message):
+    with pytest.raises(ValueError, match=rf"list\.txt: .*{message}"):
+        lh.load_embedding(source, counts=typed(text))
+
+
+def test_counts_are_never_invented(source):
+    assert lh.load_embedding(source).counts is None
+    with pytest.raises(ValueError, match="no entry for 'Bank'"):
+        lh.load_embedding(source, counts=Counter(bank=3))
