@@ -8,7 +8,6 @@ import importlib.util
 import os
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import lhgudhi as lh
@@ -67,7 +66,18 @@ def paper_clouds(data):
 
 @pytest.fixture(scope="session")
 def real_words(spacy_model):
-    """5,000 distinct GloVe vectors, as an Embedding whose words are the model's row numbers."""
-    head = np.load(spacy_model("lg") / "vocab" / "vectors", mmap_mode="r")[:6000]
-    rows = np.sort(np.unique(head, axis=0, return_index=True)[1])[:5000]
-    return lh.Embedding([f"row{row}" for row in rows], np.array(head[rows]))
+    return lh.load_embedding(f"spacy:{spacy_model('lg')}", limit=5000)
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    """Runs the command line in this process, and gives its status, output and errors."""
+    from lhgudhi.cli.main import main
+
+    def run(*arguments):
+        monkeypatch.setattr("sys.argv", ["lhgudhi", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code or 0, *capsys.readouterr()
+
+    return run

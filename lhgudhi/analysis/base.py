@@ -1,7 +1,9 @@
 """What all estimators and results share: options, and answers by word."""
 
+import contextlib
 import warnings
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,9 +12,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.inputs.cloud import Cloud, Rows, read_cloud
-from lhgudhi.runtime import archive, checks, export
+from lhgudhi.runtime import archive, checks, cluster, export
 from lhgudhi.runtime.arrays import Array
 from lhgudhi.runtime.blocks import Work
+from lhgudhi.runtime.checkpoint import Checkpoint
 from lhgudhi.version import __version__
 
 if TYPE_CHECKING:
@@ -108,9 +111,11 @@ class Estimator(Result, BaseEstimator):
     block_size : int, optional
         Points per block of work. It changes speed and memory, never a result.
     n_jobs : int, optional
-        Threads; -1 is every core. By default joblib's setting, which is one.
+        Threads; -1 is every core. By default joblib's setting if there is one, else as many as NumPy may use.
     verbose : bool, default=False
         Show progress bars.
+    checkpoint : path, optional
+        A folder where finished blocks are kept, so that the same call resumes after an interruption.
     """
 
     metric: Any = "auto"
@@ -121,6 +126,7 @@ class Estimator(Result, BaseEstimator):
     block_size: int | None = None
     n_jobs: int | None = None
     verbose: bool = False
+    checkpoint: Any = None
 
     def _check_ready(self) -> None:
         check_is_fitted(self)
@@ -134,7 +140,22 @@ class Estimator(Result, BaseEstimator):
         limits = self.max_simplices, self.max_edges, self.block_size
         return Work(self.homology_coeff_field, *limits, self.n_jobs, bool(self.verbose))
 
+    @contextlib.contextmanager
+    def _running(self, cloud: Cloud, **job: Any) -> Iterator[Work]:
+        """The work of one fit. `job` is whatever determines it beyond the cloud and the parameters."""
+        work = self._work()
+        if self.checkpoint is not None:
+            free = ("n_jobs", "verbose", "checkpoint")
+            parameters = {name: value for name, value in self.get_params().items() if name not in free}
+            parameters |= job | {"method": type(self).__name__, "metric": cloud.metric}
+            if cloud.metric == "custom":
+                raise ValueError("a checkpoint cannot tell whether a metric given as a function has changed")
+            work = replace(work, checkpoint=Checkpoint(self.checkpoint, parameters, cloud.arrays()))
+        with cluster.one_shipment():
+            yield work
+
     def _read(self, X: Any, max_degree: int | None) -> Cloud:
+        self._work()  # a bad option is refused before the data are read
         return read_cloud(X, self.metric, self.flag, max_degree)
 
     def _describe_input(self, cloud: Cloud) -> None:

@@ -64,10 +64,14 @@ class PersistentLocalClustering(ClusterMixin, Estimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Compute on an array, an embedding, a distance matrix or a GUDHI complex."""
-        work, max_degree = self._work(), checks.degree(self.max_degree, 1)
+        max_degree = checks.degree(self.max_degree, 1)
+        cloud = self._read(X, max_degree)
+        with self._running(cloud) as work:
+            return self._fit_cloud(cloud, work)
+
+    def _fit_cloud(self, cloud: Cloud, work: Work) -> Self:
         if not checks.is_auto(self.tolerance):
             checks.number("tolerance", self.tolerance)
-        cloud = self._read(X, max_degree)
         if checks.is_auto(self.window):
             engine.shrinking(
                 "window", lambda share: self._fit(cloud, *engine.auto_window(cloud, share, work), work)

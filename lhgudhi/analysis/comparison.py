@@ -26,6 +26,12 @@ class Comparison(Result):
     def barcodes_(self) -> Any:
         return self.persistent.barcodes_
 
+    def _record(self, row: int) -> dict[str, Any]:
+        return {"fixed": self.fixed._record(row), "persistent": self.persistent._record(row)}
+
+    def _headline(self) -> str:
+        return f"\n  {self.fixed}\n  {self.persistent}"
+
     def _parameters(self) -> dict[str, Any]:
         return self.fixed._parameters() | self.persistent._parameters()
 
@@ -48,7 +54,8 @@ def compare(
 ) -> Comparison:
     fixed = LocalHomology(epsilon, max_degree, **options)
     persistent = PersistentLocalClustering(window, tolerance, max_degree, **options)
-    work, cloud = fixed._work(), fixed._read(X, checks.degree(max_degree, 1))
+    cloud = fixed._read(X, checks.degree(max_degree, 1))
     top = None if checks.is_auto(window) else checks.interval("window", window, cloud.least_scale)[1]
-    cloud = engine.with_search(cloud, top, work)
-    return Comparison(fixed.fit(cloud), persistent.fit(cloud))
+    with persistent._running(cloud, epsilon=epsilon) as work:
+        cloud = engine.with_search(cloud, top, work)
+        return Comparison(fixed._fit_cloud(cloud, work), persistent._fit_cloud(cloud, work))

@@ -61,8 +61,12 @@ class LocalHomology(ClusterMixin, Estimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Compute on an array, an embedding, a distance matrix or a GUDHI complex."""
-        work, max_degree = self._work(), checks.degree(self.max_degree, 1)
+        max_degree = checks.degree(self.max_degree, 1)
         cloud = self._read(X, max_degree)
+        with self._running(cloud) as work:
+            return self._fit_cloud(cloud, work)
+
+    def _fit_cloud(self, cloud: Cloud, work: Work) -> Self:
         if checks.is_auto(self.epsilon):
             engine.shrinking(
                 "epsilon", lambda share: self._fit(cloud, *engine.auto_epsilon(cloud, share, work), work)
@@ -136,13 +140,13 @@ class Sweep(Result):
         return str(self)
 
 
-def _round_scales(low: float, high: float) -> Array:
+def _round_scales(low: float, high: float) -> list[float]:
     """From five to twelve round numbers between two scales."""
     if low == high:
-        return np.array([low])
+        return [low]
     digits = 1 - int(np.floor(np.log10(high - low)))
     step = next(step for step in (1, 2, 5, 10) if (high - low) * 10.0**digits / step <= 12) / 10.0**digits
-    return np.round(np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step, digits)
+    return np.round(np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step, digits).tolist()
 
 
 def sweep(X: Any, epsilons: Any = "auto", max_degree: int | None = 3, **options: Any) -> Sweep:
@@ -151,19 +155,21 @@ def sweep(X: Any, epsilons: Any = "auto", max_degree: int | None = 3, **options:
     "auto" is round scales between those for 6 and for 18 neighbours. Takes the keyword options of `Estimator`.
     """
     model = LocalHomology(max_degree=max_degree, **options)
-    work, cloud = model._work(), model._read(X, checks.degree(max_degree, 1))
-    if checks.is_auto(epsilons):
-        cloud = engine.with_search(cloud, None, work)
-        epsilons = _round_scales(*engine.scales_for(cloud, list(engine.WINDOW_NEIGHBOURS), work)[0])
-    if isinstance(epsilons, str) or not np.iterable(epsilons) or not (epsilons := list(epsilons)):
-        raise ValueError(f"epsilons must be a non-empty list of scales, not {epsilons!r}")
-    scales = np.array([checks.number("each of epsilons", scale, cloud.least_scale) for scale in epsilons])
-    graph = engine.graph_within(cloud, scales.max(), work)
-    model._warn_if_complete(cloud, graph)
-    found = []
-    for scale in scales:
-        model._fit(cloud, scale, graph.within(scale), work)
-        found.append((model.betti_, model.labels_))
+    cloud = model._read(X, checks.degree(max_degree, 1))
+    epsilons = list(epsilons) if np.iterable(epsilons) and not isinstance(epsilons, str) else epsilons
+    with model._running(cloud, epsilons=epsilons) as work:
+        if checks.is_auto(epsilons):
+            cloud = engine.with_search(cloud, None, work)
+            epsilons = _round_scales(*engine.scales_for(cloud, list(engine.WINDOW_NEIGHBOURS), work)[0])
+        if not isinstance(epsilons, list) or not epsilons:
+            raise ValueError(f"epsilons must be a non-empty list of scales, not {epsilons!r}")
+        scales = np.array([checks.number("each of epsilons", scale, cloud.least_scale) for scale in epsilons])
+        graph = engine.graph_within(cloud, scales.max(), work)
+        model._warn_if_complete(cloud, graph)
+        found = []
+        for scale in scales:
+            model._fit(cloud, scale, graph.within(scale), work)
+            found.append((model.betti_, model.labels_))
     betti = np.zeros((len(scales), len(cloud.rows), max(numbers.shape[1] for numbers, _ in found)), int)
     for at, (numbers, _) in zip(betti, found):
         at[:, : numbers.shape[1]] = numbers

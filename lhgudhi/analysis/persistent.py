@@ -65,23 +65,24 @@ class PersistentLocalHomology(TransformerMixin, Estimator):
 
         With `points`, the results have a row for each of them, in their order.
         """
-        work, max_degree = self._work(), checks.degree(self.max_degree)
+        max_degree = checks.degree(self.max_degree)
         cloud = self._read(X, max_degree)
         given = np.inf if self.max_epsilon is None else self.max_epsilon
         radius = checks.number("max_epsilon", given, cloud.least_scale)
         rows = None if points is None else cloud.rows.indices(points)
         if rows is not None and not len(rows):
             raise ValueError("points is empty")
-        if not checks.is_auto(self.n_neighbors):
-            k = None if self.n_neighbors is None else checks.integer("n_neighbors", self.n_neighbors, 1)
-            self._fit(cloud, rows, k, radius, work)
-        elif self.max_epsilon is not None:
-            self._fit(cloud, rows, None, radius, work)
-        else:
-            usual = engine.HORIZON_NEIGHBOURS
-            engine.shrinking(
-                "n_neighbors", lambda s: self._fit(cloud, rows, max(1, int(s * usual)), radius, work)
-            )
+        with self._running(cloud, points=rows) as work:
+            if not checks.is_auto(self.n_neighbors):
+                k = None if self.n_neighbors is None else checks.integer("n_neighbors", self.n_neighbors, 1)
+                self._fit(cloud, rows, k, radius, work)
+            elif self.max_epsilon is not None:
+                self._fit(cloud, rows, None, radius, work)
+            else:
+                usual = engine.HORIZON_NEIGHBOURS
+                engine.shrinking(
+                    "n_neighbors", lambda s: self._fit(cloud, rows, max(1, int(s * usual)), radius, work)
+                )
         return self
 
     def _fit(self, cloud: Cloud, rows: Array | None, k: int | None, radius: float, work: Work) -> None:

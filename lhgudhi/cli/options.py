@@ -61,18 +61,28 @@ class Engine:
     max_edges: Annotated[int, _option("Refuse a larger neighbourhood graph.")] = checks.MAX_EDGES
     n_jobs: Annotated[int, _option("Threads; -1 is every core.", "--n-jobs", "-j")] = -1
     verbose: Annotated[bool, _option("Show progress bars.", "--verbose/--quiet")] = True
+    checkpoint: Annotated[Path | None, _option("A folder from which an interrupted run resumes.")] = None
+
+
+@dataclass(kw_only=True)
+class _Cluster:
+    scheduler: Annotated[str | None, _option("Run on the Dask cluster at this address.")] = None
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:
     """Spread a command's `Input` and `Engine` parameters into one option for each field."""
     own = inspect.signature(command).parameters
     groups = {name: p.annotation for name, p in own.items() if p.annotation in (Input, Engine)}
+    groups |= {"cluster": _Cluster} if Engine in groups.values() else {}
     fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
     @functools.wraps(command)
     def spread(**given: Any) -> None:
         built = {name: groups[name](**{field: given.pop(field) for field in fields[name]}) for name in groups}
-        command(**given, **built)
+        from lhgudhi.runtime.cluster import connected
+
+        with connected(built.pop("cluster", _Cluster()).scheduler):
+            command(**given, **built)
 
     parameters = [p for name, p in own.items() if name not in groups] + [
         p for f in fields.values() for p in f.values()

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from lhgudhi.runtime.arrays import Array
+from lhgudhi.runtime.arrays import Array, aligned_zeros
 from lhgudhi.runtime.compiled import helper, kernel
 from lhgudhi.runtime.simd import SUM_LANES, TILE_COLUMNS, TILE_ROWS, squared_gap, squared_gap_tile
 
@@ -18,11 +18,9 @@ _STEPS_PER_DEGREE = 1e10
 
 
 def scratch(rows: int, dimension: int) -> Array:
-    """Zero rows padded for the vector instructions, and starting on a cache line."""
+    """Zero rows padded for the vector instructions."""
     shape = rows + TILE_COLUMNS, -(-dimension // SUM_LANES) * SUM_LANES
-    flat = np.zeros(shape[0] * shape[1] + 8)
-    skip = -flat.ctypes.data % 64 // 8
-    return flat[skip : skip + shape[0] * shape[1]].reshape(shape)
+    return aligned_zeros(shape[0] * shape[1], float).reshape(shape)
 
 
 def squared_reach(distances: Array, form: int) -> Array:

@@ -1,16 +1,17 @@
 """Shrinks flag filtrations without changing their persistence.
 
 This is the backward algorithm of Glisse and Pritam, "Swap, Shift and Trim to Edge Collapse a Filtration"
-(2022), on a dense matrix of ranks. An edge is dominated while some common neighbour of its ends is adjacent
-to all the others; it is postponed until that ends, and dropped if it never does.
+(2022), on a dense matrix of ranks. They postpone an edge while its link is a cone. We need homology only up
+to some degree, so it is enough that the link has none below that degree, which leaves smaller cores.
 """
 
 import numpy as np
 
 from lhgudhi.geometry.graphs import Filtrations
-from lhgudhi.runtime.arrays import Array
-from lhgudhi.runtime.compiled import helper, kernel
-from lhgudhi.runtime.simd import RANK_LANES, common_neighbours, domination_end, lowest_bit
+from lhgudhi.homology.acyclicity import SPARE_ROWS, acyclic_until, first_present
+from lhgudhi.runtime.arrays import Array, aligned_zeros
+from lhgudhi.runtime.compiled import helper, kernel, subroutine
+from lhgudhi.runtime.simd import RANK_LANES, latest
 
 _U, _W, _RANK = range(3)
 
@@ -19,12 +20,22 @@ def collapse_edges(links: Filtrations, top: int) -> Filtrations:
     """Filtrations with the same homology up to degree `top`, whose edges come in the order they enter."""
     most_edges = int(np.diff(links.edge_starts).max(initial=0))
     most_vertices = int(np.diff(links.vertex_starts).max(initial=0)) if top > 0 else 0
-    rank_type = np.int16 if most_edges < np.iinfo(np.int16).max else np.int32
+    rank_type = np.int16 if max(most_edges, most_vertices) < np.iinfo(np.int16).max else np.int32
     cores = Filtrations.empty(links.vertex_starts, links.births, len(links.values))
-    matrix = np.empty(most_vertices * (most_vertices + RANK_LANES), rank_type)
-    edges, spare = np.empty((2, most_edges, 3), np.int32)
-    tallies, levels = np.empty(most_edges + 2, np.int32), np.empty(most_edges)
-    scratch = matrix, np.iinfo(rank_type).max, edges, spare, tallies, levels
+    matrix = aligned_zeros((most_vertices + SPARE_ROWS) * (most_vertices + RANK_LANES), rank_type)
+    edges, spare, order = np.empty((3, most_edges + most_vertices, 3), np.int64)
+    tallies, levels = np.empty(most_edges + most_vertices + 2, np.int32), np.empty(most_edges)
+    scratch = (
+        matrix,
+        np.iinfo(rank_type).max,
+        edges,
+        spare,
+        tallies,
+        levels,
+        np.empty(most_vertices),
+        order,
+        np.empty(most_vertices, np.int64),
+    )
     _collapse(links.vertex_starts, *links[2:], top, *scratch, *cores[2:])
     return cores.trimmed()
 
@@ -43,7 +54,7 @@ def _sort_by_rank(edges: Array, count: int, ranks: int, tallies: Array, into: Ar
         into[at, _U], into[at, _W], into[at, _RANK] = edges[e, _U], edges[e, _W], edges[e, _RANK]
 
 
-@helper
+@subroutine
 def _order(values: Array, first: int, count: int, spare: Array, tallies: Array, order: Array) -> None:
     """Sort into as many equal buckets as there are values, then each bucket by Shell's method."""
     low = high = values[first]
@@ -70,20 +81,53 @@ def _order(values: Array, first: int, count: int, spare: Array, tallies: Array, 
 
 
 @helper
-def _postponed(ranks: Array, u: int, w: int, time: int, never: int) -> int:
-    """The first moment from `time` on when the edge uw is not dominated."""
-    chunk, chunks = 0, ranks.shape[1] // RANK_LANES
-    while chunk < chunks and time < never:
-        candidates = common_neighbours(ranks, u, w, time, chunk)
-        base, chunk = chunk * RANK_LANES, chunk + 1
-        while candidates:
-            apex = base + lowest_bit(candidates)
-            candidates &= candidates - 1
-            if apex != u and apex != w:
-                end = domination_end(ranks, u, w, apex, time, never)
-                if end > time:
-                    time, chunk, candidates = end, 0, 0
-    return time
+def _number_by_degree(
+    edges: Array,
+    count: int,
+    size: int,
+    degrees: Array,
+    spare: Array,
+    tallies: Array,
+    order: Array,
+    places: Array,
+) -> None:
+    """Vertices with many edges come first, and so are tried first as apexes."""
+    for u in range(size):
+        degrees[u] = 0
+    for e in range(count):
+        degrees[edges[e, _U]] -= 1
+        degrees[edges[e, _W]] -= 1
+    _order(degrees, 0, size, spare, tallies, order)
+    for place in range(size):
+        places[order[place, _U]] = place
+
+
+@helper
+def _peel_vertices(ranks: Array, top: int, never: int, anchors: Array) -> None:
+    """Take out each vertex whose link is acyclic for good. It keeps its first edge, for degree 0."""
+    size = len(ranks) - SPARE_ROWS
+    for u in range(size - 1, -1, -1):
+        first = latest(ranks, size, u, u, 0) if anchors[u] < 0 else never
+        if first < never and acyclic_until(ranks, u, u, first, top, never) == never:
+            anchors[u] = first_present(ranks, u, u, first, 0)
+            for w in range(size):
+                ranks[u, w] = ranks[w, u] = never
+
+
+@helper
+def _postpone_edges(
+    ranks: Array, edges: Array, count: int, top: int, never: int, anchors: Array, into: Array
+) -> int:
+    kept = 0
+    for e in range(count - 1, -1, -1):
+        u, w, time = edges[e, _U], edges[e, _W], edges[e, _RANK]
+        if anchors[u] < 0 and anchors[w] < 0:
+            time = ranks[u, w] = ranks[w, u] = acyclic_until(ranks, u, w, time, top - 1, never)
+        elif anchors[u] != w and anchors[w] != u:
+            continue
+        into[kept, _U], into[kept, _W], into[kept, _RANK] = u, w, time
+        kept += time < never
+    return kept
 
 
 @kernel
@@ -100,6 +144,9 @@ def _collapse(
     spare: Array,
     tallies: Array,
     levels: Array,
+    degrees: Array,
+    order: Array,
+    anchors: Array,
     kept_starts: Array,
     kept_tails: Array,
     kept_heads: Array,
@@ -118,24 +165,24 @@ def _collapse(
             edges[e, _U], edges[e, _W], edges[e, _RANK] = tails[source], heads[source], rank
         if top > 0 and count > 2:
             width = (size + RANK_LANES - 1) // RANK_LANES * RANK_LANES
+            ranks = matrix[: (size + SPARE_ROWS) * width].reshape((size + SPARE_ROWS, width))
             for cell in range(size * width):
                 matrix[cell] = never
-            ranks = matrix[: size * width].reshape((size, width))
-            for u in range(size):
-                ranks[u, u] = 0
+            _number_by_degree(edges, count, size, degrees, spare, tallies, order, anchors)
             for e in range(count):
-                ranks[edges[e, _U], edges[e, _W]] = ranks[edges[e, _W], edges[e, _U]] = edges[e, _RANK]
+                u, w = anchors[edges[e, _U]], anchors[edges[e, _W]]
+                edges[e, _U], edges[e, _W] = u, w
+                ranks[u, w] = ranks[w, u] = edges[e, _RANK]
+            for u in range(size):
+                anchors[u] = -1
             while True:
-                before, count = count, 0
-                for e in range(before - 1, -1, -1):
-                    u, w = edges[e, _U], edges[e, _W]
-                    time = _postponed(ranks, u, w, np.int64(edges[e, _RANK]), never)
-                    ranks[u, w] = ranks[w, u] = time
-                    spare[count, _U], spare[count, _W], spare[count, _RANK] = u, w, time
-                    count += time < never
+                _peel_vertices(ranks, top, never, anchors)
+                before, count = count, _postpone_edges(ranks, edges, count, top, never, anchors, spare)
                 _sort_by_rank(spare, count, rank + 1, tallies, edges)
-                if count < size or count > 0.97 * before:
+                if count < size or count > 0.7 * before:
                     break
+            for e in range(count):
+                edges[e, _U], edges[e, _W] = order[edges[e, _U], _U], order[edges[e, _W], _U]
         for e in range(count):
             kept_tails[kept], kept_heads[kept] = edges[e, _U], edges[e, _W]
             kept_values[kept] = levels[edges[e, _RANK]]

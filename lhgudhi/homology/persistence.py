@@ -1,11 +1,12 @@
 """Reduced persistent homology of many small filtrations. The only module that asks GUDHI for persistence.
 
 GUDHI gets them as one disjoint union, since a call costs more than a small core does. Filtration values
-are replaced by codes that no two of them share, so a bar's birth tells whose it is.
+are replaced by codes, their places in the union, so a bar's birth tells whose it is.
 """
 
 from collections.abc import Iterator
 
+import joblib
 import numpy as np
 
 from lhgudhi.geometry.graphs import Filtrations
@@ -70,13 +71,12 @@ def _higher_bars(cores: Filtrations, top: int, work: Work) -> Iterator[Bars]:
     if not len(cores.values):
         return
     top = _affordable_degree(cores, top, work.max_simplices)
-    codes, owners, values = _encode(owners_of(cores.edge_starts), cores.values)
+    codes, owners, values = np.arange(1.0, len(cores.values) + 1), owners_of(cores.edge_starts), cores.values
     engine = RipsPersistence(
         list(range(1, top + 1)),
         input_type="distance coo_matrix",
         num_collapses=0,
         homology_coeff_field=work.field,
-        n_jobs=1,
     )
     unions = []
     # The engine packs a simplex into 128 bits, which a big union would overflow in high degrees.
@@ -89,7 +89,9 @@ def _higher_bars(cores: Filtrations, top: int, work: Work) -> Iterator[Bars]:
         if edges.stop > edges.start:
             ends = cores.tails[edges] - first, cores.heads[edges] - first
             unions.append(coo_matrix((codes[edges], ends), shape=(size, size)))
-    for degree, diagrams in enumerate(zip(*engine.fit_transform(unions)), 1):
+    with joblib.parallel_config(backend="sequential"):  # or a Dask worker would pass the work on
+        found = engine.fit_transform(unions)
+    for degree, diagrams in enumerate(zip(*found), 1):
         yield _decode(np.concatenate(diagrams), degree, owners, values)
 
 
@@ -112,9 +114,9 @@ def cell_persistence(owners: Array, cells: Array, values: Array, top: int, work:
 
     if top < 0 or not len(values):
         return Bars.join([])
+    # A face comes before its cofaces, so a stable sort keeps the codes a filtration.
     order = np.lexsort((values, owners))
-    codes = np.empty(len(order))
-    codes[order], owners, values = _encode(owners[order], values[order])
+    codes, cells, owners, values = np.arange(1.0, len(order) + 1), cells[order], owners[order], values[order]
     tree, sizes = gudhi.SimplexTree(), (cells >= 0).sum(axis=1)
     for size in range(1, sizes.max() + 1):
         tree.insert_batch(cells[sizes == size, :size].T, codes[sizes == size])
@@ -124,13 +126,6 @@ def cell_persistence(owners: Array, cells: Array, values: Array, top: int, work:
     return Bars.join([_without_oldest(pieces), *rest])
 
 
-def _encode(owners: Array, values: Array) -> tuple[Array, Array, Array]:
-    """Codes from 1 up for sorted (owner, value) pairs, and the owner and value behind each code."""
-    new = np.ones(len(values), bool)
-    new[1:] = (owners[1:] != owners[:-1]) | (values[1:] != values[:-1])
-    return np.cumsum(new, dtype=float), owners[new], np.append(values[new], np.inf)
-
-
 def _decode(diagram: Array, degree: int, owners: Array, values: Array) -> Bars:
-    births, deaths = (np.minimum(diagram.reshape(-1, 2), len(values)).astype(np.int64) - 1).T
-    return Bars.of(owners[births], degree, values[births], values[deaths])
+    births, deaths = (np.minimum(diagram.reshape(-1, 2), len(values) + 1).astype(np.int64) - 1).T
+    return Bars.of(owners[births], degree, values[births], np.append(values, np.inf)[deaths])

@@ -98,6 +98,12 @@ class Cloud:
     def least_scale(self) -> float:
         return -np.inf if self.is_complex else 0.0
 
+    def arrays(self) -> list[Array]:
+        """Everything that results depend on."""
+        if self.twins is not None:
+            return [self.twins.space.given]
+        return [self.births, self.rows.representatives, *(self.graph or ()), *(self.cells or ())]
+
     def _state(self) -> dict[str, Any]:
         """Enough to place new points. The data are saved as given, and prepared again on loading."""
         data = None if self.twins is None else self.twins.space.given

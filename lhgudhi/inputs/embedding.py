@@ -2,6 +2,7 @@
 
 import difflib
 import itertools
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -19,6 +20,11 @@ class UnknownWord(KeyError, ValueError):
 
     def __str__(self) -> str:
         return str(self.args[0])
+
+
+def folded(word: str) -> str:
+    """One form for all letter cases, and for both ways of writing an accent."""
+    return unicodedata.normalize("NFC", word.casefold())
 
 
 @storable("Vocabulary")
@@ -42,7 +48,7 @@ class Vocabulary(Constructed):
 
     @cached_property
     def _folded(self) -> dict[str, str]:
-        return {word.casefold(): word for word in reversed(self.rows)}
+        return {folded(word): word for word in reversed(self.rows)}
 
     def take(self, rows: Array) -> "Vocabulary":
         places = dict(zip(rows.tolist(), range(len(rows))))
@@ -51,7 +57,7 @@ class Vocabulary(Constructed):
 
     def spelling(self, word: str) -> str | None:
         """The word as the vocabulary has it."""
-        return word if word in self.rows else self._folded.get(word.casefold())
+        return word if word in self.rows else self._folded.get(folded(word))
 
     def get(self, word: str) -> int | None:
         spelling = self.spelling(word)

@@ -46,6 +46,13 @@ def slices(count: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 
 
+def aligned_zeros(size: int, kind: Any) -> Array:
+    """Zeros that start on a cache line, as vector instructions like them."""
+    flat = np.zeros(size + 64, kind)
+    skip = -flat.ctypes.data % 64 // flat.itemsize
+    return flat[skip : skip + size]
+
+
 def read_only(array: Array) -> Array:
     view = array.view()
     view.flags.writeable = False

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
@@ -9,7 +10,8 @@ from typing import Any, TypeVar
 import joblib
 import threadpoolctl
 
-from lhgudhi.runtime import checks
+from lhgudhi.runtime import checks, cluster
+from lhgudhi.runtime.checkpoint import Checkpoint
 
 Result = TypeVar("Result")
 
@@ -24,6 +26,7 @@ class Work:
     block_size: int | None = None
     n_jobs: int | None = None
     verbose: bool = False
+    checkpoint: Checkpoint | None = None
 
     def __post_init__(self) -> None:
         checks.prime(self.field)
@@ -36,22 +39,41 @@ class Work:
 
     def inner(self) -> "Work":
         """For a side computation, or one that is itself a block."""
-        return replace(self, n_jobs=1, verbose=False)
+        return replace(self, n_jobs=1, verbose=False, checkpoint=None)
+
+    @property
+    def workers(self) -> int:
+        if self.n_jobs is not None:
+            return 1 if self.n_jobs == 1 else joblib.effective_n_jobs(self.n_jobs)
+        backend, configured = joblib.parallel.get_active_backend()
+        if configured not in (None, 1) or cluster.active_client():
+            return joblib.effective_n_jobs(configured or -1)
+        # Like NumPy, take the threads that the environment allows; inside another pool, only one.
+        allowed = min((library["num_threads"] for library in _blas().info()), default=joblib.cpu_count())
+        return 1 if backend.nesting_level else min(allowed, joblib.cpu_count())
 
     def map(
         self, stage: str, function: Callable[..., Result], shared: Any, blocks: Iterable[Any], count: int
     ) -> Iterator[Result]:
         """`function(shared, block)` for each of `count` blocks, which are drawn only as they are needed."""
-        workers = 1 if count <= 1 else joblib.effective_n_jobs(self.n_jobs)
+        run = functools.partial(self._run, function, shared, count)
+        results = run(blocks) if self.checkpoint is None else self.checkpoint.resume(run, blocks)
+        return iter(progress(results, stage, count)) if self.verbose and count > 1 else results
+
+    def _run(
+        self, function: Callable[..., Result], shared: Any, count: int, blocks: Iterable[Any]
+    ) -> Iterator[Result]:
+        workers = self.workers if count > 1 else 1
         with contextlib.ExitStack() as stack:
-            if self.n_jobs is not None or workers > 1:
-                stack.enter_context(_libraries().limit(limits=1, user_api="blas"))
+            if count > 1 or self.n_jobs == 1:
+                stack.enter_context(one_blas_thread())
             if workers == 1:
-                results: Iterable[Result] = (function(shared, block) for block in blocks)
-            else:
-                parallel = joblib.Parallel(self.n_jobs, prefer="threads", return_as="generator", batch_size=1)
-                results = parallel(joblib.delayed(function)(shared, block) for block in blocks)
-            yield from progress(results, stage, count) if self.verbose and count > 1 else results
+                yield from (function(shared, block) for block in blocks)
+                return
+            if cluster.active_client():
+                function, shared = stack.enter_context(cluster.shipped(function, shared))
+            parallel = joblib.Parallel(workers, prefer="threads", return_as="generator", batch_size=1)
+            yield from parallel(joblib.delayed(function)(shared, block) for block in blocks)
 
 
 def progress(items: Iterable[Result], stage: str, count: int) -> Iterable[Result]:
@@ -63,6 +85,24 @@ def progress(items: Iterable[Result], stage: str, count: int) -> Iterable[Result
     return track(items, stage, count, console=console, transient=True, disable=not shown)
 
 
+_limit_lock = threading.RLock()
+_limits: list[Any] = []
+
+
+@contextlib.contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Our threads replace those of the matrix products. The limit is global, so the last user lifts it."""
+    with _limit_lock:
+        _limits.append(_limits[0] if _limits else _blas().limit(limits=1))
+    try:
+        yield
+    finally:
+        with _limit_lock:
+            limit = _limits.pop()
+            if not _limits:
+                limit.restore_original_limits()
+
+
 @functools.cache
-def _libraries() -> threadpoolctl.ThreadpoolController:
-    return threadpoolctl.ThreadpoolController()
+def _blas() -> threadpoolctl.ThreadpoolController:
+    return threadpoolctl.ThreadpoolController().select(user_api="blas")

@@ -28,6 +28,11 @@ def helper(function: Compiled) -> Compiled:
     return _njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
 
 
+def subroutine(function: Compiled) -> Compiled:
+    """A helper that is too large to copy into each of its callers."""
+    return _njit(function, no_cpython_wrapper=True, **_OPTIONS)
+
+
 class _CompileNotice(event.Listener):
     said = False
 

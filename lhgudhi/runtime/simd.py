@@ -40,9 +40,15 @@ class _Rows:
         self.vector = ir.VectorType(context.get_data_type(array_type.dtype), lanes)
 
     def load(self, row: Any, chunk: Any) -> Any:
+        return self.builder.load(self._address(row, chunk), align=1)
+
+    def store(self, values: Any, row: Any, chunk: Any) -> None:
+        self.builder.store(values, self._address(row, chunk), align=1)
+
+    def _address(self, row: Any, chunk: Any) -> Any:
         b = self.builder
         offset = b.add(b.mul(row, self.width), b.mul(chunk, _I64(self.lanes)))
-        return b.load(b.bitcast(b.gep(self.data, [offset]), self.vector.as_pointer()), align=1)
+        return b.bitcast(b.gep(self.data, [offset]), self.vector.as_pointer())
 
     def splat(self, integer: Any) -> Any:
         empty = self.vector(ir.Undefined)
@@ -86,7 +92,7 @@ squared_gap_tile = _squared_gaps(TILE_ROWS, TILE_COLUMNS)
 
 
 @intrinsic
-def common_neighbours(typing_context: Any, ranks: Any, u: Any, v: Any, time: Any, chunk: Any) -> Any:
+def both_present(typing_context: Any, ranks: Any, u: Any, v: Any, time: Any, chunk: Any) -> Any:
     """A bit for each column of a chunk where rows `u` and `v` are both at most `time`."""
 
     def generate(context: Any, b: Any, signature: Any, arguments: Any) -> Any:
@@ -98,21 +104,42 @@ def common_neighbours(typing_context: Any, ranks: Any, u: Any, v: Any, time: Any
     return types.int64(ranks, *[types.int64] * 4), generate
 
 
-@intrinsic
-def domination_end(typing_context: Any, ranks: Any, u: Any, v: Any, apex: Any, time: Any, never: Any) -> Any:
-    """The first moment from `time` on when `u` and `v` share a neighbour that `apex` lacks, or `never`."""
+def _row_pass(step: Any) -> Any:
+    """An intrinsic (ranks, out, u, v, time) that fills row `out` chunk by chunk, and returns its minimum."""
 
     def generate(context: Any, b: Any, signature: Any, arguments: Any) -> Any:
-        matrix, u, v, apex, time, never = arguments
+        matrix, out, u, v, time = arguments
         rows = _Rows(context, b, signature.args[0], matrix, RANK_LANES)
-        now, first = rows.splat(time), cgutils.alloca_once_value(b, rows.splat(never))
+        never = rows.splat(_I64(2 ** (rows.vector.element.width - 1) - 1))
+        least = cgutils.alloca_once_value(b, never)
         with cgutils.for_range(b, rows.chunks) as loop:
-            shared = rows.larger(rows.larger(rows.load(u, loop.index), rows.load(v, loop.index)), now)
-            lacks = b.icmp_signed(">", rows.load(apex, loop.index), shared)
-            earlier = b.icmp_signed("<", shared, b.load(first))
-            b.store(b.select(b.and_(lacks, earlier), shared, b.load(first)), first)
-        element = rows.vector.element
-        name = f"llvm.vector.reduce.smin.v{RANK_LANES}i{element.width}"
-        return b.sext(_call(b, name, element, [b.load(first)]), _I64)
+            values = step(rows, loop.index, out, u, v, rows.splat(time), never)
+            rows.store(values, out, loop.index)
+            b.store(b.select(b.icmp_signed("<", values, b.load(least)), values, b.load(least)), least)
+        name = f"llvm.vector.reduce.smin.v{RANK_LANES}i{rows.vector.element.width}"
+        return b.sext(_call(b, name, rows.vector.element, [b.load(least)]), _I64)
 
-    return types.int64(ranks, *[types.int64] * 5), generate
+    def typed(typing_context: Any, ranks: Any, out: Any, u: Any, v: Any, time: Any) -> Any:
+        return types.int64(ranks, *[types.int64] * 4), generate
+
+    return intrinsic(typed)
+
+
+@_row_pass
+def latest(rows: _Rows, chunk: Any, out: Any, u: Any, v: Any, time: Any, never: Any) -> Any:
+    """Row `out` becomes the largest of rows `u` and `v` and `time`. Row `out + 1` is cleared to "never"."""
+    rows.store(never, rows.builder.add(out, _I64(1)), chunk)
+    return rows.larger(rows.larger(rows.load(u, chunk), rows.load(v, chunk)), time)
+
+
+@_row_pass
+def move_reached(rows: _Rows, chunk: Any, out: Any, apex: Any, column: Any, time: Any, never: Any) -> Any:
+    """Move to row `out + 1` one `column` of row `out`, and its entries that `time` and row `apex` do not exceed."""
+    b, waiting, moved = rows.builder, rows.load(out, chunk), rows.builder.add(out, _I64(1))
+    named = b.icmp_signed(
+        "==", rows.vector(list(range(RANK_LANES))), rows.splat(b.sub(column, b.mul(chunk, _I64(RANK_LANES))))
+    )
+    reached = b.or_(named, b.icmp_signed("<=", rows.larger(rows.load(apex, chunk), time), waiting))
+    fresh = b.and_(reached, b.icmp_signed("<", waiting, never))
+    rows.store(b.select(fresh, waiting, rows.load(moved, chunk)), moved, chunk)
+    return b.select(reached, never, waiting)

@@ -1,0 +1,74 @@
+"""Time and peak memory of lhgudhi alone on large inputs, each in a process of its own.
+
+python examples/benchmarks/scale.py spacy:en_core_web_lg [--size 0.1]
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+import lhgudhi as lh
+
+FRAME = """
+import pathlib, re, time, numpy as np, lhgudhi as lh
+{setup}
+start = time.perf_counter()
+{job}
+seconds = (time.perf_counter() - start) / {repeats}
+print(f"{{seconds:.3g}} s | {{int(re.search(r'VmHWM:(.*)kB', pathlib.Path('/proc/self/status').read_text())[1]) / 2**20:.2f}} GiB")
+"""
+
+
+def measure(title, setup, job, repeats=1):
+    script = FRAME.format(setup=setup, job=job, repeats=repeats)
+    print(
+        f"| {title} | {subprocess.check_output([sys.executable, '-c', script], text=True).strip()} |",
+        flush=True,
+    )
+
+
+def wall(title, arguments, **environment):
+    start = time.perf_counter()
+    subprocess.run(
+        [sys.executable, *arguments], check=True, capture_output=True, env=os.environ | environment
+    )
+    print(f"| {title} | {time.perf_counter() - start:.3g} s | |", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("source", help="word vectors, as for lhgudhi.load_embedding")
+    parser.add_argument("--size", type=float, default=1.0, help="a factor on the size of every input")
+    given = parser.parse_args()
+    print("| work | time | peak memory |\n|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        wall("Start Python and import lhgudhi", ["-c", "import lhgudhi"])
+        for run in "first", "second":
+            wall(f"`lhgudhi demo`, {run} run", ["-m", "lhgudhi", "demo"], NUMBA_CACHE_DIR=folder)
+        words = lh.load_embedding(given.source, limit=int(240_000 * given.size))
+        np.savez(file := Path(folder) / "words.npz", words=words.words, vectors=words.vectors)
+        warm = "small = lh.load_embedding('sample:bank'); lh.compare(small); lh.PersistentLocalHomology().fit(small)\n"
+        for count in len(words) // 10, len(words):
+            setup = f"{warm}words = lh.load_embedding({str(file)!r}, limit={count})"
+            measure(
+                f"Barcodes, {count:,} words, 50 neighbours", setup, "lh.PersistentLocalHomology().fit(words)"
+            )
+        ask = "lh.PersistentLocalHomology(n_jobs=1).fit(words, points=[words.words[row]])"
+        measure(f"The first question about one of {count:,} words", setup + "; row = 0", ask)
+        measure("Each later question", f"{setup}; row = 0; {ask}", f"for row in range(1, 21): {ask}", 20)
+    for count in int(10**5 * given.size), int(10**6 * given.size):
+        setup = f"points = np.random.default_rng(0).random(({count}, 3)); lh.compare(points[:2000])"
+        for name in "LocalHomology", "PersistentLocalClustering":
+            measure(f"`{name}`, {count:,} points in R³", setup, f"lh.{name}().fit(points)")
+
+
+if __name__ == "__main__":
+    main()
