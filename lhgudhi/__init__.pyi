@@ -1,5 +1,7 @@
 from .analysis.clustering import PersistentLocalClustering as PersistentLocalClustering
 from .analysis.comparison import compare as compare
+from .analysis.experiments import stability as stability
+from .analysis.explanation import explain as explain
 from .analysis.fixed import LocalHomology as LocalHomology
 from .analysis.fixed import sweep as sweep
 from .analysis.persistent import PersistentLocalHomology as PersistentLocalHomology
@@ -12,3 +14,10 @@ from .inputs.load import load_embedding as load_embedding
 from .runtime.archive import save as save
 from .runtime.checks import BudgetError as BudgetError
 from .version import __version__ as __version__
+from .views.cluster_figures import plot_comparison as plot_comparison
+from .views.cluster_figures import plot_merge_tree as plot_merge_tree
+from .views.cluster_figures import plot_stability as plot_stability
+from .views.link_figures import plot_barcode as plot_barcode
+from .views.link_figures import plot_betti as plot_betti
+from .views.link_figures import plot_link as plot_link
+from .views.report import write_report as write_report

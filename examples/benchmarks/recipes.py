@@ -123,9 +123,9 @@ def barcodes(vectors, points, neighbours, max_degree, engine):
             # Two spare neighbours let float64 settle a near tie that float32 cannot.
             near = unit[np.argpartition(cosines, -neighbours - 2)[-neighbours - 2 :]]
             entries = angles(near, unit[point])
-            keep = np.argsort(entries)[:neighbours]
+            keep = np.argsort(entries)[neighbours - 1 :: -1]  # Ripser is fastest with the farthest first
             near, entries = near[keep], entries[keep]
-            found.append(link_barcode(0, entries, angles(near, near), entries[-1], 1, max_degree, engine))
+            found.append(link_barcode(0, entries, angles(near, near), entries[0], 1, max_degree, engine))
     return found
 
 

@@ -22,8 +22,9 @@ OURS = {"metric": "angular", "n_jobs": 1}
 
 
 def timed(job, repeats=1):
+    """The answer and the median time. A job of many seconds is steady enough to run once."""
     times = []
-    for _ in range(repeats):
+    while len(times) < repeats and sum(times) < 10:
         start = time.perf_counter()
         answer = job()
         times.append(time.perf_counter() - start)
@@ -32,8 +33,7 @@ def timed(job, repeats=1):
 
 def race(title, ours, theirs, equal, share=1.0):
     """`share` is the part of the job that the recipe does; its time is scaled up to the whole."""
-    ours()
-    (mine, my_time), (other, their_time) = timed(ours, 3), timed(theirs)
+    (mine, my_time), (other, their_time) = timed(ours, 5), timed(theirs)
     if not equal(mine, other):
         raise SystemExit(f"{title}: the answers differ")
     their_time /= share
@@ -80,11 +80,11 @@ def barcodes(vectors, neighbours, max_degree, step=1):
             )
             times[name] = timed(job, 2)[1]
     best = min(times, key=times.get)
-    others = ", ".join(f"{name} {times[name] / times[best]:.1f}×" for name in times if name != best)
+    engines = ", ".join(f"{name} {times[name] / times[best]:.1f}" for name in sorted(times, key=times.get))
     model = lh.PersistentLocalHomology(n_neighbors=neighbours, max_degree=max_degree, **OURS)
     asked = "" if step == 1 else f"{len(points):,} of "
     race(
-        f"Barcodes, {asked}{len(vectors):,} words, {neighbours} neighbours, degree ≤ {max_degree} ({best}; slower: {others})",
+        f"Barcodes, {asked}{len(vectors):,} words, {neighbours} neighbours, degree ≤ {max_degree} ({engines})",
         lambda: model.fit(vectors, points=None if step == 1 else points).barcodes_,
         lambda: recipes.barcodes(vectors, points, neighbours, max_degree, recipes.ENGINES[best]),
         functools.partial(same_barcodes, precision=1e-8 if best == "GUDHI" else 2e-5),
@@ -141,11 +141,17 @@ def threads(vectors):
         lh.PersistentLocalHomology(n_neighbors=100),
         lh.PersistentLocalClustering(),
     ):
-        model.set_params(**OURS).fit(vectors[:500])
-        one, two = (timed(lambda m=model, n=n: m.set_params(n_jobs=n).fit(vectors), 2)[1] for n in (1, 2))
+        name = type(model.set_params(**OURS)).__name__
+        one, two = (timed(lambda m=model, n=n: m.set_params(n_jobs=n).fit(vectors), 3)[1] for n in (1, 2))
         print(
-            f"| {type(model).__name__}, {len(vectors):,} words: one thread, two | {one:.3g} s | {two:.3g} s | {one / two:.2f}× |"
+            f"| {name}, {len(vectors):,} words, 1 and 2 threads | {one:.3g} s | {two:.3g} s | {one / two:.2f}× |"
         )
+
+
+def warm_up(vectors):
+    lh.compare(vectors, **OURS)
+    lh.PersistentLocalHomology(**OURS).fit(vectors)
+    lh.LocalHomology().fit(gudhi.AlphaComplex(points=vectors[:50, :3]).create_simplex_tree())
 
 
 def main():
@@ -181,6 +187,7 @@ def main():
         "trees": lambda: trees(given.size),
         "threads": lambda: threads(first(20_000)),
     }
+    warm_up(vectors[:1500])
     print("| work | best recipe | lhgudhi | ratio |\n|---|---|---|---|")
     with threadpool_limits(1):
         for name in given.only.split(",") if given.only else cases:

@@ -21,7 +21,8 @@ import pathlib, re, time, numpy as np, lhgudhi as lh
 start = time.perf_counter()
 {job}
 seconds = (time.perf_counter() - start) / {repeats}
-print(f"{{seconds:.3g}} s | {{int(re.search(r'VmHWM:(.*)kB', pathlib.Path('/proc/self/status').read_text())[1]) / 2**20:.2f}} GiB")
+peak = int(re.search("VmHWM:(.*)kB", pathlib.Path("/proc/self/status").read_text())[1])
+print(f"{{seconds:.3g}} s | {{peak / 2**20:.2f}} GiB")
 """
 
 

@@ -1,6 +1,7 @@
 """What all estimators and results share: options, and answers by word."""
 
 import contextlib
+import html
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -84,11 +85,36 @@ class Result:
     def _parameters(self) -> dict[str, Any]:
         return self.parameters  # type: ignore[attr-defined]
 
+    def _tables(self) -> "dict[str, pd.DataFrame]":
+        return {"Rows": self.to_frame()}
+
+    def _html(self) -> str:
+        tables = (f"<h4>{title}</h4>{frame.to_html(max_rows=12)}" for title, frame in self._tables().items())
+        heading = f"<p><b>{type(self).__name__}</b>: {html.escape(self._headline())}</p>"
+        return f'<div class="tex2jax_ignore mathjax_ignore">{heading}{"".join(tables)}</div>'
+
     def _unit(self) -> str:
         return "°" if getattr(self, "metric_", None) == "angular" else ""
 
     def __str__(self) -> str:
         return f"{type(self).__name__}: {self._headline()}" if hasattr(self, "_rows") else repr(self)
+
+
+class Findings(Result):
+    """A result that is no estimator, and so shows its content wherever it is displayed."""
+
+    def __repr__(self) -> str:
+        return "\n\n".join(
+            [
+                f"{type(self).__name__}: {self._headline()}",
+                *(f"{title}\n{frame}" for title, frame in self._tables().items()),
+            ]
+        )
+
+    __str__ = __repr__
+
+    def _repr_html_(self) -> str:
+        return self._html()
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -173,10 +199,27 @@ class Estimator(Result, BaseEstimator):
                 stacklevel=3,
             )
 
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        fitted = hasattr(self, "_rows")
+        return (
+            {"text/plain": str(self), "text/html": self._html()}
+            if fitted
+            else super()._repr_mimebundle_(**options)
+        )
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = tags.input_tags.sparse = self.metric == "precomputed"
         return tags
+
+
+def cluster_figures(labels: Array) -> dict[str, Any]:
+    sizes = np.bincount(labels)
+    return {
+        "clusters": len(sizes),
+        "largest": sizes.max(),
+        "singleton_share": (sizes == 1).sum() / len(labels),
+    }
 
 
 def cluster_columns(labels: Array) -> dict[str, Array]:

@@ -7,6 +7,7 @@ from sklearn.base import ClusterMixin
 
 from lhgudhi.analysis import engine
 from lhgudhi.analysis.base import Estimator, cluster_columns, describe_clusters, estimator
+from lhgudhi.analysis.certificate import Certificate
 from lhgudhi.analysis.diagrams import Diagrams
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.homology import single_linkage
@@ -15,7 +16,7 @@ from lhgudhi.homology.bottleneck import barcode_distances
 from lhgudhi.inputs.cloud import Cloud
 from lhgudhi.runtime import checks
 from lhgudhi.runtime.archive import storable
-from lhgudhi.runtime.arrays import Array, components, spans
+from lhgudhi.runtime.arrays import Array, components, slices, spans
 from lhgudhi.runtime.blocks import Work
 
 
@@ -121,6 +122,24 @@ class PersistentLocalClustering(ClusterMixin, Estimator):
             return np.zeros(len(self._rows), np.int64)
         return components(len(self._rows), *self._joins[self._heights <= tolerance].T)
 
+    def certify(self, t: float, tolerance: float | None = None) -> Certificate:
+        """What cannot change while no distance moves by more than `t`, for the same window and tolerance."""
+        self._check_ready()
+        t = checks.number("t", t, finite=True)
+        cut = self.tolerance_ if tolerance is None else checks.number("tolerance", tolerance)
+        # Rounding must not certify a case that lies on the bound.
+        margin = 2 * t + (t > 0) * 1e-12 * np.abs(self.window_).max()
+        whole = cut >= (self.window_[1] - self.window_[0]) / 2
+        together = (
+            self.labels_at(cut if whole else cut - margin) if whole or cut >= margin else self._rows.points
+        )
+        flat = self.barcodes_.flat
+        lasting = Diagrams(flat.where(np.diff(flat.ends)[:, 0] > margin), self._rows, self.barcodes_.width)
+        parameters = self._parameters() | {"t": t, "tolerance_": cut}
+        return Certificate(
+            t, together, self.labels_at(cut + margin), lasting, self.metric_, parameters, self._rows
+        )
+
     def _columns(self) -> dict[str, Any]:
         return self.barcodes_.summary(np.full(len(self._rows), self.window_[1])) | cluster_columns(
             self.labels_
@@ -135,6 +154,11 @@ class PersistentLocalClustering(ClusterMixin, Estimator):
         return f"{len(self._rows):,} points, {scales}, in {describe_clusters(self.labels_)}"
 
 
+def _end_distances(shared: tuple[Barcodes, tuple[float, float]], edges: Array) -> Array:
+    at_points, window = shared
+    return barcode_distances(at_points, edges[:, 0], at_points, edges[:, 1], *window)
+
+
 def _forest(
     cloud: Cloud,
     graph: Neighbours,
@@ -146,9 +170,9 @@ def _forest(
     """The lightest spanning forest. The terms of a weight that need no barcode of the edge bound it from below."""
     (low, high), (edges, lengths) = window, graph.edges()
     starts = np.maximum(lengths, low)
-    bounds = np.maximum(
-        (starts - low) / 2, barcode_distances(at_points, edges[:, 0], at_points, edges[:, 1], low, high)
-    )
+    blocks = [edges[part] for part in slices(len(edges), 2**15)]
+    gaps = work.map("Comparing barcodes", _end_distances, (at_points, window), blocks, len(blocks))
+    bounds = np.maximum((starts - low) / 2, np.concatenate([starts[:0], *gaps]))
 
     def weigh(batch: Array) -> Array:
         weights = bounds[batch]

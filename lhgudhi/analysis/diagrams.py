@@ -35,6 +35,15 @@ class Diagrams(Sequence[list[Array]]):
     def by_row(self) -> Barcodes:
         return self.flat.take(self.rows.points)
 
+    def long_form(self) -> tuple[Array, dict[str, Array]]:
+        """The row of each bar, and its degree, birth and death."""
+        bars = self.by_row()
+        return owners_of(bars.starts), {
+            "degree": bars.degrees.astype(int),
+            "birth": bars.ends[:, 0],
+            "death": bars.ends[:, 1],
+        }
+
     def summary(self, horizons: Array) -> dict[str, Array]:
         """For each degree, the number of bars of each row and their total length up to its horizon."""
         bars = self.by_row()

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.base import ClusterMixin
 
 from lhgudhi.analysis import engine
-from lhgudhi.analysis.base import Estimator, Result, cluster_columns, describe_clusters, estimator
+from lhgudhi.analysis.base import Estimator, Findings, cluster_columns, describe_clusters, estimator
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.inputs.cloud import Cloud, Rows
 from lhgudhi.runtime import checks
@@ -105,7 +105,7 @@ def _betti_columns(betti: Array) -> dict[str, Array]:
 
 @storable("Sweep")
 @dataclass(repr=False, eq=False)
-class Sweep(Result):
+class Sweep(Findings):
     """Fixed-scale results over several scales: `betti[scale, point, degree]` and `labels[scale, point]`."""
 
     epsilons: Array
@@ -135,9 +135,6 @@ class Sweep(Result):
     def _headline(self) -> str:
         span = f"{self.epsilons.min():.4g}{self._unit()} to {self.epsilons.max():.4g}{self._unit()}"
         return f"{len(self._rows):,} points at {len(self.epsilons)} scales from {span}"
-
-    def __repr__(self) -> str:
-        return str(self)
 
 
 def _round_scales(low: float, high: float) -> list[float]:

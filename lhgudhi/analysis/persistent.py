@@ -15,7 +15,7 @@ from lhgudhi.inputs.cloud import Cloud, Rows
 from lhgudhi.inputs.guests import read_guests
 from lhgudhi.runtime import checks
 from lhgudhi.runtime.archive import storable
-from lhgudhi.runtime.arrays import Array, owners_of
+from lhgudhi.runtime.arrays import Array
 from lhgudhi.runtime.blocks import Work
 
 if TYPE_CHECKING:
@@ -168,9 +168,7 @@ class PersistentLocalHomology(TransformerMixin, Estimator):
         import pandas as pd
 
         self._check_ready()
-        bars = self.barcodes_.by_row()
-        owners = owners_of(bars.starts)
-        columns = {"degree": bars.degrees.astype(int), "birth": bars.ends[:, 0], "death": bars.ends[:, 1]}
+        owners, columns = self.barcodes_.long_form()
         return pd.DataFrame(columns | {"horizon": self.horizons_[owners]}, self._index(owners))
 
     def _columns(self) -> dict[str, Any]:

@@ -1,60 +1,140 @@
 """Commands for local homology and clustering."""
 
-from typing import Annotated
+from functools import partial
+from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 import lhgudhi as lh
 from lhgudhi.cli import options as o
+from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs
 from lhgudhi.views import terminal
-from lhgudhi.views.text import some
+
+Shown = Annotated[list[str] | None, Option(help="A word to show. Repeatable.")]
+
+
+def _compared(
+    source: str, out: Any, word: Any, scales: o.Scales, given: o.Input, engine: o.Engine, brief: bool
+) -> Any:
+    outputs = Outputs(out, f"{TABLES} {FIGURES} .html", source, given)
+    parsed, data = scales.parsed(), given.load(source)
+    shown = [o.point(data, text) for text in word or []]
+    n_scales = 0 if brief and not outputs.wants(f"{FIGURES} .html") else 7
+    both = lh.compare(data, n_scales=n_scales, **parsed, **vars(engine))
+    panels = [lambda ax: lh.plot_comparison(both, ax), lambda ax: lh.plot_merge_tree(both, 28, ax)]
+    outputs.write(both, panels, html=lambda path: lh.write_report(data, path, shown, both))
+    return both
 
 
 def analyze(
     source: o.Source,
-    epsilon: o.Epsilon = "auto",
-    window: o.Window = "auto",
-    tolerance: o.Tolerance = "auto",
-    max_degree: o.MaxDegree = "3",
     top: o.Top = 10,
+    out: o.Out = None,
+    word: Shown = None,
+    *,
+    scales: o.Scales,
+    given: o.Input,
+    engine: o.Engine,
+) -> None:
+    """Local homology and clusters, fixed and persistent.
+
+    --out takes .csv, .json, .lhg, a figure, or .html for an interactive report, which opens on --word.
+    """
+    both = _compared(source, out, word, scales, given, engine, brief=True)
+    terminal.show(*terminal.analysis_tables(both, top))
+
+
+def compare(
+    source: o.Source,
+    top: o.Top = 10,
+    out: o.Out = None,
+    *,
+    scales: o.Scales,
+    given: o.Input,
+    engine: o.Engine,
+) -> None:
+    """Set fixed-scale and persistent clustering side by side."""
+    both = _compared(source, out, None, scales, given, engine, brief=False)
+    features = both.features
+    terminal.show(
+        terminal.visible(both._headline()),
+        terminal.frame_table("Clusters", both.summary),
+        terminal.frame_table("The fixed-ε result across the window", both.across_window),
+        *(
+            terminal.frame_table(
+                f"{len(part):,} features at ε {verdict}", part.drop(columns="persists").head(top)
+            )
+            for verdict, part in [
+                ("persist", features.query("persists")),
+                ("are short-lived", features.query("~persists")[::-1]),
+            ]
+        ),
+    )
+
+
+def demo(top: o.Top = 5, out: o.Out = None, *, engine: o.Engine) -> None:
+    """Analyze the bundled words, and split 'bank' into two senses.
+
+    Add --out report.html for an interactive report.
+    """
+    analyze("sample:words", top, out, ["bank"], scales=o.Scales(), given=o.Input(), engine=engine)
+    link = lh.explain(lh.load_embedding("sample:bank"), "bank", max_degree=1)
+    terminal.show(f"Among 40 words of finance and water: {link._headline()}", *terminal.link_tables(link, 0))
+
+
+def explain(
+    source: o.Source,
+    word: Annotated[str, Argument(help="A word, or a row number where there are no words.")],
+    epsilon: o.Epsilon = "auto",
+    max_degree: o.MaxDegree = "2",
+    n_neighbors: Annotated[int, Option(help="Follow the bars to this neighbour.")] = 50,
+    enters: Annotated[
+        list[str] | None, Option(help="Tell where this word enters the link. Repeatable.")
+    ] = None,
+    top: o.Top = 15,
     out: o.Out = None,
     *,
     given: o.Input,
     engine: o.Engine,
 ) -> None:
-    """Compute local homology and clusters, at a fixed scale and persistently."""
-    outputs = o.Outputs(out, ".csv .json .lhg", source, given.words, given.counts)
-    scales = o.scale("epsilon", epsilon), o.pair("window", window), o.scale("tolerance", tolerance)
-    both = lh.compare(given.load(source), *scales, o.degree(max_degree), **vars(engine))
-    outputs.write(both)
-    terminal.show(*terminal.analysis_tables(both, top))
+    """The components, loops and bars of one word's link."""
+    outputs, data = Outputs(out, f"{TABLES} {FIGURES}", source, given), given.load(source)
+    scales = o.scale("epsilon", epsilon), o.degree(max_degree)
+    link = lh.explain(data, o.point(data, word), *scales, n_neighbors=n_neighbors, **vars(engine))
+    entries = {text: link.enters(o.point(data, text)) for text in enters or []}
+    highlight = "loops" if len(link.components) == 1 and link.cycles else "components"
+    outputs.write(link, [lambda ax: lh.plot_link(link, highlight, ax), lambda ax: lh.plot_barcode(link, ax)])
+    terminal.show(terminal.visible(link._headline()), *terminal.link_tables(link, top, entries))
 
 
-def demo(top: o.Top = 5, out: o.Out = None, *, engine: o.Engine) -> None:
-    """Analyze the bundled 3,000 words, and show two senses of 'bank' in its link."""
-    import numpy as np
-
-    from lhgudhi.runtime.arrays import components
-
-    analyze("sample:words", top=top, out=out, given=o.Input(), engine=engine)
-    words = lh.load_embedding("sample:bank")
-    birth, death = lh.PersistentLocalHomology().fit(words).barcodes_["bank"][1][-1]
-    edges = lh.LocalHomology((birth + death) / 2).fit(words).edges_
-    link = edges[edges[:, 0] == words.index("bank"), 1]
-    labels = components(len(words), *edges[np.isin(edges, link).all(axis=1)].T)[link]
-    parts = [[words.words[row] for row in link[labels == label]] for label in np.unique(labels)]
-    title = f"Among {len(words)} words of finance and water, the link of 'bank' is split from {birth:.1f}° to {death:.1f}°"
-    terminal.show(
-        terminal.table(
-            title, ["component", "words"], ([n, some(part, 20)] for n, part in enumerate(parts, 1))
-        )
+def stability(
+    source: o.Source,
+    noise: Annotated[str, Option(help="Levels such as 1,2,5, in degrees for words; or auto.")] = "auto",
+    kind: Annotated[str, Option(help="move, gaussian or drop.")] = "move",
+    n_trials: Annotated[int, Option(help="Trials at each level.")] = 10,
+    random_state: Annotated[int, Option("--random-state", "--seed", help="The seed.")] = 0,
+    out: o.Out = None,
+    *,
+    scales: o.Scales,
+    given: o.Input,
+    engine: o.Engine,
+) -> None:
+    """Test both clusterings under noise."""
+    outputs, levels = Outputs(out, f"{TABLES} {FIGURES}", source, given), o.pair("noise", noise)
+    result = lh.stability(
+        given.load(source), levels, n_trials, random_state, kind=kind, **scales.parsed(), **vars(engine)
     )
+    panels = ("labels", "clusters", "barcodes", "heights")
+    outputs.write(
+        result, [partial(lambda panel, ax: lh.plot_stability(result, panel, ax), panel) for panel in panels]
+    )
+    terminal.show(result._headline(), *(terminal.frame_table(*titled) for titled in result._tables().items()))
 
 
 def sweep(
     source: o.Source,
     epsilons: Annotated[str, Option(help="A list 66,70,78, a range 40:81 or 40:81:0.5; or auto.")] = "auto",
-    word: Annotated[list[str] | None, Option(help="Show this word at every scale. Repeatable.")] = None,
+    word: Shown = None,
     max_degree: o.MaxDegree = "3",
     top: o.Top = 7,
     out: o.Out = None,
@@ -62,12 +142,11 @@ def sweep(
     given: o.Input,
     engine: o.Engine,
 ) -> None:
-    """Print local Betti numbers over several scales, like the paper's tables."""
-    outputs = o.Outputs(out, ".csv .json .lhg", source, given.words, given.counts)
+    """Betti numbers over several scales, like the paper's tables."""
+    outputs = Outputs(out, f"{TABLES} {FIGURES}", source, given)
     scales, data = "auto" if epsilons == "auto" else o.scales(epsilons), given.load(source)
-    points = [
-        data.index(point) if isinstance(point := o.point(data, text), str) else point for text in word or []
-    ]
+    points = [o.point(data, text) for text in word or []]
     result = lh.sweep(data, scales, o.degree(max_degree), **vars(engine))
-    outputs.write(result)
+    names = [result._rows.name(row) for row in points] or [None]
+    outputs.write(result, [partial(lambda name, ax: lh.plot_betti(result, name, ax), name) for name in names])
     terminal.show(terminal.sweep_table(result, points, top))

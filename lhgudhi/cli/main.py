@@ -86,7 +86,14 @@ def _root(version: Annotated[bool, typer.Option("--version", help="Print the ver
         print(f"lhgudhi {__version__}")
 
 
-for _command in homology.demo, homology.analyze, homology.sweep:
+for _command in (
+    homology.demo,
+    homology.analyze,
+    homology.sweep,
+    homology.explain,
+    homology.compare,
+    homology.stability,
+):
     _register(_command)
 
 

@@ -12,14 +12,11 @@ from typer import Argument, Option
 
 import lhgudhi as lh
 from lhgudhi.runtime import checks
-from lhgudhi.runtime.atomic import check_writable
 
 Source = Annotated[
     str, Argument(help="A file of vectors, or spacy:NAME, gensim:NAME, hf:MODEL, sample:words.")
 ]
 Epsilon = Annotated[str, Option(help="The fixed scale, in degrees for words; or auto.")]
-Window = Annotated[str, Option(help="The persistent window LOW:HIGH; or auto.")]
-Tolerance = Annotated[str, Option(help="Where to cut the persistent merge tree; or auto.")]
 MaxDegree = Annotated[str, Option(help="The highest local degree; or all.")]
 Top = Annotated[int, Option(min=1, help="Rows in each printed table.")]
 Out = Annotated[
@@ -70,9 +67,9 @@ class _Cluster:
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:
-    """Spread a command's `Input` and `Engine` parameters into one option for each field."""
+    """Spread a command's `Scales`, `Input` and `Engine` parameters into one option for each field."""
     own = inspect.signature(command).parameters
-    groups = {name: p.annotation for name, p in own.items() if p.annotation in (Input, Engine)}
+    groups = {name: p.annotation for name, p in own.items() if p.annotation in (Input, Engine, Scales)}
     groups |= {"cluster": _Cluster} if Engine in groups.values() else {}
     fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
@@ -124,23 +121,23 @@ def scales(text: str) -> list[float]:
     return [round(low + n * step, 12) for n in range(int((high - low) / step + 1e-9) + 1)]
 
 
-def point(data: Any, text: str) -> str | int:
-    return int(text) if data.words is None and text.isdecimal() else text
+def point(data: Any, text: str) -> int:
+    """The row of a word or, where there are no words, of a row number."""
+    if data.words is not None or not text.isdecimal():
+        return data.index(text)
+    return checks.integer("a row number", int(text), 0, len(data) - 1)
 
 
-class Outputs:
-    """The files to write, checked before the work begins."""
+@dataclass(kw_only=True)
+class Scales:
+    epsilon: Epsilon = "auto"
+    window: Annotated[str, _option("The persistent window LOW:HIGH; or auto.")] = "auto"
+    tolerance: Annotated[str, _option("Where to cut the persistent merge tree; or auto.")] = "auto"
+    max_degree: MaxDegree = "3"
 
-    def __init__(self, paths: list[Path] | None, endings: str, *inputs: Any) -> None:
-        self.paths = paths or []
-        for path in self.paths:
-            if path.suffix.lower() not in endings.split():
-                raise ValueError(f"--out {path} must end in one of: {endings}")
-            if check_writable(path) in [Path(given).expanduser().resolve() for given in inputs if given]:
-                raise ValueError(f"--out {path} would overwrite an input")
-
-    def write(self, result: Any) -> None:
-        for path in self.paths:
-            ending = path.suffix.lower()[1:]
-            getattr(result, "save" if ending == "lhg" else f"to_{ending}")(path)
-            print(f"Wrote {path}")
+    def parsed(self) -> dict[str, Any]:
+        fixed = {"epsilon": scale("epsilon", self.epsilon), "max_degree": degree(self.max_degree)}
+        return fixed | {
+            "window": pair("window", self.window),
+            "tolerance": scale("tolerance", self.tolerance),
+        }

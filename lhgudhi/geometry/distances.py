@@ -58,6 +58,14 @@ def squared_norms(vectors: Array, rows: Array, norms: Array) -> None:
 
 
 @kernel
+def standardise(vectors: Array, scales: Array, rows: Array, centre: Array, factor: float, out: Array) -> None:
+    for i in range(len(rows)):
+        row, scale = rows[i], scales[rows[i]]
+        for k in range(vectors.shape[1]):
+            out[i, k] = max(-1e15, min((vectors[row, k] * scale - centre[k]) * factor, 1e15))
+
+
+@kernel
 def paired(
     left: Array,
     left_scales: Array,

@@ -1,15 +1,17 @@
 """Reads float32 tiles of screened pairs, and keeps the few that may be neighbours."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from lhgudhi.geometry.spaces import Space
 from lhgudhi.runtime.arrays import Array
-from lhgudhi.runtime.compiled import helper, kernel
+from lhgudhi.runtime.compiled import helper, kernel, subroutine
 from lhgudhi.runtime.simd import lowest_bit
 
 _TILE = 1024
+_ENTRY = np.dtype([("value", np.float32), ("point", np.int32)])
 
 
 def _tiles(queries: Space, rows: slice, space: Space, columns: slice) -> Iterator[tuple[slice, slice, bool]]:
@@ -41,23 +43,41 @@ def close_pairs(
 
 
 class Shortlists:
-    """For each point, a max-heap of the `size` lowest screened values so far. A point of -1 is a vacancy."""
+    """For each point, the lowest screened values so far. Whatever is not listed is at least its ceiling.
+
+    A list fills up unsorted and is then cut back to `size`, which is several times faster than a heap.
+    """
 
     def __init__(self, ceilings: Array, size: int) -> None:
-        self.ceilings = ceilings.astype(np.float32)
-        self.values = np.repeat(self.ceilings, size).reshape(-1, size)
-        self.points = np.full(self.values.shape, -1, np.int32)
+        self.size, self.ceilings, self.counts = (
+            size,
+            ceilings.astype(np.float32),
+            np.zeros(len(ceilings), np.int32),
+        )
+        self.entries = np.empty((len(ceilings), size + size // 2 + 1), _ENTRY)
 
-    def part(self, rows: slice, origin: int = 0) -> tuple[Array, Array, Array]:
+    def part(self, rows: slice, origin: int = 0) -> tuple[Any, ...]:
         rows = slice(rows.start - origin, rows.stop - origin)
-        return self.ceilings[rows], self.values[rows], self.points[rows]
+        return self.size, self.ceilings[rows], self.counts[rows], self.entries[rows]
 
-    def merge(self, rows: slice, starts: Array, values: Array, points: Array) -> None:
-        _merge(*self.part(rows), starts, values, points)
+    def merge(self, rows: slice, ceilings: Array, ends: Array, entries: Array) -> None:
+        np.minimum(self.ceilings[rows], ceilings, out=self.ceilings[rows])
+        _merge(*self.part(rows), ends, entries)
 
     def packed(self) -> tuple[Array, Array, Array]:
-        filled = self.points >= 0
-        return np.cumsum(filled.sum(axis=1)), self.values[filled], self.points[filled]
+        return (
+            self.ceilings,
+            np.cumsum(self.counts),
+            self.entries[np.arange(self.entries.shape[1]) < self.counts[:, None]],
+        )
+
+    def final(self, rows: slice) -> tuple[Array, Array]:
+        """The ceilings, and the `size` best points of each row, or -1 where there are fewer."""
+        _, ceilings, counts, entries = self.part(rows)
+        _cut_all(self.size, ceilings, counts, entries)
+        return ceilings, np.where(
+            np.arange(self.size) < counts[:, None], entries["point"][:, : self.size], -1
+        )
 
 
 def shortlist(
@@ -74,7 +94,7 @@ def shortlist(
     )
     for i, j, upper in _tiles(queries, rows, space, columns):
         tile, a, b = queries.screen(i, space, j)
-        lists = *of_rows.part(i, rows.start), *closed.part(j, columns.start)
+        lists = of_rows.part(i, rows.start), closed.part(j, columns.start)
         _offer(tile, a, b, i.start, j.start, upper, _flags(b), *lists)
 
 
@@ -100,18 +120,43 @@ def _passing(tile: Array, a: Array, b: Array, limits: Array, upper: bool, flags:
     return count
 
 
-@helper
-def _replace_worst(values: Array, points: Array, row: int, value: float, point: int) -> float:
-    size, at = values.shape[1], 0
-    while 2 * at + 1 < size:
-        child = 2 * at + 1
-        child += values[row, min(child + 1, size - 1)] > values[row, child]
-        if values[row, child] <= value:
+@subroutine
+def _cut(size: int, ceilings: Array, counts: Array, entries: Array, row: int) -> None:
+    """Quickselect without branches: keep the `size` lowest, and lower the ceiling to the highest of them."""
+    low, high, strict, pivot = 0, counts[row], True, entries[row, 0].value
+    while high - low > 1:
+        # When nothing was below the pivot, a second pass takes its equals.
+        pivot, split = entries[row, (low + high) // 2].value if strict else pivot, low
+        for at in range(low, high):
+            value, point = entries[row, at].value, entries[row, at].point
+            entries[row, at].value, entries[row, at].point = (
+                entries[row, split].value,
+                entries[row, split].point,
+            )
+            entries[row, split].value, entries[row, split].point = value, point
+            split += (value < pivot) | ((value == pivot) & (not strict))
+        if split >= size and not strict:
             break
-        values[row, at], points[row, at] = values[row, child], points[row, child]
-        at = child
-    values[row, at], points[row, at] = value, point
-    return values[row, 0]
+        low, high, strict = (low, split, True) if split >= size else (split, high, split > low)
+    counts[row], ceilings[row] = size, min(ceilings[row], entries[row, size - 1].value)
+
+
+@helper
+def _add(
+    size: int, ceilings: Array, counts: Array, entries: Array, row: int, value: float, point: int
+) -> None:
+    if value <= ceilings[row]:
+        entries[row, counts[row]].value, entries[row, counts[row]].point = value, point
+        counts[row] += 1
+        if counts[row] == entries.shape[1]:
+            _cut(size, ceilings, counts, entries, row)
+
+
+@kernel
+def _cut_all(size: int, ceilings: Array, counts: Array, entries: Array) -> None:
+    for row in range(len(counts)):
+        if counts[row] >= size:
+            _cut(size, ceilings, counts, entries, row)
 
 
 @kernel
@@ -123,14 +168,10 @@ def _offer(
     left: int,
     upper: bool,
     flags: Array,
-    row_ceilings: Array,
-    row_values: Array,
-    row_points: Array,
-    column_ceilings: Array,
-    column_values: Array,
-    column_points: Array,
+    of_rows: Any,
+    of_columns: Any,
 ) -> None:
-    words = flags.view(np.int64)
+    words, row_ceilings, column_ceilings = flags.view(np.int64), of_rows[1], of_columns[1]
     for i in range(len(a)):
         offset, ceiling = a[i], row_ceilings[i]
         for j in range(len(b)):
@@ -141,18 +182,13 @@ def _offer(
             while bits:
                 j = 8 * word + (lowest_bit(bits) >> 3)
                 bits &= bits - 1
-                if upper and j <= i:
-                    continue
-                value = offset + b[j] - tile[i, j]
-                if value < row_ceilings[i]:
-                    row_ceilings[i] = _replace_worst(row_values, row_points, i, value, left + j)
-                if value < column_ceilings[j]:
-                    column_ceilings[j] = _replace_worst(column_values, column_points, j, value, top + i)
+                if j > i or not upper:
+                    _add(*of_rows, i, offset + b[j] - tile[i, j], left + j)
+                    _add(*of_columns, j, offset + b[j] - tile[i, j], top + i)
 
 
 @kernel
-def _merge(ceilings: Array, values: Array, points: Array, ends: Array, offered: Array, others: Array) -> None:
+def _merge(size: int, ceilings: Array, counts: Array, entries: Array, ends: Array, offered: Array) -> None:
     for row in range(len(ends)):
         for at in range(ends[row - 1] if row else 0, ends[row]):
-            if offered[at] < ceilings[row]:
-                ceilings[row] = _replace_worst(values, points, row, offered[at], np.int64(others[at]))
+            _add(size, ceilings, counts, entries, row, offered[at].value, np.int64(offered[at].point))

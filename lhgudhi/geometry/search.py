@@ -123,7 +123,7 @@ def nearest(queries: Space, space: Space, k: int, selves: Array, work: Work) -> 
     size = min(k + 1 + _SPARE, len(space))
     bands = slices(len(queries), work.block_size or max(1, min(1024, 2**18 // size)))
     lists = _mutual_shortlists(space, size, work) if queries is space and space.tree is None else None
-    blocks = ((band, selves[band], lists and (lists.ceilings[band], lists.points[band])) for band in bands)
+    blocks = ((band, selves[band], lists and lists.final(band)) for band in bands)
     parts = list(
         work.map("Measuring neighbours", _block_nearest, (queries, space, k, size), blocks, len(bands))
     )
@@ -163,7 +163,7 @@ def _block_nearest(shared: tuple[Any, Space, int, int], block: tuple[slice, Arra
     elif listed is None:
         lists = Shortlists(np.full(count, np.inf), size)
         shortlist(queries, slice(0, count), space, slice(0, len(space)), lists, None)
-        listed = lists.ceilings, lists.points
+        listed = lists.final(slice(0, count))
     ceilings, points = listed
     lengths = queries.between(np.repeat(np.arange(count), size), space, points.ravel()).reshape(count, size)
     lengths[(points < 0) | (points == selves[:, None])] = np.inf

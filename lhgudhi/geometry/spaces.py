@@ -9,7 +9,7 @@ import numpy as np
 
 from lhgudhi.geometry import distances
 from lhgudhi.geometry.graphs import Filtrations, Neighbours
-from lhgudhi.runtime.arrays import Array, read_only, slices, starts_of
+from lhgudhi.runtime.arrays import Array, read_only, starts_of
 from lhgudhi.runtime.simd import TILE_COLUMNS
 
 FORMS = {
@@ -176,19 +176,17 @@ class VectorSpace(Space):
         visiting._adopt(data)
         return visiting
 
-    def coordinates(self, points: Array | slice) -> Array:
+    def coordinates(self, points: Array | slice, kind: Any = float) -> Array:
         """Centred, and scaled so that float32 neither overflows nor loses the gaps."""
         rows = self.rows[points]
-        if self.metric in DIRECTIONAL:
-            return self.data[rows] * self.scales[rows, None]
-        return np.clip((self.data[rows] - self.centre) / self.spread, -1e15, 1e15)
+        found = np.empty((len(rows), self.data.shape[1]), kind)
+        distances.standardise(self.data, self.scales, rows, self.centre, 1 / self.spread, found)
+        return found
 
     @cached_property
     def coarse(self) -> tuple[Array, Array]:
         """Float32 coordinates, and half their squared norms less a bound on all rounding in a product."""
-        coarse = np.empty((len(self), self.data.shape[1]), np.float32)
-        for part in slices(len(self), 256):
-            coarse[part] = self.coordinates(part)
+        coarse = self.coordinates(slice(None), np.float32)
         rounding = 2 * (self.data.shape[1] + 16) * 2.0**-24
         return coarse, np.einsum("ij,ij->i", coarse, coarse) * np.float32(0.5 - rounding) - np.float32(1e-35)
 

@@ -70,8 +70,14 @@ class Barcodes(NamedTuple):
         ends = np.clip(
             self.ends, *(np.repeat(np.broadcast_to(e, self.rows), sizes)[:, None] for e in (low, high))
         )
-        real = ends[:, 1] > ends[:, 0]
-        return Barcodes(keep_values(self.starts, real), self.degrees[real], ends[real])
+        return self._replace(ends=ends).where(ends[:, 1] > ends[:, 0])
+
+    def where(self, keep: Array) -> "Barcodes":
+        return Barcodes(keep_values(self.starts, keep), self.degrees[keep], self.ends[keep])
+
+    def alive(self, epsilon: float) -> "Barcodes":
+        births, deaths = self.ends.T
+        return self.where((births <= epsilon) & ((epsilon < deaths) | (deaths == np.inf)))
 
     def diagrams(self, row: int, width: int) -> list[Array]:
         """One barcode as GUDHI has it: an array of shape (k, 2) for each degree."""
@@ -81,7 +87,6 @@ class Barcodes(NamedTuple):
 
     def betti(self, epsilon: float, width: int) -> Array:
         """The number of bars alive at `epsilon`, by row and degree."""
-        births, deaths = self.ends.T
-        alive = (births <= epsilon) & ((epsilon < deaths) | (deaths == np.inf))
-        cells = owners_of(self.starts)[alive].astype(np.int64) * width + self.degrees[alive]
+        alive = self.alive(epsilon)
+        cells = owners_of(alive.starts).astype(np.int64) * width + alive.degrees
         return np.bincount(cells, minlength=self.rows * width).reshape(self.rows, width)

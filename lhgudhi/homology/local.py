@@ -16,7 +16,7 @@ from lhgudhi.runtime.arrays import Array, owners_of, spans
 from lhgudhi.runtime.blocks import Work
 from lhgudhi.runtime.checks import TOP_DEGREE, LinkTooLarge
 
-_PAIRS_PER_BLOCK = 2**20
+_PAIRS_PER_BLOCK = 2**19
 _CELLS_PER_BLOCK = 2**17
 
 
@@ -31,7 +31,7 @@ def blaming(points: Array) -> Iterator[None]:
 
 def check_sizes(costs: Array, work: Work) -> None:
     """Refuse a link whose tables, before any collapse, would outgrow the budget."""
-    if len(costs) and costs.max() > max(work.max_simplices, _PAIRS_PER_BLOCK):
+    if len(costs) and costs.max() > max(work.max_simplices, 2**20):
         raise LinkTooLarge(costs.argmax())
 
 

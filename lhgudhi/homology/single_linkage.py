@@ -99,3 +99,39 @@ def flattest_cut(merges: Array, width: float) -> float:
         fine - chance, (fine + coarse) / 2 - chance, out=np.ones(len(fine)), where=fine < coarse
     )
     return float(heights[6 + np.argmax(agreement[:-6] + agreement[6:])])
+
+
+def merge_heights(merges: Array, a: Array, b: Array) -> Array:
+    """The height at which each pair of points merges: the highest step between them in the order of the leaves."""
+    count, children = len(merges) + 1, merges[:, :2].astype(int).tolist()
+    sizes, firsts, steps = (
+        [1] * count + merges[:, 3].astype(int).tolist(),
+        [0] * (2 * count - 1),
+        np.zeros(count),
+    )
+    for merge in range(count - 2, -1, -1):
+        left, right = children[merge]
+        firsts[left], firsts[right] = firsts[count + merge], firsts[count + merge] + sizes[left]
+        steps[firsts[right] - 1] = merges[merge, 2]
+    low, high = np.sort(np.array(firsts)[[a, b]], axis=0)
+    heights, span = np.zeros(len(a)), 1
+    while span < count:  # steps[i] is now the highest of `span` steps from i on
+        fits = np.flatnonzero(high - low >= span)
+        heights[fits] = np.maximum(steps[low[fits]], steps[high[fits] - span])
+        steps, span = np.maximum(steps, np.roll(steps, -span)), 2 * span
+    return heights
+
+
+def height_shift(merges: Array, other: Array, kept: Array) -> float:
+    """The largest change, over all pairs of points, in the height at which they merge.
+
+    Point i of `other` is point `kept[i]` of `merges`. Neighbours in the order of a tree's leaves determine
+    all its heights, so only those pairs are compared.
+    """
+    from scipy.cluster.hierarchy import leaves_list
+
+    if len(kept) < 2:
+        return 0.0
+    orders = leaves_list(other), np.argsort(np.argsort(leaves_list(merges))[kept])
+    a, b = np.concatenate([order[:-1] for order in orders]), np.concatenate([order[1:] for order in orders])
+    return float(np.abs(merge_heights(other, a, b) - merge_heights(merges, kept[a], kept[b])).max())

@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import os
 from typing import Any
 
 MAX_SIMPLICES = 10_000_000
@@ -69,3 +70,10 @@ def choice(name: str, value: Any, allowed: tuple[Any, ...]) -> Any:
     if not any(isinstance(value, type(option)) and value == option for option in allowed):
         raise ValueError(f"{name} must be one of {', '.join(map(repr, allowed))}, not {value!r}")
     return value
+
+
+def seed(random_state: Any) -> int:
+    """A whole number from a seed, from one of NumPy's generators, or for None from the system."""
+    if random_state is None or hasattr(random_state, "bytes"):
+        return int.from_bytes(os.urandom(4) if random_state is None else random_state.bytes(4))
+    return integer("random_state", random_state, 0)

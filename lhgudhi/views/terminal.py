@@ -27,19 +27,23 @@ def table(title: str, headings: list[str], rows: Iterable[Iterable[Any]]) -> Tab
     for heading, cell in zip(headings, rows[0] if rows else headings):
         made.add_column(Text(heading), justify="left" if isinstance(cell, str) else "right", overflow="fold")
     for row in rows:
-        made.add_row(*(Text(_cell(value)) for value in row))
+        made.add_row(*(Text(cell_text(value)) for value in row))
     return made
 
 
-def _cell(value: Any) -> str:
+def cell_text(value: Any) -> str:
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
     if isinstance(value, float):
         return "–" if np.isnan(value) else f"{value:.4g}"
-    return f"{value:,}" if isinstance(value, int | np.integer) else visible(value)
+    return f"{value:,}" if isinstance(value, int | np.integer) else value and visible(value)
 
 
 def frame_table(title: str, frame: Any) -> Table:
-    frame = frame.reset_index() if frame.index.name else frame
-    return table(title, [name.replace("_", " ") for name in frame.columns], frame.itertuples(index=False))
+    frame = frame.reset_index()
+    return table(
+        title, [str(name).replace("_", " ") for name in frame.columns], frame.itertuples(index=False)
+    )
 
 
 def _noun(result: Any) -> str:
@@ -114,3 +118,25 @@ def sweep_table(result: Any, points: Any, top: int) -> Table:
         if points or rich[scale, row] or not rich.any()
     )
     return table("Local homology by scale", [_noun(result), "ε", "Betti numbers by degree"], lines)
+
+
+def link_tables(link: Any, top: int, entries: dict[str, Any] | None = None) -> Iterator[Table]:
+    for title, kind, found in (
+        ("Components of the link", "component", link.components),
+        ("Loops", "loop", top and link.cycles),
+    ):
+        if found:
+            yield table(
+                title, [kind, "words"], ([number, some(words, 30)] for number, words in enumerate(found, 1))
+            )
+    if top:
+        bars = link.to_frame().reset_index()
+        longest = (bars["death"].clip(upper=link.horizon) - bars["birth"]).nlargest(top).index.sort_values()
+        title = f"The longest {len(longest)} of {len(bars)} bars up to {link.horizon:.4g}{link._unit()}"
+        yield frame_table(title, bars.loc[longest].set_index("degree"))
+    if entries:
+        rows = (
+            [word, entry.epsilon, entry.rank, some(entry.meets) or "nobody"]
+            for word, entry in entries.items()
+        )
+        yield table("Where words enter the link", [_noun(link), "ε", "rank", "meets"], rows)

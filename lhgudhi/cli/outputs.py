@@ -1,0 +1,59 @@
+"""The files that a command writes."""
+
+import math
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from lhgudhi.cli.options import Input
+from lhgudhi.runtime.atomic import check_writable, replacing
+
+TABLES = ".csv .json .lhg"
+FIGURES = ".png .svg .pdf"
+
+
+class Outputs:
+    """Checked before the work begins, so that a mistyped name loses nothing."""
+
+    def __init__(
+        self, paths: list[Path] | None, endings: str, source: str, given: Input, *others: Any
+    ) -> None:
+        self.paths = paths or []
+        inputs = [
+            Path(name).expanduser().resolve() for name in (source, given.words, given.counts, *others) if name
+        ]
+        for path in self.paths:
+            if path.suffix.lower() not in endings.split():
+                raise ValueError(f"--out {path} must end in one of: {endings}")
+            if check_writable(path) in inputs:
+                raise ValueError(f"--out {path} would overwrite an input")
+
+    def wants(self, endings: str) -> bool:
+        return any(path.suffix.lower() in endings.split() for path in self.paths)
+
+    def write(
+        self, result: Any, panels: Sequence[Callable[[Any], Any]] = (), **writers: Callable[[Path], Any]
+    ) -> None:
+        """Data first: they are the part that cannot be redrawn."""
+        for path in sorted(self.paths, key=lambda path: path.suffix.lower() not in TABLES.split()):
+            ending = path.suffix.lower()[1:]
+            if ending in writers:
+                writers[ending](path)
+            elif f".{ending}" in FIGURES.split():
+                _write_figure(panels, path, ending)
+            else:
+                getattr(result, "save" if ending == "lhg" else f"to_{ending}")(path)
+            print(f"Wrote {path}")
+
+
+def _write_figure(panels: Sequence[Callable[[Any], Any]], path: Path, ending: str) -> None:
+    from matplotlib.figure import Figure
+
+    rows, columns = math.ceil(len(panels) / 2), min(len(panels), 2)
+    figure = Figure((11, 9) if len(panels) == 1 else (7.5 * columns, 6.5 * rows**0.6), layout="constrained")
+    cells = [figure.add_subplot(rows, columns, place + 1) for place in range(len(panels))]
+    # The first panel is drawn last: its labels are placed for the room that the others leave.
+    for panel, ax in reversed(list(zip(panels, cells))):
+        panel(ax)
+    with replacing(path) as file:
+        figure.savefig(file, format=ending, dpi=130)
