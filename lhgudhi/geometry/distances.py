@@ -10,7 +10,7 @@ import numpy as np
 
 from lhgudhi.runtime.arrays import Array, aligned_zeros
 from lhgudhi.runtime.compiled import helper, kernel
-from lhgudhi.runtime.simd import SUM_LANES, TILE_COLUMNS, TILE_ROWS, squared_gap, squared_gap_tile
+from lhgudhi.runtime.simd import SUM_LANES, TILE_COLUMNS, TILE_ROWS, prefetch, squared_gap, squared_gap_tile
 
 # How a squared Euclidean gap becomes a distance.
 ANGLE, ROOT, HALF, SQUARE = range(4)
@@ -49,6 +49,12 @@ def _load(vectors: Array, scales: Array, row: int, into: Array, place: int) -> N
         into[place, k] = vectors[row, k] * scale
 
 
+@helper
+def _announce(vectors: Array, row: int) -> None:
+    for k in range(0, vectors.shape[1], 16):
+        prefetch(vectors, row, k)
+
+
 @kernel
 def squared_norms(vectors: Array, rows: Array, norms: Array) -> None:
     for i in range(len(vectors)):
@@ -80,6 +86,7 @@ def paired(
     for pair in range(len(i)):
         if pair == 0 or i[pair] != i[pair - 1]:
             _load(left, left_scales, i[pair], rows, np.int64(0))
+        _announce(right, j[min(pair + 2, len(j) - 1)])
         _load(right, right_scales, j[pair], rows, np.int64(1))
         out[pair] = _distance(squared_gap(rows, 0, 1)[0], form)
 
@@ -92,6 +99,8 @@ def induce(
     points: Array,
     horizons: Array,
     reaches: Array,
+    insides: Array,
+    waiting: Array,
     rows: Array,
     gaps: Array,
     vertex_starts: Array,
@@ -106,6 +115,7 @@ def induce(
     for link in range(len(horizons)):
         first, size = vertex_starts[link], vertex_starts[link + 1] - vertex_starts[link]
         for u in range(size):
+            _announce(vectors, points[min(first + u + 2, len(points) - 1)])
             _load(vectors, scales, points[first + u], rows, u)
         written, reach = count, reaches[link]
         for left in range(0, size, TILE_COLUMNS):
@@ -117,8 +127,18 @@ def induce(
                 for w in range(u + 1, size):
                     tails[written], heads[written], values[written] = u, w, gaps[w, u - left]
                     written += gaps[w, u - left] <= reach
+        # Many edges are surely shorter than the birth of an end, and their length is never needed.
+        unknown = 0
         for edge in range(count, written):
-            u, w, length = tails[edge], heads[edge], _distance(values[edge], form)
+            u, w = first + tails[edge], first + heads[edge]
+            shorter = values[edge] < max(insides[u], insides[w])
+            values[edge] = 0.0 if shorter else values[edge]
+            waiting[unknown] = edge
+            unknown += not shorter
+        for at in range(unknown):
+            values[waiting[at]] = _distance(values[waiting[at]], form)
+        for edge in range(count, written):
+            u, w, length = tails[edge], heads[edge], values[edge]
             tails[count], heads[count] = u, w
             values[count] = max(length, births[first + u], births[first + w])
             count += length <= horizons[link]

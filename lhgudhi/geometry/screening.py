@@ -54,7 +54,7 @@ class Shortlists:
             ceilings.astype(np.float32),
             np.zeros(len(ceilings), np.int32),
         )
-        self.entries = np.empty((len(ceilings), size + size // 2 + 1), _ENTRY)
+        self.entries = np.empty((len(ceilings), 2 * size), _ENTRY)
 
     def part(self, rows: slice, origin: int = 0) -> tuple[Any, ...]:
         rows = slice(rows.start - origin, rows.stop - origin)
@@ -121,8 +121,8 @@ def _passing(tile: Array, a: Array, b: Array, limits: Array, upper: bool, flags:
 
 
 @subroutine
-def _cut(size: int, ceilings: Array, counts: Array, entries: Array, row: int) -> None:
-    """Quickselect without branches: keep the `size` lowest, and lower the ceiling to the highest of them."""
+def _cut(size: int, most: int, ceilings: Array, counts: Array, entries: Array, row: int) -> None:
+    """Quickselect without branches: keep from `size` to `most` of the lowest, and lower the ceiling."""
     low, high, strict, pivot = 0, counts[row], True, entries[row, 0].value
     while high - low > 1:
         # When nothing was below the pivot, a second pass takes its equals.
@@ -135,6 +135,9 @@ def _cut(size: int, ceilings: Array, counts: Array, entries: Array, row: int) ->
             )
             entries[row, split].value, entries[row, split].point = value, point
             split += (value < pivot) | ((value == pivot) & (not strict))
+        if size <= split <= most and most > size:
+            counts[row], ceilings[row] = split, min(ceilings[row], pivot)
+            return
         if split >= size and not strict:
             break
         low, high, strict = (low, split, True) if split >= size else (split, high, split > low)
@@ -149,14 +152,14 @@ def _add(
         entries[row, counts[row]].value, entries[row, counts[row]].point = value, point
         counts[row] += 1
         if counts[row] == entries.shape[1]:
-            _cut(size, ceilings, counts, entries, row)
+            _cut(size, size + size // 3, ceilings, counts, entries, row)
 
 
 @kernel
 def _cut_all(size: int, ceilings: Array, counts: Array, entries: Array) -> None:
     for row in range(len(counts)):
         if counts[row] >= size:
-            _cut(size, ceilings, counts, entries, row)
+            _cut(size, size, ceilings, counts, entries, row)
 
 
 @kernel

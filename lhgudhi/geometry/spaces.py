@@ -222,7 +222,14 @@ class VectorSpace(Space):
         sizes = around.sizes
         links = Filtrations.empty(around.starts, around.distances, int((sizes * (sizes - 1)).sum()) // 2 + 1)
         rows = distances.scratch(int(sizes.max(initial=0)), self.data.shape[1])
-        limits = horizons, distances.squared_reach(horizons, self.form)
+        insides = distances.squared_reach(np.maximum(around.distances - 1e-9, 0), self.form) * (1 - 1e-9)
+        waiting = np.empty(len(rows) ** 2 // 2, np.int64)
+        limits = (
+            horizons,
+            distances.squared_reach(horizons, self.form),
+            insides * (around.distances > 1e-9),
+            waiting,
+        )
         gaps = np.empty((len(rows), TILE_COLUMNS))
         distances.induce(
             self.data, self.scales, self.form, self.rows[around.members], *limits, rows, gaps, *links

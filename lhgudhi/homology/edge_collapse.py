@@ -5,6 +5,8 @@ This is the backward algorithm of Glisse and Pritam, "Swap, Shift and Trim to Ed
 to some degree, so it is enough that the link has none below that degree, which leaves smaller cores.
 """
 
+from typing import Any
+
 import numpy as np
 
 from lhgudhi.geometry.graphs import Filtrations
@@ -14,6 +16,7 @@ from lhgudhi.runtime.compiled import helper, kernel, subroutine
 from lhgudhi.runtime.simd import RANK_LANES, latest
 
 _U, _W, _RANK = range(3)
+_wide: Any = np.int64  # one type of argument, so that a helper compiles once
 
 
 def collapse_edges(links: Filtrations, top: int) -> Filtrations:
@@ -23,7 +26,7 @@ def collapse_edges(links: Filtrations, top: int) -> Filtrations:
     rank_type = np.int16 if max(most_edges, most_vertices) < np.iinfo(np.int16).max else np.int32
     cores = Filtrations.empty(links.vertex_starts, links.births, len(links.values))
     matrix = aligned_zeros((most_vertices + SPARE_ROWS) * (most_vertices + RANK_LANES), rank_type)
-    edges, spare, order = np.empty((3, most_edges + most_vertices, 3), np.int64)
+    edges, spare, order = np.empty((3, most_edges + most_vertices, 3), np.int32)
     tallies, levels = np.empty(most_edges + most_vertices + 2, np.int32), np.empty(most_edges)
     scratch = (
         matrix,
@@ -54,6 +57,19 @@ def _sort_by_rank(edges: Array, count: int, ranks: int, tallies: Array, into: Ar
         into[at, _U], into[at, _W], into[at, _RANK] = edges[e, _U], edges[e, _W], edges[e, _RANK]
 
 
+@helper
+def _shell_sort(values: Array, order: Array, start: int, stop: int) -> None:
+    gap = (stop - start) // 32 + 1
+    while gap:
+        for e in range(start + gap, stop):
+            moving, at = order[e, _U], e
+            while at - gap >= start and values[order[at - gap, _U]] > values[moving]:
+                order[at, _U] = order[at - gap, _U]
+                at -= gap
+            order[at, _U] = moving
+        gap = gap // 3 + 1 if gap > 1 else 0
+
+
 @subroutine
 def _order(values: Array, first: int, count: int, spare: Array, tallies: Array, order: Array) -> None:
     """Sort into as many equal buckets as there are values, then each bucket by Shell's method."""
@@ -65,19 +81,14 @@ def _order(values: Array, first: int, count: int, spare: Array, tallies: Array, 
         spare[e, _U] = first + e
         spare[e, _RANK] = int((values[first + e] - low) * scale) if 0 < scale < np.inf else 0
     _sort_by_rank(spare, count, count, tallies, order)
-    start = 0
-    for bucket in range(count):
-        stop = tallies[bucket]
-        gap = (stop - start) // 8 + 1 if stop - start > 1 else 0
-        while gap:
-            for e in range(start + gap, stop):
-                moving, at = order[e, _U], e
-                while at - gap >= start and values[order[at - gap, _U]] > values[moving]:
-                    order[at, _U] = order[at - gap, _U]
-                    at -= gap
-                order[at, _U] = moving
-            gap = gap // 3 + 1 if gap > 1 else 0
-        start = stop
+    # Most buckets are in order already, as their values tie; one sweep finds the others.
+    e = 1
+    while e < count:
+        if values[order[e - 1, _U]] > values[order[e, _U]]:
+            bucket = order[e, _RANK]
+            e = tallies[bucket]
+            _shell_sort(values, order, tallies[bucket - 1] if bucket else 0, e)
+        e += 1
 
 
 @helper
@@ -120,7 +131,7 @@ def _postpone_edges(
 ) -> int:
     kept = 0
     for e in range(count - 1, -1, -1):
-        u, w, time = edges[e, _U], edges[e, _W], edges[e, _RANK]
+        u, w, time = _wide(edges[e, _U]), _wide(edges[e, _W]), _wide(edges[e, _RANK])
         if anchors[u] < 0 and anchors[w] < 0:
             time = ranks[u, w] = ranks[w, u] = acyclic_until(ranks, u, w, time, top - 1, never)
         elif anchors[u] != w and anchors[w] != u:

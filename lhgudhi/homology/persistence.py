@@ -59,8 +59,12 @@ def _cyclic_part(cores: Filtrations) -> Filtrations:
             keep_values(edge_starts, keep),
         )
     used = degrees > 1
-    names = np.cumsum(used, dtype=np.int32) - 1
-    vertices = keep_values(cores.vertex_starts, used), cores.births[used]
+    # Ripser is nearly twice as fast when vertices with few edges come first.
+    order = np.flatnonzero(used)
+    order = order[np.argsort(owners_of(cores.vertex_starts)[order].astype(np.int64) << 32 | degrees[order])]
+    names = np.empty(len(used), np.int32)
+    names[order] = np.arange(len(order))
+    vertices = keep_values(cores.vertex_starts, used), cores.births[order]
     return Filtrations(*vertices, edge_starts, names[tails], names[heads], values)
 
 

@@ -29,6 +29,19 @@ def lowest_bit(typing_context: Any, word: Any) -> Any:
     return types.int64(word), generate
 
 
+@intrinsic
+def prefetch(typing_context: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """Ask for the cache line of an entry of a C-ordered matrix ahead of its use."""
+
+    def generate(context: Any, b: Any, signature: Any, arguments: Any) -> Any:
+        address = _Rows(context, b, signature.args[0], arguments[0], 1)._address(*arguments[1:])
+        hints = [b.bitcast(address, ir.IntType(8).as_pointer()), _I32(0), _I32(2), _I32(1)]
+        _call(b, "llvm.prefetch.p0", ir.VoidType(), hints)
+        return context.get_dummy_value()
+
+    return types.none(matrix, types.int64, types.int64), generate
+
+
 class _Rows:
     """Loads vectors from the rows of a C-ordered matrix whose width is a multiple of `lanes`."""
 
