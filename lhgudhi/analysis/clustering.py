@@ -140,6 +140,9 @@ class PersistentLocalClustering(ClusterMixin, Estimator):
             t, together, self.labels_at(cut + margin), lasting, self.metric_, parameters, self._rows
         )
 
+    def _covered(self, rows: Array) -> tuple[float, float]:
+        return self.window_
+
     def _columns(self) -> dict[str, Any]:
         return self.barcodes_.summary(np.full(len(self._rows), self.window_[1])) | cluster_columns(
             self.labels_

@@ -4,7 +4,7 @@ import contextlib
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.homology import local
 from lhgudhi.homology.barcodes import Barcodes
 from lhgudhi.inputs.cloud import Cloud
+from lhgudhi.inputs.guests import read_guests
 from lhgudhi.runtime.arrays import Array
 from lhgudhi.runtime.blocks import Work
 from lhgudhi.runtime.checks import BudgetError, LinkTooLarge
@@ -146,6 +147,23 @@ def neighbourhoods(
     return *search.surroundings(queries, cloud.space, k, radius, selves, work), None
 
 
+def guest_neighbourhoods(
+    cloud: Cloud, X: Any, estimator: str, k: int | None, radius: float, work: Work
+) -> tuple[Neighbours, Array]:
+    """The same around new points, each without its fitted twin."""
+    guests, twins = read_guests(cloud, X, estimator)
+    # A twin stands for its fitted point exactly, although their vectors may differ in the last digits.
+    known, new, found = np.flatnonzero(twins >= 0), np.flatnonzero(twins < 0), []
+    if len(known):
+        found.append(neighbourhoods(cloud, twins[known], k, radius, work)[:2])
+    if len(new) and cloud.space is not None:
+        found.append(search.surroundings(guests.subspace(new), cloud.space, k, radius, twins[new], work))
+    elif len(new):
+        found.append(up_to_horizon(guests.take(new), k, radius))
+    order, (arounds, horizons) = np.argsort(np.concatenate([known, new])), zip(*found)
+    return Neighbours.stack(list(arounds)).take(order), np.concatenate(horizons)[order]
+
+
 def up_to_horizon(around: Neighbours, k: int | None, radius: float) -> tuple[Neighbours, Array]:
     horizons = (
         np.full(len(around.starts) - 1, radius) if k is None else np.minimum(around.kth_distances(k), radius)
@@ -167,7 +185,6 @@ def simplex_barcodes(
     born = np.where(born > horizons, np.inf, born)
     if cloud.cells is not None:
         return local.cell_barcodes(cloud.cells, simplices, born, horizons, max_degree, work)
-    source = cloud.space if graph is None else graph
-    assert source is not None
+    source = cloud.source if graph is None else graph
     with _naming_points(cloud, simplices[:, 0], work):
         return local.flag_barcodes(source, around, born, horizons, simplices.shape[1], max_degree, work)

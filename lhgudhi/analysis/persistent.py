@@ -8,11 +8,9 @@ from sklearn.base import TransformerMixin
 from lhgudhi.analysis import engine
 from lhgudhi.analysis.base import Estimator, estimator
 from lhgudhi.analysis.diagrams import Diagrams
-from lhgudhi.geometry import search
 from lhgudhi.homology import local
 from lhgudhi.homology.barcodes import Barcodes
 from lhgudhi.inputs.cloud import Cloud, Rows
-from lhgudhi.inputs.guests import read_guests
 from lhgudhi.runtime import checks
 from lhgudhi.runtime.archive import storable
 from lhgudhi.runtime.arrays import Array
@@ -133,31 +131,20 @@ class PersistentLocalHomology(TransformerMixin, Estimator):
         the new points to the fitted ones. The result suits `gudhi.representations`.
         """
         self._check_ready()
-        work, cloud = self._work(), self._cloud
-        guests, twins = read_guests(cloud, X, type(self).__name__)
-        # A twin stands for its fitted point exactly, although their vectors may differ in the last digits.
-        known, new = np.flatnonzero(twins >= 0), np.flatnonzero(twins < 0)
-        k, radius, found = self.n_neighbors_, self._radius, []
-        if len(known):
-            found.append(engine.neighbourhoods(cloud, twins[known], k, radius, work)[:2])
-        if len(new) and cloud.space is not None:
-            found.append(search.surroundings(guests.subspace(new), cloud.space, k, radius, twins[new], work))
-        elif len(new):
-            found.append(engine.up_to_horizon(guests.take(new), k, radius))
-        source, rows, parts = cloud.graph or cloud.space, np.concatenate([known, new]), []
-        assert source is not None
-        for part, (around, horizons) in zip(filter(len, (known, new)), found):
-            with engine.naming("new row {}".format, work), local.blaming(part):
-                born = np.zeros(len(horizons))
-                parts.append(
-                    local.flag_barcodes(source, around, born, horizons, 1, self.barcodes_.width - 1, work)
-                )
-        order = np.argsort(rows)
-        return self._clipped(Barcodes.stack(parts).take(order), np.concatenate([h for _, h in found])[order])
+        work, cloud, name = self._work(), self._cloud, type(self).__name__
+        around, horizons = engine.guest_neighbourhoods(cloud, X, name, self.n_neighbors_, self._radius, work)
+        born, top = np.zeros(len(horizons)), self.barcodes_.width - 1
+        with engine.naming("new row {}".format, work):
+            return self._clipped(
+                local.flag_barcodes(cloud.source, around, born, horizons, 1, top, work), horizons
+            )
 
     def _clipped(self, barcodes: Barcodes, horizons: Array) -> list[list[Array]]:
-        clipped = barcodes.clipped(-np.inf, self._finite(horizons))
-        return [clipped.diagrams(row, self.barcodes_.width) for row in range(clipped.rows)]
+        return barcodes.clipped(-np.inf, self._finite(horizons)).as_lists(self.barcodes_.width)
+
+    def _covered(self, rows: Array) -> tuple[float, float]:
+        """The scales on which the barcodes of all these rows are known."""
+        return -np.inf, float(self._finite(self.horizons_[rows].min(initial=np.inf, keepdims=True))[0])
 
     def _finite(self, horizons: Array) -> Array:
         """Where a point has no horizon, its bars are cut at the last scale at which anything happens."""

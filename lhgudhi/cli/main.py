@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 import typer
 
-from lhgudhi.cli import homology
+from lhgudhi.cli import homology, strata
 from lhgudhi.cli.options import grouped
 from lhgudhi.runtime.atomic import discard_unfinished
 from lhgudhi.version import __version__
@@ -93,6 +93,7 @@ for _command in (
     homology.explain,
     homology.compare,
     homology.stability,
+    strata.strata,
 ):
     _register(_command)
 

@@ -85,8 +85,17 @@ class Barcodes(NamedTuple):
         cuts = (first + np.searchsorted(self.degrees[first:last], np.arange(width + 1))).tolist()
         return [self.ends[a:b].copy() for a, b in zip(cuts, cuts[1:])]
 
+    def as_lists(self, width: int) -> list[list[Array]]:
+        """The `diagrams` of every row."""
+        cuts, ends = starts_of(self.counts(width).ravel()).tolist(), self.ends.copy()
+        flat = [ends[a:b] for a, b in zip(cuts, cuts[1:])]
+        return [flat[at : at + width] for at in range(0, len(flat), width)]
+
     def betti(self, epsilon: float, width: int) -> Array:
         """The number of bars alive at `epsilon`, by row and degree."""
-        alive = self.alive(epsilon)
-        cells = owners_of(alive.starts).astype(np.int64) * width + alive.degrees
+        return self.alive(epsilon).counts(width)
+
+    def counts(self, width: int) -> Array:
+        """The number of bars, by row and degree."""
+        cells = owners_of(self.starts).astype(np.int64) * width + self.degrees
         return np.bincount(cells, minlength=self.rows * width).reshape(self.rows, width)

@@ -54,16 +54,18 @@ class Cells(NamedTuple):
     def link_costs(self, simplices: Array) -> Array:
         return (self.star_starts[simplices + 1] - self.star_starts[simplices]).min(axis=1)
 
-    def links(self, simplices: Array, horizons: Array, largest: int) -> tuple[Array, Array, Array]:
+    def links(
+        self, simplices: Array, horizons: Array, largest: int, without: Array
+    ) -> tuple[Array, Array, Array]:
         """The cells of each simplex's link, up to `largest` vertices: their owners, rows and values.
 
-        Vertices are renamed so that no two links share one.
+        Vertices are renamed so that no two links share one. Link i leaves out the vertex `without[i]`, or -1.
         """
         room, width = int(self.link_costs(simplices).sum()), max(1, min(largest, self.table.shape[1]))
         owners, sources = np.empty((2, room), np.int64)
         rows, names = np.empty((room, width), np.int32), np.empty(len(self.star_starts), np.int32)
         count = _links(
-            *self, np.ascontiguousarray(simplices, np.int64), horizons, names, owners, sources, rows
+            *self, np.ascontiguousarray(simplices, np.int64), horizons, without, names, owners, sources, rows
         )
         return owners[:count], rows[:count], self.values[sources[:count]]
 
@@ -76,6 +78,7 @@ def _links(
     stars: Array,
     simplices: Array,
     horizons: Array,
+    without: Array,
     names: Array,
     owners: Array,
     sources: Array,
@@ -97,6 +100,7 @@ def _links(
                 if matched < shift and vertex == simplices[owner, matched]:
                     matched += 1
                 elif vertex >= 0:
+                    size += width * (vertex == without[owner])  # too large, and so left out
                     rows[count, min(size, width - 1)] = vertex
                     size += 1
             if matched == shift and 0 < size <= width and values[cell] <= horizons[owner]:

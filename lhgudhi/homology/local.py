@@ -43,8 +43,11 @@ def _shifted(bars: Bars, born: Array, owners: Array, entries: Array, shift: int,
     """Local barcodes from those of the links, whose vertices belong to `owners` and enter at `entries`."""
     filled = np.full(len(born), np.inf)
     np.minimum.at(filled, owners, entries)
-    empty = [Bars.of(np.arange(len(born)), shift - 1, born, filled)] if top >= -1 else []
-    return Barcodes.gather(len(born), Bars.join([*empty, bars._replace(degrees=bars.degrees + shift)]))
+    if shift:  # the empty link is a sphere until its first vertex arrives
+        extra = [Bars.of(np.arange(len(born)), shift - 1, born, filled)] if top >= -1 else []
+    else:  # ordinary homology keeps the oldest component
+        extra = [Bars.of(np.arange(len(born)), 0, filled, np.full(len(born), np.inf))]
+    return Barcodes.gather(len(born), Bars.join([*extra, bars._replace(degrees=bars.degrees + shift)]))
 
 
 def flag_barcodes(
@@ -117,20 +120,34 @@ def _fixed_block(shared: tuple[Neighbours, int | None, Work], part: slice) -> tu
     return *found, (np.minimum(ours, theirs) * len(graph.starts) + np.maximum(ours, theirs))[owned]
 
 
+def rips_barcodes(source: Space | Neighbours, sets: Neighbours, max_degree: int, work: Work) -> Barcodes:
+    """The ordinary Rips barcode of each set of points."""
+    # A set is the link of no vertices at all, with every point there from the start.
+    count = len(sets.sizes)
+    sets = sets._replace(distances=np.zeros(len(sets.members)))
+    return flag_barcodes(source, sets, np.zeros(count), np.full(count, np.inf), 0, max_degree, work)
+
+
 def cell_barcodes(
-    cells: Cells, simplices: Array, born: Array, horizons: Array, max_degree: int | None, work: Work
+    cells: Cells,
+    simplices: Array,
+    born: Array,
+    horizons: Array,
+    max_degree: int | None,
+    work: Work,
+    without: Array | None = None,
 ) -> Barcodes:
     """The barcodes, from `born` to `horizons`, of simplices of one dimension in a literal complex."""
+    without = np.full(len(born), -1) if without is None else without
     parts = spans(cells.link_costs(simplices), _CELLS_PER_BLOCK, work.block_size)
-    blocks = ((simplices[part], born[part], horizons[part]) for part in parts)
+    blocks = ((simplices[part], born[part], horizons[part], without[part]) for part in parts)
     shared = cells, _link_degree(max_degree, simplices.shape[1]), work
     return Barcodes.stack(work.map("Computing barcodes", _cell_block, shared, blocks, len(parts)))
 
 
-def _cell_block(shared: tuple[Cells, int, Work], block: tuple[Array, Array, Array]) -> Barcodes:
-    (cells, top, work), (simplices, born, horizons) = shared, block
-    owners, rows, values = cells.links(simplices, horizons, top + 2)
+def _cell_block(shared: tuple[Cells, int, Work], block: tuple[Array, ...]) -> Barcodes:
+    (cells, top, work), (simplices, born, horizons, without) = shared, block
+    owners, rows, values = cells.links(simplices, horizons, top + 2, without)
     values = np.maximum(values, born[owners])
-    return _shifted(
-        cell_persistence(owners, rows, values, top, work), born, owners, values, simplices.shape[1], top
-    )
+    bars = cell_persistence(owners, rows, values, top, work)
+    return _shifted(bars, born, owners, values, simplices.shape[1], top)

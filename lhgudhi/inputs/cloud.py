@@ -95,6 +95,13 @@ class Cloud:
         return self.rows.ids is not None
 
     @property
+    def source(self) -> Space | Neighbours:
+        """What gives the distance of any pair."""
+        source = self.graph if self.space is None else self.space
+        assert source is not None
+        return source
+
+    @property
     def least_scale(self) -> float:
         return -np.inf if self.is_complex else 0.0
 

@@ -14,6 +14,7 @@ from lhgudhi.inputs import gensim_vectors, selection, word_lists
 from lhgudhi.inputs.embedding import Embedding, as_counts
 from lhgudhi.inputs.files import open_vectors
 from lhgudhi.inputs.objects import table_of
+from lhgudhi.inputs.shapes import SHAPES
 from lhgudhi.inputs.spacy_vectors import read_spacy_model
 from lhgudhi.inputs.table import Reading, Table
 from lhgudhi.inputs.tokens import read_tokens
@@ -99,6 +100,8 @@ def _opened(source: Any, reading: Reading) -> Iterator[Table | Iterator[Table]]:
         yield table_of(source)
     elif scheme == "spacy" and name:
         yield read_spacy_model(name)
+    elif scheme == "sample" and checks.choice("the sample", name, ("words", "bank", *SHAPES)) in SHAPES:
+        yield Table(None, SHAPES[name]())
     elif scheme == "hf" and name:
         yield read_tokens(name, reading)
     else:
@@ -106,8 +109,7 @@ def _opened(source: Any, reading: Reading) -> Iterator[Table | Iterator[Table]]:
         if scheme == "gensim" and name:
             path = gensim_vectors.download(name)
         elif scheme == "sample":
-            file = f"{checks.choice('the sample', name, ('words', 'bank'))}.npz"
-            path = Path(str(importlib.resources.files("lhgudhi.inputs") / "sample" / file))
+            path = Path(str(importlib.resources.files("lhgudhi.inputs") / "sample" / f"{name}.npz"))
         elif not path.exists():
             raise FileNotFoundError(
                 f"there is no file {str(source)!r}; a model is named spacy:NAME, gensim:NAME or hf:NAME"

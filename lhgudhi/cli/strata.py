@@ -1,0 +1,62 @@
+"""The command for strata and singularities."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import lhgudhi as lh
+from lhgudhi.cli import options as o
+from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs
+from lhgudhi.runtime import checks
+from lhgudhi.views import terminal
+from lhgudhi.views.text import some
+
+
+def strata(
+    source: Annotated[
+        str, Argument(help="Points, or a list of simplices; or a shape such as sample:pinched-torus.")
+    ],
+    method: Annotated[
+        str, Option(help="annulus for points; canonical or sheaf for a file with a simplex a line.")
+    ] = "annulus",
+    radii: Annotated[str, Option(help="INNER:OUTER of the annulus; or auto.")] = "auto",
+    dimension: Annotated[int, Option(help="The intrinsic dimension.")] = 2,
+    top: o.Top = 10,
+    out: o.Out = None,
+    *,
+    given: o.Input,
+    engine: o.Engine,
+) -> None:
+    """Find the singular points of a cloud, or the strata of a complex."""
+    if checks.choice("--method", method, ("annulus", "canonical", "sheaf")) != "annulus":
+        from lhgudhi.inputs.simplex_lists import read_complex
+
+        outputs, tree = (
+            Outputs(out, TABLES, source, given),
+            read_complex(source, given.encoding, engine.max_simplices),
+        )
+        found = lh.stratify(
+            tree, method, homology_coeff_field=engine.homology_coeff_field, n_jobs=engine.n_jobs
+        )
+        outputs.write(found)
+        terminal.show(found._headline(), terminal.frame_table("Strata", found._tables()["Strata"].head(top)))
+        return
+    outputs = Outputs(out, f"{TABLES} {FIGURES}", source, given)
+    model = lh.AnnulusHomology(o.pair("radii", radii), dimension, **vars(engine)).fit(
+        data := given.load(source)
+    )
+
+    def panel(color_by: str) -> Callable[[Any], Any]:
+        def draw(ax: Any) -> None:
+            if data.vectors.shape[1] > 2:
+                ax.set_axis_off()
+                ax = ax.figure.add_subplot(ax.get_subplotspec(), projection="3d")
+            lh.plot_strata(model, data, color_by, ax)
+
+        return draw
+
+    outputs.write(model, [panel("kind"), panel("stratum")])
+    pieces = model.to_frame().reset_index().query("stratum >= 0").groupby("stratum")
+    sizes = pieces.agg(kind=("kind", "first"), points=("kind", "size"), members=(model._index().name, some))
+    terminal.show(model._headline(), terminal.frame_table("Largest strata", sizes.nlargest(top, "points")))
