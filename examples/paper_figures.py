@@ -30,6 +30,7 @@ def main(folder, out="."):
     for number, (name, word, epsilon, highlight) in FIGURES.items():
         link = lh.explain(clouds[name], word, epsilon)
         figure = lh.plot_link(link, highlight).figure
+        figure.suptitle(f"Figure {number} ({name})", size=10)
         figure.savefig(Path(out) / f"figure-{number}.png")
         plt.close(figure)
         print(f"Figure {number}: {name}, {word}, {epsilon}°, Betti numbers {link.betti}")

@@ -41,7 +41,7 @@ for row, epsilon in zip(cells, (0.135, 0.25)):
             ax.plot(*ends.T, color="0.8", linewidth=0.7, zorder=0)
         for betti, colour, marker in zip(range(3), ("#0072B2", "#D55E00", "#000000"), "os^"):
             chosen = np.minimum(model.betti_[:, 1], 2) == betti
-            ax.scatter(*points[chosen].T, 18, colour, marker, label=["0", "1", "2 or more"][betti])
+            ax.scatter(*points[chosen].T, s=18, c=colour, marker=marker, label=["0", "1", "2 or more"][betti])
         ax.set(title=f"{name}, ε = {epsilon}", xlabel="x", ylabel="y", aspect="equal")
 figure.legend(
     *cells[0, 0].get_legend_handles_labels(),

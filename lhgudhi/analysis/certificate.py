@@ -40,19 +40,18 @@ class Certificate(Findings):
     _rows: Rows
 
     def pair(self, a: str | int, b: str | int) -> str:
-        """ "together", "apart", or "undecided" where neither is guaranteed."""
+        """Whether two points stay "together", stay "apart", or are "undecided"."""
         i, j = self._rows.index(a), self._rows.index(b)
-        return (
-            "together"
-            if self.together[i] == self.together[j]
-            else "apart"
-            if self.apart[i] != self.apart[j]
-            else "undecided"
-        )
+        if self.together[i] == self.together[j]:
+            return "together"
+        return "apart" if self.apart[i] != self.apart[j] else "undecided"
 
-    def admits(self, labels: Array) -> bool:
+    def admits(self, labels: Any) -> bool:
         """Whether a clustering keeps every certified pair together or apart."""
-        return _refines(self.together, np.asarray(labels)) and _refines(np.asarray(labels), self.apart)
+        labels = np.asarray(labels)
+        if labels.shape != self.together.shape:
+            raise ValueError(f"labels must hold one label for each of the {len(self.together):,} points")
+        return _refines(self.together, labels) and _refines(labels, self.apart)
 
     @property
     def bars(self) -> "pd.DataFrame":

@@ -128,8 +128,8 @@ def compare(
     --------
     >>> import lhgudhi as lh
     >>> both = lh.compare(lh.load_embedding("sample:bank"), epsilon=69)
-    >>> bool(both.features.loc["bank", "persists"])
-    True
+    >>> both.features.loc["bank", "persists"].tolist()
+    [True, False]
     """
     fixed = LocalHomology(epsilon, max_degree, **options)
     persistent = PersistentLocalClustering(window, tolerance, max_degree, **options)

@@ -13,6 +13,7 @@ from lhgudhi.analysis.base import Findings
 from lhgudhi.analysis.clustering import PersistentLocalClustering
 from lhgudhi.analysis.comparison import betti_changed, fit_both, fixed_results
 from lhgudhi.analysis.fixed import LocalHomology
+from lhgudhi.geometry.spaces import DIRECTIONAL
 from lhgudhi.homology.bottleneck import barcode_distances
 from lhgudhi.homology.single_linkage import height_shift
 from lhgudhi.inputs.cloud import Cloud, Rows
@@ -56,7 +57,8 @@ class Stability(Findings):
     def summary(self) -> "pd.DataFrame":
         """For each level of noise, the mean of each figure of `trials` and its standard deviation (`*_std`)."""
         groups = self.trials.drop(columns=["trial", "bounds_hold"]).groupby("noise", sort=False)
-        means, spreads = groups.mean(), groups.std().fillna(0).add_suffix("_std")
+        means = groups.mean()
+        spreads = groups.std().fillna(0).where(means.notna()).add_suffix("_std")
         return means.join(spreads)[[name + ending for name in means for ending in ("", "_std")]]
 
     def to_frame(self) -> "pd.DataFrame":
@@ -64,17 +66,19 @@ class Stability(Findings):
         return self.trials.set_index("noise")
 
     def _tables(self) -> "dict[str, pd.DataFrame]":
+        import pandas as pd
+
         summary = self.summary
         cells = {
-            name: [f"{m:.3g} ± {s:.2g}" for m, s in zip(summary[name], summary[f"{name}_std"])]
+            name: [
+                f"{_rounded(m, 3)} ± {_rounded(s, 2)}" for m, s in zip(summary[name], summary[f"{name}_std"])
+            ]
             for name in summary.columns[::2]
+            if summary[name].notna().any()
         }
-        return {
-            "Mean ± standard deviation by level of noise": summary[[]]
-            .assign(**cells)
-            .T.rename_axis(index="figure", columns=None)
-            .rename(columns="noise {:g}".format)
-        }
+        unit = self._unit() if self.parameters["kind"] == "move" else ""
+        table = pd.DataFrame(cells, [f"noise {level:g}{unit}" for level in summary.index]).T
+        return {"Mean ± standard deviation by level of noise": table.rename_axis("figure")}
 
     def _record(self, row: int) -> dict[str, Any]:
         return {"noise": self.noise, "betti_changed": self._changed[:, self._rows.points[row]]}
@@ -83,6 +87,10 @@ class Stability(Findings):
         held = sum(trial["bounds_hold"] for trial in self._trials)
         bounds = "" if self.parameters["kind"] == "drop" else f"; bounds and certificates held in {held}"
         return f"{len(self._rows):,} points, {len(self._trials)} trials at {len(self.noise)} levels{bounds}"
+
+
+def _rounded(value: float, digits: int) -> str:
+    return f"{value:,.0f}" if value >= 10 ** (digits - 1) else f"{value:.{digits}g}"
 
 
 class _Outcome(NamedTuple):
@@ -135,6 +143,8 @@ def stability(
     whole = fixed._read(X, checks.degree(max_degree, 1))
     if whole.space is None:
         raise ValueError("a stability experiment needs points to move: vectors or a dense distance matrix")
+    if callable(kind) and persistent.checkpoint is not None:
+        raise ValueError("a checkpoint cannot tell whether noise given as a function has changed")
     levels = None if checks.is_auto(noise) else _levels(noise, disturbances.largest_level(kind, whole.metric))
     seed = checks.seed(random_state)
     job = {"noise": levels, "n_trials": n_trials, "random_state": seed, "kind": kind}
@@ -160,8 +170,11 @@ def _levels(noise: Any, largest: float) -> Array:
     levels = np.array(
         list(dict.fromkeys(checks.number("each level of noise", level, finite=True) for level in given))
     )
-    if not len(levels) or levels.max() > largest:
-        raise ValueError(f"noise must list at least one level, and here none may reach past {largest:.3g}")
+    if not len(levels):
+        raise ValueError("noise must list at least one level")
+    if levels.max() > largest:
+        limit = "a share below 1" if largest < 1 else f"at most {largest:g}"
+        raise ValueError(f"here a level of noise must be {limit}, not {levels.max():g}")
     return levels
 
 
@@ -172,9 +185,10 @@ def _auto_levels(kind: Any, cloud: Cloud, window: tuple[float, float]) -> Array:
         return steps / 100
     size = 1.0 if cloud.metric == "angular" else (window[1] - window[0]) / 50
     if kind == "gaussian" and cloud.metric != "precomputed":
-        size *= (
-            np.radians(np.median(np.linalg.norm(data, axis=1))) if cloud.metric == "angular" else 1
-        ) / data.shape[1] ** 0.5
+        # The deviation of a coordinate at which a point moves about as far as under "move".
+        if cloud.metric in DIRECTIONAL:
+            size = disturbances.angle_of(size, cloud.metric) * np.median(np.linalg.norm(data, axis=1))
+        size /= data.shape[1] ** 0.5
     return steps * float(f"{size:.1g}")
 
 
@@ -186,9 +200,8 @@ def _outcome(
     fixed: LocalHomology, frozen: PersistentLocalClustering, cloud: Cloud, work: Work, refit: bool
 ) -> _Outcome:
     low, high = frozen.window_
-    if refit or cloud.searched is None or cloud.searched[1] < max(high, fixed.epsilon_):
-        top = max(high, fixed.epsilon_)
-        cloud = replace(cloud, searched=(engine.graph_within(cloud, top, work), top))
+    top = max(high, fixed.epsilon_)
+    cloud = replace(cloud, searched=(engine.graph_within(cloud, top, work), top))
     persistent = (
         copy.copy(frozen)._fit(cloud, (low, high), engine.graph_within(cloud, high, work), work)
         if refit
@@ -215,16 +228,10 @@ def _trial(
     changed = np.full(len(clean.cloud), -1, np.int8)
     changed[kept] = betti_changed(clean.betti[kept], noisy.betti)
 
-    t = (
-        np.nan
-        if kind == "drop"
-        else _distance_change(clean.cloud, noisy.cloud, max(before.window_[1], fixed.epsilon_))
-    )
+    t = np.nan if kind == "drop" else _distance_change(clean.cloud, noisy.cloud)
     pairs = before.barcodes_.flat, kept, after.barcodes_.flat, np.arange(len(kept))
-    bars, heights = (
-        barcode_distances(*pairs, *before.window_).max(),
-        height_shift(before.linkage_, after.linkage_, kept),
-    )
+    bars = barcode_distances(*pairs, *before.window_).max()
+    heights = height_shift(before.linkage_, after.linkage_, kept)
     figures = {"noise": level, "trial": trial, "t": t, "betti_changed": changed[kept].mean()}
     figures |= {"barcode_shift": bars, "height_shift": heights, "height_bound": 2 * t}
     scores = {
@@ -245,11 +252,12 @@ def _trial(
     return figures | {"bounds_hold": bool(holds)}, changed
 
 
-def _distance_change(clean: Cloud, noisy: Cloud, top: float) -> float:
+def _distance_change(clean: Cloud, noisy: Cloud) -> float:
+    """Over the pairs that either search found: a pair that is out of reach in both changes no result."""
     changes = []
     for here, there in (clean, noisy), (noisy, clean):
         assert here.searched is not None and there.space is not None
-        edges, lengths = here.searched[0].within(top).edges()
+        edges, lengths = here.searched[0].edges()
         changes.append(
             np.abs(there.space.between(edges[:, 0], there.space, edges[:, 1]) - lengths).max(initial=0)
         )

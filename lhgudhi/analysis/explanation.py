@@ -95,6 +95,11 @@ class Explanation(Findings):
             if bar.birth <= self.epsilon and (self.epsilon < bar.death or bar.death == np.inf)
         ]
 
+    def _last_scale(self) -> float:
+        """Where a picture ends: at the horizon or, without one, when the last word or bar has come or gone."""
+        scales = np.array([self.epsilon, *self.distances, *(end for bar in self.bars for end in bar[1:3])])
+        return self.horizon if self.horizon < np.inf else float(max(scales[np.isfinite(scales)], default=0))
+
     def _graph(self) -> tuple[int, Array]:
         """The link at ε: its number of words, which are the first of `neighbors`, and its edges."""
         return int((self.distances <= self.epsilon).sum()), self._edges[self._times <= self.epsilon]
@@ -122,10 +127,8 @@ class Explanation(Findings):
 
     def enters(self, word: str | int) -> Entry:
         """Where another word enters the link, however far away it is."""
-        cloud, centre, guest = (
-            self._cloud,
-            *(self._rows.points[self._rows.index(w)] for w in (self.word, word)),
-        )
+        cloud = self._cloud
+        centre, guest = self._rows.points[self._rows.indices([self.word, word])]
         if centre == guest:
             raise ValueError(f"{word!r} is {self.word!r} or its twin, and so is not in its link")
         if cloud.graph is None and cloud.space is None:
@@ -218,7 +221,6 @@ def explain(
         names = [cloud.rows.name(row) for row in cloud.rows.distinct[around.members]]
         bars = _bars(link, names, cloud.births[cloud.rows.points[row]], max_degree, work)
     edges, parameters = np.column_stack([link.tails, link.heads]), model.get_params() | {"n_neighbors": k}
-    kept = replace(cloud, searched=None)
     found = Explanation(
         cloud.rows.name(row),
         scale,
@@ -229,7 +231,7 @@ def explain(
         parameters,
         edges,
         link.values,
-        kept,
+        cloud,
     )
     return found.at(_telling_scale(found)) if checks.is_auto(epsilon) else found
 
@@ -279,8 +281,8 @@ def _bars(link: Filtrations, names: list[Any], born: float, max_degree: int | No
 
 def _telling_scale(link: Explanation) -> float:
     """The middle of the longest bar, where one of degree 1 is weighted by the size of the second component."""
-    last = link.horizon if link.horizon < np.inf else link.distances.max(initial=0)
-    scores = {float(link.distances[: engine.EPSILON_NEIGHBOURS].max(initial=0)): 0.0}
+    last = link._last_scale()
+    scores = {float(max(link.distances[: engine.EPSILON_NEIGHBOURS], default=last)): 0.0}
     for degree, birth, death, *_ in link.bars:
         if degree in (1, 2) and (length := min(death, last) - birth) > 0:
             sizes = sorted(map(len, link.at(birth + length / 2).components)) if degree == 1 else []

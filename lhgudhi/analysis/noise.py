@@ -17,6 +17,11 @@ def largest_level(kind: Any, metric: str) -> float:
     return np.nextafter(1.0, 0) if kind == "drop" else np.inf
 
 
+def angle_of(distance: float, metric: str) -> float:
+    """In radians, for a metric of directions."""
+    return float(np.radians(distance) if metric == "angular" else np.arccos(max(1 - distance, -1)))
+
+
 def disturb(
     space: Space, metric: str, kind: Any, level: float, rng: np.random.Generator
 ) -> tuple[Space, Array]:
@@ -26,9 +31,9 @@ def disturb(
         return space.subspace(kept), kept
     if metric == "precomputed":
         return _disturbed_matrix(space.block(everyone, space, everyone), kind, level, rng), everyone
-    clean = space.data[space.rows].astype(float)
+    clean = space.given[space.rows].astype(float)
     if callable(kind):
-        moved = as_matrix(kind(clean.copy(), level, rng), "what the noise function returns").astype(float)
+        moved = as_matrix(kind(clean, level, rng), "what the noise function returns").astype(float)
         if moved.shape != clean.shape:
             raise ValueError(
                 f"the noise function must keep the shape {clean.shape}, but returned {moved.shape}"
@@ -38,19 +43,21 @@ def disturb(
     elif kind == "gaussian":
         moved = clean + rng.normal(scale=level, size=clean.shape)
     elif metric in DIRECTIONAL:
-        angle = np.radians(level) if metric == "angular" else np.arccos(1 - level)
-        moved = turned(clean, angle, rng, centred=metric == "correlation")
+        moved = turned(clean, angle_of(level, metric), rng, centred=metric == "correlation")
     else:
         moved = _stepped(space, clean, metric, level, rng)
     return space.guests(moved), everyone
 
 
 def turned(vectors: Array, angle: float, rng: np.random.Generator, centred: bool = False) -> Array:
-    """Each direction turned by exactly `angle` radians, in a random plane."""
+    """Each direction turned by exactly `angle` radians, in a random plane; `centred` as correlation sees it."""
     if vectors.shape[1] < 2 + centred:
         raise ValueError("these vectors have too few dimensions to be turned")
-    unit, sideways = vectors / np.linalg.norm(vectors, axis=1, keepdims=True), rng.normal(size=vectors.shape)
-    sideways -= centred * sideways.mean(axis=1, keepdims=True)
+    unit, sideways = (
+        rows - centred * rows.mean(axis=1, keepdims=True)
+        for rows in (vectors, rng.normal(size=vectors.shape))
+    )
+    unit /= np.linalg.norm(unit, axis=1, keepdims=True)
     sideways -= unit * np.einsum("ij,ij->i", sideways, unit)[:, None]
     return np.cos(angle) * unit + np.sin(angle) * sideways / np.linalg.norm(sideways, axis=1, keepdims=True)
 

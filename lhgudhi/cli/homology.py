@@ -21,7 +21,7 @@ def _compared(
     shown = [o.point(data, text) for text in word or []]
     n_scales = 0 if brief and not outputs.wants(f"{FIGURES} .html") else 7
     both = lh.compare(data, n_scales=n_scales, **parsed, **vars(engine))
-    panels = [lambda ax: lh.plot_comparison(both, ax), lambda ax: lh.plot_merge_tree(both, 28, ax)]
+    panels = [partial(lh.plot_comparison, both), partial(lh.plot_merge_tree, both, 28)]
     outputs.write(both, panels, html=lambda path: lh.write_report(data, path, shown, both))
     return both
 
@@ -62,7 +62,7 @@ def compare(
         terminal.frame_table("The fixed-ε result across the window", both.across_window),
         *(
             terminal.frame_table(
-                f"{len(part):,} features at ε {verdict}", part.drop(columns="persists").head(top)
+                f"Features at ε that {verdict}: {len(part):,}", part.drop(columns="persists").head(top)
             )
             for verdict, part in [
                 ("persist", features.query("persists")),
@@ -103,7 +103,7 @@ def explain(
     link = lh.explain(data, o.point(data, word), *scales, n_neighbors=n_neighbors, **vars(engine))
     entries = {text: link.enters(o.point(data, text)) for text in enters or []}
     highlight = "loops" if len(link.components) == 1 and link.cycles else "components"
-    outputs.write(link, [lambda ax: lh.plot_link(link, highlight, ax), lambda ax: lh.plot_barcode(link, ax)])
+    outputs.write(link, [partial(lh.plot_link, link, highlight), partial(lh.plot_barcode, link)])
     terminal.show(terminal.visible(link._headline()), *terminal.link_tables(link, top, entries))
 
 
@@ -125,9 +125,7 @@ def stability(
         given.load(source), levels, n_trials, random_state, kind=kind, **scales.parsed(), **vars(engine)
     )
     panels = ("labels", "clusters", "barcodes", "heights")
-    outputs.write(
-        result, [partial(lambda panel, ax: lh.plot_stability(result, panel, ax), panel) for panel in panels]
-    )
+    outputs.write(result, [partial(lh.plot_stability, result, panel) for panel in panels])
     terminal.show(result._headline(), *(terminal.frame_table(*titled) for titled in result._tables().items()))
 
 
@@ -148,5 +146,5 @@ def sweep(
     points = [o.point(data, text) for text in word or []]
     result = lh.sweep(data, scales, o.degree(max_degree), **vars(engine))
     names = [result._rows.name(row) for row in points] or [None]
-    outputs.write(result, [partial(lambda name, ax: lh.plot_betti(result, name, ax), name) for name in names])
+    outputs.write(result, [partial(lh.plot_betti, result, name) for name in names])
     terminal.show(terminal.sweep_table(result, points, top))

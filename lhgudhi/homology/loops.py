@@ -7,94 +7,90 @@ breadth-first tree.
 
 import numpy as np
 
-from lhgudhi.runtime.arrays import Array
+from lhgudhi.runtime.arrays import Array, slices, starts_of
+
+
+class _Annotation:
+    """For each edge of a graph, its coordinates in what is left of the first homology."""
+
+    def __init__(self, joined: Array, p: int) -> None:
+        from scipy.sparse.csgraph import minimum_spanning_tree
+
+        self.p, self.numbers = p, np.zeros(joined.shape, np.int32)
+        self.tails, self.heads = tails, heads = np.nonzero(np.triu(joined))
+        self.numbers[tails, heads] = self.numbers[heads, tails] = np.arange(len(tails))
+        self.table, generators = np.zeros((len(tails), 1), np.int32), 0
+        degrees = joined.sum(axis=1)
+        known = minimum_spanning_tree(joined / (1.0 + np.sqrt(np.outer(degrees, degrees)))).toarray() > 0
+        known |= known.T
+        while len(waiting := np.flatnonzero(~known[tails, heads])):
+            # Two sides of a triangle determine the third. Where none does, an edge becomes a new generator.
+            found = waiting[(known.astype(np.float32) @ known)[tails[waiting], heads[waiting]] > 0]
+            if len(found):
+                via = (known[tails[found]] & known[heads[found]]).argmax(axis=1)
+                self.table[found] = (self.along(tails[found], via) + self.along(via, heads[found])) % p
+            else:
+                if generators == self.table.shape[1]:
+                    self.table = np.pad(self.table, [(0, 0), (0, generators)])
+                found = waiting[:1]
+                self.table[found, generators], generators = 1, generators + 1
+            known[tails[found], heads[found]] = known[heads[found], tails[found]] = True
+        for apex in range(len(joined) if generators else 0):
+            u, w = (end[(tails > apex) & joined[apex, tails] & joined[apex, heads]] for end in (tails, heads))
+            self.fill(self.along(apex, u) + self.along(u, w) + self.along(w, apex))
+
+    def along(self, u: Array | int, w: Array | int) -> Array:
+        return self.table[self.numbers[u, w]] * np.sign(np.subtract(w, u), dtype=np.int32)[:, None]
+
+    def fill(self, cycles: Array) -> list[int]:
+        """Make boundaries of these cycles, in order. Returns those that were not boundaries by their turn."""
+        p, filled = self.p, []
+        rows = np.vstack([cycles % p, self.table])
+        for cycle in np.flatnonzero(rows[: len(cycles)].any(axis=1)):
+            if len(used := np.flatnonzero(rows[cycle])):
+                lead = rows[cycle, used] * pow(int(rows[cycle, used[-1]]), -1, p) % p
+                block = np.ix_(np.flatnonzero(rows[:, used[-1]]), used)
+                rows[block] = (rows[block] - rows[block][:, -1:] * lead) % p
+                filled.append(int(cycle))
+        table = rows[len(cycles) :]
+        self.table = table.compress(table.any(axis=0), axis=1)
+        return filled
 
 
 def shortest_loops(times: Array, p: int) -> list[list[int]]:
     """Loops of vertices, shortest and then earliest first. `times[u, w]` is when an edge enters, or inf."""
-    joined = np.isfinite(times)
-    classes = _annotate(joined, p)
-    candidates = (
-        [c for root in range(len(times)) for c in _closed_paths(root, times, classes, p)]
-        if classes.size
-        else []
-    )
-    basis = np.zeros((0, classes.shape[2]), np.int64)
+    classes = _Annotation(np.isfinite(times), p)
+    # A loop that is no boundary has an edge with coordinates, so one end of each such edge is enough as a root.
+    roots = np.unique(classes.tails[classes.table.any(axis=1)])
+    candidates = sorted(candidate for root in roots for candidate in _closed_paths(root, times, classes))
     loops: list[list[int]] = []
-    for _, loop, coordinates in sorted(candidates, key=lambda candidate: candidate[0]):
-        if len(loops) < classes.shape[2] and len(
-            larger := _echelon(np.vstack([basis, coordinates]), p)
-        ) > len(basis):
-            basis = larger
-            loops.append(loop)
+    for part in slices(len(candidates), 1024):
+        batch = [loop for *_, loop in candidates[part]]
+        steps = np.array([step for loop in batch for step in zip(loop, loop[1:] + loop[:1])])
+        sums = np.add.reduceat(classes.along(*steps.T), starts_of(np.array(list(map(len, batch))))[:-1])
+        loops += [batch[place] for place in classes.fill(sums)]
+        if not classes.table.size:
+            break
     return loops
 
 
-def _echelon(rows: Array, p: int) -> Array:
-    """The rows of the reduced echelon form modulo p that are not zero."""
-    rows, rank = rows.astype(np.int64) % p, 0
-    for column in range(rows.shape[1]):
-        for pivot in rank + np.flatnonzero(rows[rank:, column])[:1]:
-            lead = rows[pivot] * pow(int(rows[pivot, column]), -1, p) % p
-            rows[pivot] = rows[rank]
-            rows = (rows - np.outer(rows[:, column], lead)) % p
-            rows[rank] = lead
-            rank += 1
-    return rows[:rank]
-
-
-def _annotate(joined: Array, p: int) -> Array:
-    """For each directed edge, its coordinates in the first homology."""
-    from scipy.sparse.csgraph import minimum_spanning_tree
-
-    degrees = joined.sum(axis=1)
-    known = minimum_spanning_tree(joined / (1.0 + np.outer(degrees, degrees))).toarray() > 0
-    known |= known.T
-    classes = np.zeros((*joined.shape, 0), np.int32)
-    while (unknown := np.triu(joined & ~known)).any():
-        # Two sides of a triangle determine the third. Where none does, an edge becomes a new generator.
-        u, w = np.nonzero(unknown & (known.astype(np.float32) @ known > 0))
-        if len(u):
-            via = (known[u] & known[w]).argmax(axis=1)
-            classes[u, w] = (classes[u, via] + classes[via, w]) % p
-        else:
-            u, w = np.argwhere(unknown)[0]
-            classes = np.pad(classes, [(0, 0), (0, 0), (0, 1)])
-            classes[u, w, -1] = 1
-        classes[w, u], known[u, w], known[w, u] = -classes[u, w] % p, True, True
-
-    relations = np.zeros((0, classes.shape[2]), np.int64)
-    tails, heads = np.nonzero(np.triu(joined))
-    for apex in range(len(joined) if classes.size else 0):
-        u, w = (end[(tails > apex) & joined[apex, tails] & joined[apex, heads]] for end in (tails, heads))
-        around = (classes[apex, u] + classes[u, w] + classes[w, apex]) % p
-        if around.any():
-            relations = _echelon(np.vstack([relations, around[around.any(axis=1)]]), p)
-    pivots = [int(np.flatnonzero(relation)[0]) for relation in relations]
-    return np.delete((classes - classes[:, :, pivots] @ relations) % p, pivots, axis=2)
-
-
-def _closed_paths(
-    root: int, times: Array, classes: Array, p: int
-) -> list[tuple[tuple[int, float], list[int], Array]]:
-    """For each class that a breadth-first tree and one edge can make: (length, birth), the best loop, the class."""
+def _closed_paths(root: int, times: Array, classes: _Annotation) -> list[tuple[int, float, list[int]]]:
+    """For each class that a breadth-first tree and one edge can make, the length, birth and vertices of its best loop."""
     depths, parents, ready = np.full(len(times), -1), np.full(len(times), -1), np.full(len(times), -np.inf)
-    sums, layer = np.zeros(classes.shape[1:], np.int64), np.array([root])
-    depths[root] = 0
+    sums, layer = np.zeros((len(times), classes.table.shape[1]), np.int32), np.array([root])
+    depths[root], paths = 0, {root: [int(root)]}
     while len(layer):
         arrivals = np.maximum(times[layer], ready[layer, None])
         new = np.flatnonzero((depths < 0) & np.isfinite(arrivals).any(axis=0))
         parents[new], ready[new] = layer[arrivals[:, new].argmin(axis=0)], arrivals[:, new].min(axis=0)
-        depths[new], sums[new] = depths[layer[0]] + 1, sums[parents[new]] + classes[parents[new], new]
+        depths[new], sums[new] = depths[layer[0]] + 1, sums[parents[new]] + classes.along(parents[new], new)
+        paths |= {vertex: [*paths[parents[vertex]], vertex] for vertex in new.tolist()}
         layer = new
 
-    def path(vertex: int) -> list[int]:
-        return [] if vertex < 0 else [*path(parents[vertex]), int(vertex)]
-
-    u, w = np.nonzero(np.triu(np.isfinite(times)) & (depths >= 0))
-    coordinates = (sums[u] + classes[u, w] - sums[w]) % p
+    u, w = classes.tails, classes.heads
+    coordinates = (sums[u] + classes.table - sums[w]) % classes.p
     lengths, births = depths[u] + depths[w] + 1, np.maximum(times[u, w], np.maximum(ready[u], ready[w]))
-    order = np.flatnonzero(coordinates.any(axis=1))
+    order = np.flatnonzero(coordinates.any(axis=1) & (depths[u] >= 0))
     order = order[np.lexsort((births[order], lengths[order]))]
     best = {coordinates[edge].tobytes(): edge for edge in order[::-1]}.values()
-    return [((lengths[e], births[e]), path(u[e]) + path(w[e])[:0:-1], coordinates[e]) for e in best]
+    return [(int(lengths[e]), float(births[e]), paths[u[e]] + paths[w[e]][:0:-1]) for e in best]

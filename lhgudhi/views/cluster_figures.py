@@ -8,7 +8,7 @@ from lhgudhi.analysis.clustering import PersistentLocalClustering
 from lhgudhi.analysis.comparison import Comparison
 from lhgudhi.analysis.experiments import Stability
 from lhgudhi.runtime import checks
-from lhgudhi.views.style import COLOURS, GREY, PLAIN, axes, expect, short, unit
+from lhgudhi.views.style import COLOURS, GREY, PLAIN, axes, expect, short, titled, unit
 
 STABILITY_PANELS = "labels", "clusters", "barcodes", "heights", "betti"
 
@@ -34,24 +34,27 @@ def plot_merge_tree(model: PersistentLocalClustering | Comparison, n_leaves: int
     members = list(leaves)
     for left in tree[:, 0]:
         members.append(members[int(left)])
-    clusters = list(dict.fromkeys(model.labels_[leaves]))
+    sizes = np.bincount(model.labels_[leaves])
+    clusters = np.flatnonzero(sizes > 1).tolist()
 
-    def colour(node: int) -> str:
-        joined = tree[node - len(leaves), 2] <= model.tolerance_
-        return COLOURS[clusters.index(model.labels_[members[node]]) % 6] if joined else GREY
+    def colour(row: int) -> str:
+        return COLOURS[clusters.index(model.labels_[row]) % 6] if sizes[model.labels_[row]] > 1 else GREY
+
+    def branch(node: int) -> str:
+        return colour(members[node]) if tree[node - len(leaves), 2] <= model.tolerance_ else GREY
 
     ax = axes(ax, (7, 1.5 + 0.17 * len(leaves)))
-    order = dendrogram(tree, orientation="right", no_labels=True, link_color_func=colour, ax=ax)["leaves"]
-    ax.set_yticks(
-        5 + 10 * np.arange(len(order)), [short(rows.name(leaves[leaf])) for leaf in order], size=8, **PLAIN
-    )
+    order = dendrogram(tree, orientation="right", no_labels=True, link_color_func=branch, ax=ax)["leaves"]
+    places, shown = 5 + 10 * np.arange(len(order)), leaves[order]
+    ax.set_yticks(places, [short(rows.name(row)) for row in shown], size=8, **PLAIN)
+    ax.scatter(np.zeros(len(shown)), places, s=14, c=list(map(colour, shown)), zorder=3)
     ax.axvline(model.tolerance_, color="black", linewidth=0.8, linestyle="--", label="tolerance")
-    top = max(tree[:, 2].max(), model.tolerance_) or 1
+    top = max(tree[:, 2].max(), min(model.tolerance_, float(np.ptp(model.window_)))) or 1
     ax.set(xlabel=f"merge height ({unit(model)})", xlim=(-0.02 * top, 1.05 * top))
-    ax.set_title(
-        "Merge tree" + (f" of {len(leaves)} of the {len(rows):,} points" if len(leaves) < len(rows) else "")
+    titled(
+        ax,
+        "Merge tree" + (f" of {len(leaves)} of the {len(rows):,} points" if len(leaves) < len(rows) else ""),
     )
-    ax.legend(frameon=False, loc="lower right")
     return ax
 
 
@@ -65,7 +68,7 @@ def plot_comparison(both: Comparison, ax: Any = None) -> Any:
         "ari_with_fixed": "agreement with the chosen ε (ARI)",
         "ari_with_persistent": "agreement with persistent clusters (ARI)",
         "singleton_share": "share of points that are alone",
-        "betti_changed": "share with other Betti numbers",
+        "betti_changed": "share whose Betti numbers changed",
     }
     for (column, name), colour, marker in zip(names.items(), COLOURS, "os^d"):
         ax.plot(frame.index, frame[column], color=colour, marker=marker, label=name)

@@ -9,9 +9,8 @@ from lhgudhi.analysis.fixed import Sweep
 from lhgudhi.runtime import checks
 from lhgudhi.runtime.arrays import Array, components
 from lhgudhi.views.link_layout import link_layout
-from lhgudhi.views.style import COLOURS, GREY, PLAIN, axes, expect, label_points, short, unit
+from lhgudhi.views.style import COLOURS, GREY, PLAIN, axes, expect, label_points, short, titled, unit
 
-_MOST_DRAWN = 400
 _MOST_BARS = 40
 
 
@@ -39,15 +38,12 @@ def plot_link(explanation: Explanation, highlight: Any = "components", ax: Any =
     """
     expect(explanation, Explanation)
     size, edges = explanation._graph()
-    if size > _MOST_DRAWN:
-        raise ValueError(
-            f"the link has {size:,} words, and at most {_MOST_DRAWN} are drawn: use a smaller epsilon"
-        )
-    ax, words, loops = axes(ax, (7.5, 5.5)), explanation.neighbors[:size], _loops(explanation, highlight)
+    positions = link_layout(size, edges, np.ones(len(edges)))
+    words, loops = explanation.neighbors[:size], _loops(explanation, highlight)
     if missing := [word for loop in loops for word in loop if word not in words]:
         raise ValueError(f"{missing[0]!r} is not in the link at this scale")
     loops, labels = [[words.index(word) for word in loop] for loop in loops], components(size, *edges.T)
-    positions = link_layout(size, edges, np.ones(len(edges)))
+    ax = axes(ax, (7.5, 5.5))
     colours = [GREY if loops else COLOURS[label % len(COLOURS)] for label in labels]
     for number, loop in enumerate(loops):
         colour = COLOURS[(number + 1) % len(COLOURS)]
@@ -87,26 +83,16 @@ def _loops(explanation: Explanation, highlight: Any) -> list[list[Any]]:
     return [explanation.cycles[checks.integer("highlight", highlight, 0, len(explanation.cycles) - 1)]]
 
 
-def _last_scale(explanation: Explanation) -> float:
-    scales = np.array(
-        [
-            explanation.epsilon,
-            *(end for bar in explanation.bars for end in (bar.birth, bar.death)),
-            *explanation.distances,
-        ]
-    )
-    return explanation.horizon if explanation.horizon < np.inf else scales[np.isfinite(scales)].max(initial=1)
-
-
 def plot_barcode(explanation: Explanation, ax: Any = None) -> Any:
     """The 40 longest bars of degree 1 and more, with the words that begin and end each."""
     expect(explanation, Explanation)
-    last = _last_scale(explanation)
+    last = explanation._last_scale()
     bars = [bar for bar in explanation.bars if bar.degree]
     shown = sorted(
         sorted(bars, key=lambda bar: bar.birth - min(bar.death, last))[:_MOST_BARS], key=lambda bar: bar[:3]
     )
     ax = axes(ax, (8, 1.8 + 0.22 * len(shown)))
+    ax.use_sticky_edges = False
     for degree in sorted({bar.degree for bar in shown}):
         rows, births, deaths = np.array(
             [(row, *bar[1:3]) for row, bar in enumerate(shown) if bar.degree == degree]
@@ -122,37 +108,27 @@ def plot_barcode(explanation: Explanation, ax: Any = None) -> Any:
             label=f"degree {degree}",
         )
         ax.plot(np.full(np.isinf(deaths).sum(), last), rows[np.isinf(deaths)], ">", color=colour)
-    for side, causes, name in (ax, 3, "begins with"), (ax.secondary_yaxis("right"), 4, "ends with"):
+    for side, causes in (ax, "begins"), (ax.secondary_yaxis("right"), "ends"):
         side.set_yticks(
             range(len(shown)),
-            [" – ".join(short(word, 16) for word in bar[causes]) for bar in shown],
+            [" – ".join(short(word, 16) for word in getattr(bar, causes)) for bar in shown],
             size=8,
             **PLAIN,
         )
-        side.set_ylabel(name)
+        side.set_ylabel(f"{causes} with")
     if explanation.epsilon <= last:
         ax.axvline(
             explanation.epsilon,
             color="black",
             linewidth=0.8,
             linestyle="--",
-            label=f"ε = {explanation.epsilon:.4g}",
+            label=f"ε = {explanation.epsilon:.4g}{explanation._unit()}",
         )
-    part = (
-        f" (the longest {len(shown)} of {len(bars)})"
-        if len(shown) < len(bars)
-        else ""
-        if bars
-        else ": no bars"
-    )
-    ax.set_title(f"Local barcode of “{short(explanation.word)}”{part}", pad=24, **PLAIN)
+    part = f" (the longest {len(shown)} of {len(bars)})" if len(shown) < len(bars) else ""
+    titled(ax, f"Local barcode of “{short(explanation.word)}”{part if bars else ': no bars'}")
     ax.set(xlabel=f"ε ({unit(explanation)})", ylim=(max(len(shown), 1) - 0.4, -0.6))
-    ax.use_sticky_edges = False
     ax.grid(axis="y", linewidth=0.4, alpha=0.4)
     ax.set_axisbelow(True)
-    ax.legend(
-        loc="lower center", bbox_to_anchor=(0.5, 1), ncols=5, frameon=False, fontsize=9, borderaxespad=0.1
-    )
     return ax
 
 
@@ -163,9 +139,13 @@ def plot_betti(result: Explanation | Sweep, word: Any = None, ax: Any = None) ->
     expect(result, Explanation, Sweep)
     ax = axes(ax)
     if isinstance(result, Explanation):
-        last, first = _last_scale(result), result.distances[:1].sum()
-        ends = [end for bar in result.bars for end in (bar.birth, bar.death) if first <= end <= last]
-        scales, word = np.unique([first - (last - first) / 20, *ends, last]), result.word
+        last, word = result._last_scale(), result.word
+        first = min(result.distances, default=last)
+        margin = ((last - first) or abs(last) or 1) / 20
+        ends = [end for bar in result.bars for end in bar[1:3] if first <= end <= last]
+        scales = np.unique(
+            [first - margin if len(result.distances) else last, *ends, min(last + margin, result.horizon)]
+        )
         columns = [result.at(scale).betti for scale in scales]
         betti = np.array(
             [np.pad(column, (0, max(map(len, columns)) - len(column))) for column in columns], float
@@ -176,19 +156,14 @@ def plot_betti(result: Explanation | Sweep, word: Any = None, ax: Any = None) ->
             result.epsilons[order],
             (result.betti.mean(axis=1) if word is None else result[word]["betti"])[order],
         )
-    style = (
-        {"drawstyle": "steps-post"} if isinstance(result, Explanation) else {"marker": "o", "markersize": 3}
-    )
     for degree, numbers in enumerate(betti.T):
-        line = {
-            "color": COLOURS[(degree - 1) % len(COLOURS)],
-            "linestyle": [":", "-", "--", "-."][degree % 4],
-        }
-        ax.plot(scales, numbers, label=f"degree {degree}", **line | style)
+        # Lower degrees are wider, so that a curve shows from under those that coincide with it.
+        style: dict[str, Any] = {"linewidth": max(1, 3.8 - 1.2 * degree), "drawstyle": "steps-post"}
+        if isinstance(result, Sweep):
+            style = {"marker": "so^v"[degree % 4], "markersize": max(3, 8 - 1.5 * degree)}
+        colour = COLOURS[(degree - 1) % len(COLOURS)] if degree else GREY
+        ax.plot(scales, numbers, color=colour, label=f"degree {degree}", **style)
     ax.set(xlabel=f"ε ({unit(result)})", ylabel="mean Betti number" if word is None else "Betti number")
-    ax.yaxis.set_major_locator(MaxNLocator(6, integer=word is not None))
-    ax.set_title(
-        "Local homology over all points" if word is None else f"Local homology of “{short(word)}”", **PLAIN
-    )
-    ax.legend(frameon=False)
+    ax.yaxis.set_major_locator(MaxNLocator(6, integer=word is not None, min_n_ticks=1))
+    titled(ax, "Local homology over all points" if word is None else f"Local homology of “{short(word)}”")
     return ax

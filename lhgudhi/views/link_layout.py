@@ -4,12 +4,16 @@ import numpy as np
 
 from lhgudhi.runtime.arrays import Array
 
+MOST_DRAWN = 400
+
 
 def link_layout(size: int, edges: Array, lengths: Array) -> Array:
     """Distances follow paths along the edges, so components part and loops open; then crowding is eased."""
     from scipy.sparse import csr_matrix
     from scipy.sparse.csgraph import shortest_path
 
+    if size > MOST_DRAWN:
+        raise ValueError(f"the link has {size:,} words, and at most {MOST_DRAWN} are drawn")
     if size < 3:
         return np.array([[0.3, 0.5], [0.7, 0.5]])[:size]
     paths = shortest_path(csr_matrix((lengths, edges.T), (size, size)), directed=False)
@@ -25,6 +29,13 @@ def link_layout(size: int, edges: Array, lengths: Array) -> Array:
         gaps = points[:, None] - points
         wishes = points + paths * gaps / np.maximum(np.abs(gaps), 1e-9)
         points = (points + (weights * wishes).sum(axis=1) / weights.sum(axis=1)) / 2
+    # A large link has a dense core and a few far words; mixing in ranks gives the core its share of the square.
+    share = float(np.clip((size - 15) / 40, 0, 0.6))
+    x, y = (
+        (1 - share) * _stretched(v) + share * _stretched(v.argsort().argsort())
+        for v in (points.real, points.imag)
+    )
+    points = x + 1j * y
     room = min(0.2, 0.62 / np.sqrt(size))
     for _ in range(30):
         points = _stretched(points.real) + 1j * _stretched(points.imag)

@@ -3,6 +3,7 @@
 import base64
 import functools
 import io
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -21,7 +22,6 @@ from lhgudhi.views.terminal import cell_text
 
 _MOST_LINKS = 300
 _MOST_TESTED = 2000
-_MOST_DRAWN = 400
 _NEIGHBOURS = 40
 
 
@@ -51,27 +51,31 @@ def write_report(
     rows = list(dict.fromkeys([*asked, *np.argsort(-lengths, kind="stable").tolist()]))[
         : max(_MOST_LINKS, len(asked))
     ]
+    links, faults = [], []
+    for row in rows:
+        try:
+            links.append(_link(explain(cloud, row, n_neighbors=_NEIGHBOURS, **shared)))
+        except ValueError as fault:  # one crowded link must not cost the whole report
+            faults.append(f"{cloud.rows.describe(row)}: {fault}")
+    notes = []
+    if len(rows) < len(cloud.rows):
+        notes.append(f"Shown here: the {len(rows)} that were asked for or have the longest bars.")
+    if faults:
+        notes.append(f"Left out: {len(faults)}, such as {faults[0]}.")
     data = {
         "headline": both._headline(),
-        "coverage": ""
-        if len(rows) == len(cloud.rows)
-        else f"Shown here: the {len(rows)} that were asked for or have the longest bars.",
+        "coverage": " ".join(notes),
         "unit": both._unit(),
         "colours": COLOURS,
-        "links": [_link(explain(cloud, row, n_neighbors=_NEIGHBOURS, **shared)) for row in rows],
-        "sections": [_comparison(both), *([_stability(cloud, both, shared)] if cloud.space else [])],
+        "links": links,
+        "sections": [_comparison(both), _stability(cloud, both, shared)],
     }
     with replacing(path) as file:
         file.write(page("report", "Local homology report", data).encode())
 
 
 def _link(link: Explanation) -> dict[str, Any]:
-    if len(link.neighbors) > _MOST_DRAWN:
-        raise ValueError(
-            f"{link.word!r} has {len(link.neighbors):,} equally near neighbours, too many to draw in a report"
-        )
-    entries, times = link.distances, link._times
-    high = link.horizon if link.horizon < np.inf else np.r_[entries, times, 0].max()
+    entries, times, high = link.distances, link._times, link._last_scale()
     # Early edges are drawn short, so that the picture suits every position of the slider.
     lengths = 1 + 2 * np.searchsorted(np.sort(times), times) / max(len(times), 1)
     labels = [" – ".join(short(word, 14) for word in bar.begins) for bar in link.bars]
@@ -89,11 +93,15 @@ def _link(link: Explanation) -> dict[str, Any]:
 
 
 def _picture(name: str, plot: Callable[..., Any]) -> tuple[str, str]:
+    from matplotlib import rc_context
     from matplotlib.figure import Figure
 
     figure, file = Figure((6.4, 4.6), layout="constrained"), io.BytesIO()
-    plot(ax=figure.add_subplot())
-    figure.savefig(file, format="svg", metadata={"Date": None})
+    # The browser sets the text, as it has fonts for scripts that matplotlib's lacks.
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        plot(ax=figure.add_subplot())
+        figure.savefig(file, format="svg", metadata={"Date": None})
     return name, "data:image/svg+xml;base64," + base64.b64encode(file.getvalue()).decode()
 
 
@@ -111,34 +119,47 @@ def _comparison(both: Comparison) -> dict[str, Any]:
         and functools.partial(cluster_figures.plot_merge_tree, both, 28),
     }
     features = both.features
+    lasting, brief = (
+        features[features["persists"] == kept].drop(columns="persists") for kept in (True, False)
+    )
     return {
         "title": "Fixed ε against persistent clustering",
-        "text": f"Of the {len(features):,} features at ε, {features['persists'].sum():,} persist; "
-        "the others are shorter than twice the tolerance, and are accidents of the scale.",
+        "text": f"Of the {len(features):,} features at ε, {len(lasting):,} persist; "
+        "the others are shorter than twice the tolerance, and are accidents of the scale. "
+        "A bar that outlives the computed scales dies at inf.",
         "figures": [_picture(name, plot) for name, plot in plots.items() if plot],
-        "tables": [_table("Clusters", both.summary), _table("The longest features at ε", features.head(10))],
+        "tables": [
+            _table("Clusters", both.summary),
+            _table("Features that persist", lasting.head(10)),
+            _table("The briefest accidents", brief[::-1].head(10)),
+        ],
     }
 
 
 def _stability(cloud: Cloud, both: Comparison, shared: dict[str, Any]) -> dict[str, Any]:
-    assert cloud.space is not None
     scales = {
         "epsilon": both.fixed.epsilon_,
         "window": both.persistent.window_,
         "tolerance": both.persistent.tolerance_,
     }
     part = len(cloud) > _MOST_TESTED
-    tested = space_cloud(cloud.space.subspace(slice(_MOST_TESTED)), cloud.metric) if part else cloud
+    tested = cloud
+    if part and cloud.space is not None:
+        tested = space_cloud(cloud.space.subspace(slice(_MOST_TESTED)), cloud.metric)
     kind = "move" if cloud.metric in ("angular", "euclidean", "precomputed") else "drop"
     arguments: dict[str, Any] = shared | ({} if part else scales)
-    result = stability(tested, n_trials=5, kind=kind, max_degree=both.fixed.max_degree, **arguments)
+    title = "Stability under noise"
+    try:
+        result = stability(tested, n_trials=5, kind=kind, max_degree=both.fixed.max_degree, **arguments)
+    except ValueError as fault:
+        return {"title": title, "text": f"Not tested: {fault}.", "figures": [], "tables": []}
     plot = functools.partial(cluster_figures.plot_stability, result)
     return {
-        "title": "Stability under noise",
+        "title": title,
         "text": result._headline()
         + (". These are the first points alone, at their own automatic scales." if part else "."),
         "figures": [
             _picture(panel, functools.partial(plot, panel)) for panel in cluster_figures.STABILITY_PANELS[:4]
         ],
-        "tables": [_table(title, frame) for title, frame in result._tables().items()],
+        "tables": [_table(*titled) for titled in result._tables().items()],
     }

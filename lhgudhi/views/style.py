@@ -23,6 +23,13 @@ def axes(ax: Any = None, size: tuple[float, float] = (7, 4.5), **options: Any) -
     return ax
 
 
+def titled(ax: Any, title: str) -> None:
+    """The title, and under it the legend, where it can hide no data."""
+    ax.set_title(title, pad=24, **PLAIN)
+    place = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "borderaxespad": 0.1}
+    ax.legend(ncols=8, frameon=False, fontsize=9, columnspacing=1.2, **place)
+
+
 def expect(result: Any, *kinds: type) -> None:
     if not isinstance(result, kinds):
         raise TypeError(
@@ -63,7 +70,7 @@ def label_points(ax: Any, positions: Array, words: Sequence[Any], size: float = 
             )
             box = label.get_window_extent()
             if not box.count_overlaps(taken) and ax.bbox.x0 <= box.x0 and box.x1 <= ax.bbox.x1:
-                taken.append(box)
+                taken.append(box.padded(4, 0))  # or two words would read as one
                 labels.append(label)
                 break
         else:

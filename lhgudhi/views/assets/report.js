@@ -26,7 +26,7 @@ function draw() {
     ...at.map(([cx, cy], n) => svg("circle", { cx, cy, r: n < size ? 6 : 2, fill: n < size ? colour(labels[n]) : "#d0d6dd" })),
     ...labels.map((_, n) => svg("text", { x: at[n][0], y: at[n][1] - 10 }, link.words[n])),
   );
-  drawBarcode(byId("barcode"), link.bars, link.low, link.high, 620, 150, epsilon);
+  drawBarcode(byId("barcode"), link.bars, link.low, link.high, 520, 110, epsilon);
   const betti = [size ? 0 : 1, 0, 0];
   for (const [degree, birth, death] of link.bars) betti[degree] += birth <= epsilon && (death === null || epsilon < death);
   byId("scale").value = `ε = ${rounded(epsilon)}${DATA.unit}`;
@@ -50,11 +50,12 @@ picker.append(...choices.sort((a, b) => a.text.localeCompare(b.text, undefined, 
 picker.value = 0;
 picker.onchange = pick;
 slider.oninput = draw;
-pick();
+if (DATA.links.length) pick();
+else byId("explorer").hidden = true;
 for (const section of DATA.sections)
   byId("sections").append(
     html("h2", {}, section.title),
     html("p", { class: "quiet" }, section.text),
     html("div", { class: "pair" }, ...section.figures.map(([alt, src]) => html("img", { alt, src }))),
-    ...section.tables.flatMap((content) => [html("h3", {}, content.title), table(content)]),
+    html("div", { class: "tables" }, ...section.tables.map((content) => html("div", {}, html("h3", {}, content.title), table(content)))),
   );

@@ -1,0 +1,131 @@
+import re
+import runpy
+import sys
+from pathlib import Path
+
+import matplotlib
+import matplotlib.pyplot as plt
+import numpy as np
+import oracles
+import pytest
+from matplotlib.figure import Figure
+
+import lhgudhi as lh
+
+matplotlib.use("Agg")
+ROOT = Path(__file__).parents[1]
+MARKUP = ["$x^$", "</script>", "<b>a&b", "=1+1", "_hidden", r"$\oops{$"]
+
+
+@pytest.fixture(autouse=True)
+def no_figure_stays_open():
+    yield
+    plt.close("all")
+
+
+@pytest.fixture(scope="module")
+def bank():
+    return lh.explain(lh.load_embedding("sample:bank"), "bank", 69)
+
+
+def drawn(plot, *arguments):
+    ax = Figure().add_subplot()
+    assert plot(*arguments, ax=ax) is ax
+    ax.figure.draw_without_rendering()
+    return ax
+
+
+def texts(ax):
+    return {text.get_text() for text in ax.figure.findobj(matplotlib.text.Text)}
+
+
+def test_a_link_shows_each_word_once_and_colours_components(bank):
+    ax = lh.plot_link(bank)
+    ax.figure.draw_without_rendering()
+    assert sorted(text.get_text() for text in ax.texts) == sorted(sum(bank.components, []))
+    boxes = [text.get_window_extent() for text in ax.texts]
+    assert all(box.count_overlaps(boxes) == 1 for box in boxes)
+    colours = dict(zip(bank.neighbors, map(tuple, ax.collections[-1].get_facecolors())))
+    assert colours["river"] == colours["shore"] != colours["loan"]
+
+
+def test_a_highlighted_loop_is_closed():
+    link = lh.explain(oracles.cross_polytope(3), 0, 1.5)
+    for highlight in "loops", 0, link.cycles[0]:
+        (line,) = drawn(lh.plot_link, link, highlight).lines
+        assert len(line.get_xydata()) == 5 and np.array_equal(*line.get_xydata()[[0, -1]])
+
+
+def test_barcode_and_betti_curves_show_the_bars(bank):
+    ax = drawn(lh.plot_barcode, bank)
+    bars = [bar for bar in bank.bars if bar.degree]
+    assert sorted(patch.get_x() for patch in ax.patches) == sorted(bar.birth for bar in bars)
+    assert "river" in texts(ax) and ax.get_xlabel() == "ε (degrees)"
+    for degree, line in enumerate(drawn(lh.plot_betti, bank).lines):
+        assert all(bank.at(scale).betti[degree] == number for scale, number in line.get_xydata())
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 6])
+def test_every_figure_of_a_tiny_cloud_keeps_markup_as_text(count):
+    words = lh.Embedding(MARKUP[:count], (oracles.cross_polytope(3) + oracles.cloud(0, 6, 3) / 9)[:count])
+    link, both = lh.explain(words, count - 1, 180), lh.compare(words, n_scales=2)
+    result = lh.stability(words, [1], 1)
+    assert set(MARKUP[: count - 1]) <= texts(drawn(lh.plot_link, link))
+    for plot in lh.plot_link, lh.plot_barcode, lh.plot_betti:
+        assert any("“$x^$”" in text for text in texts(drawn(plot, lh.explain(words, "$x^$"))))
+    assert drawn(lh.plot_barcode, link).get_xlabel() == drawn(lh.plot_comparison, both).get_xlabel()
+    assert "$x^$" in drawn(lh.plot_betti, lh.sweep(words), "$x^$").get_title()
+    assert drawn(lh.plot_stability, result).get_xlabel() == "noise (degrees)"
+    if count > 1:
+        assert set(MARKUP[:count]) <= texts(drawn(lh.plot_merge_tree, both))
+
+
+def test_jupyter_escapes_words():
+    words = lh.Embedding(MARKUP, oracles.cross_polytope(3) + oracles.cloud(0, 6, 3) / 9)
+    both = lh.compare(words, 130)
+    for result in lh.explain(words, "</script>", 130), both, both.persistent.certify(0):
+        page = result._repr_html_()
+        assert "&lt;/script&gt;" in page and "</script>" not in page and "<b>a" not in page
+        assert "mathjax_ignore" in page
+
+
+@pytest.mark.parametrize("kind", ["move", "drop"])
+def test_stability_curves_are_the_means_with_their_bounds(kind):
+    result = lh.stability(oracles.cloud(0), [0.2, 0.1], 2, kind=kind)
+    for panel, columns in {
+        "labels": ["ari_fixed", "ari_fixed_averaged", "ari_persistent", "ari_persistent_averaged"],
+        "barcodes": ["barcode_shift", "t"],
+        "heights": ["height_shift", "height_bound"],
+        "betti": ["betti_changed"],
+    }.items():
+        curves = [list(line.get_ydata()) for line in drawn(lh.plot_stability, result, panel).lines]
+        assert curves == result.summary.sort_index()[columns].dropna(axis=1).T.to_numpy().tolist()
+
+
+def test_mistakes_are_named(bank):
+    with pytest.raises(TypeError, match="Stability"):
+        lh.plot_stability(bank)
+    with pytest.raises(ValueError, match="not in the link"):
+        lh.plot_link(bank.at(50), ["river", "shore"])
+    with pytest.raises(ValueError, match="at most 400"):
+        lh.plot_link(lh.explain(np.vstack([np.zeros(401), np.eye(401)]), 0, 1.1, 1, n_neighbors=1))
+    assert not plt.get_fignums()
+
+
+@pytest.mark.parametrize(
+    "script, count",
+    [("paper_figures", 11), ("fixed_against_persistent", 1), ("stability", 1), ("rips_against_cech", 1)],
+)
+def test_an_example_writes_its_figures(script, count, request, tmp_path, monkeypatch):
+    source = request.getfixturevalue("data") / "paper" if script == "paper_figures" else "sample:bank"
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", [script, str(source)])
+    runpy.run_path(str(ROOT / "examples" / f"{script}.py"), run_name="__main__")
+    assert len(list(tmp_path.glob("*.png"))) == count
+
+
+def test_the_manual_page_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for block in re.findall(r"```python\n(.*?)```", (ROOT / "docs/experiments.md").read_text("utf-8"), re.S):
+        exec(block, {})
+    assert (tmp_path / "report.html").exists()
