@@ -136,6 +136,15 @@ class Embedding(Constructed):
     def aliases(self) -> dict[str, int]:
         return {} if self.vocabulary is None else self.vocabulary.aliases
 
+    @property
+    def ranks(self) -> Array:
+        """0 for the commonest word, by the counts if there are any and else by the order of the rows."""
+        return (
+            np.arange(len(self))
+            if self.counts is None
+            else np.argsort(np.argsort(-self.counts.astype(float), kind="stable"))
+        )
+
     def index(self, word: str) -> int:
         """The row of a word."""
         if self.vocabulary is None:

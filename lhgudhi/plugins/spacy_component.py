@@ -1,0 +1,96 @@
+"""A spaCy pipeline component that tags tokens with senses: `nlp.add_pipe("lhgudhi_senses")`."""
+
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Token
+
+from lhgudhi.analysis.saved import load
+from lhgudhi.analysis.senses import WordSenses
+from lhgudhi.inputs.load import load_embedding
+from lhgudhi.inputs.sentences import forms
+
+_REACH = 30  # tokens on each side, where the pipeline marks no sentences
+
+
+@Language.factory("lhgudhi_senses", assigns=["token._.sense", "token._.sense_name"])
+class SenseTagger:
+    """Sets `token._.sense`: a sense's index, -1 without known context, or None for other tokens.
+
+    Parameters
+    ----------
+    words : list of str, optional
+        Tag these words and their inflections. By default every known word that is no stop word.
+    n_senses, n_words
+        For the `WordSenses` that is fitted on the pipeline's own vectors when first needed. Set `model` to
+        use another, such as one with merged and named senses.
+    """
+
+    def __init__(
+        self,
+        nlp: Language,
+        name: str,
+        words: list[str] | None = None,
+        n_senses: int = 4,
+        n_words: int = 50_000,
+    ) -> None:
+        self.vocab, self.name, self.n_senses, self.n_words = nlp.vocab, name, n_senses, n_words
+        self.targets = (
+            None if words is None else {f: w for w in words for f in forms(w)} | {w.lower(): w for w in words}
+        )
+        self._model: WordSenses | None = None
+
+    @property
+    def model(self) -> WordSenses:
+        if self._model is None:
+            self._model = WordSenses(self.n_senses, n_words=self.n_words).fit(
+                load_embedding(self.vocab, limit=self.n_words)
+            )
+        return self._model
+
+    @model.setter
+    def model(self, fitted: WordSenses) -> None:
+        self._model = fitted
+
+    def __call__(self, doc: Doc) -> Doc:
+        for token in doc:
+            if self.targets is not None:
+                word = self.targets.get(token.lower_)
+            else:
+                word = (
+                    token.text if token.is_alpha and not token.is_stop and token.text in self.model else None
+                )
+            if word is not None:
+                span = (
+                    token.sent
+                    if doc.has_annotation("SENT_START")
+                    else doc[max(token.i - _REACH, 0) : token.i + _REACH + 1]
+                )
+                token._.sense = sense = int(self.model.disambiguate(word, span)[0])
+                token._.sense_name = None if sense < 0 else self.model.senses(word)[sense].name
+        return doc
+
+    def to_disk(self, path: Any, exclude: Any = ()) -> None:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        self.model.save(Path(path) / "senses.lhg")
+
+    def from_disk(self, path: Any, exclude: Any = ()) -> "SenseTagger":
+        self._model = load(Path(path) / "senses.lhg")
+        return self
+
+    def to_bytes(self, exclude: Any = ()) -> bytes:
+        with tempfile.TemporaryDirectory() as folder:
+            self.to_disk(folder)
+            return (Path(folder) / "senses.lhg").read_bytes()
+
+    def from_bytes(self, content: bytes, exclude: Any = ()) -> "SenseTagger":
+        with tempfile.TemporaryDirectory() as folder:
+            (Path(folder) / "senses.lhg").write_bytes(content)
+            return self.from_disk(folder)
+
+
+for _name in "sense", "sense_name":
+    if not Token.has_extension(_name):
+        Token.set_extension(_name, default=None)
