@@ -8,6 +8,7 @@ from .analysis.fixed import sweep as sweep
 from .analysis.pairwise import bottleneck_matrix as bottleneck_matrix
 from .analysis.persistent import PersistentLocalHomology as PersistentLocalHomology
 from .analysis.saved import load as load
+from .analysis.senses import WordSenses as WordSenses
 from .analysis.strata import stratify as stratify
 from .analysis.trees import link as link
 from .analysis.trees import local_betti as local_betti
@@ -27,5 +28,11 @@ from .views.cluster_figures import plot_stability as plot_stability
 from .views.link_figures import plot_barcode as plot_barcode
 from .views.link_figures import plot_betti as plot_betti
 from .views.link_figures import plot_link as plot_link
+from .views.map_figures import plot_continuity as plot_continuity
+from .views.map_figures import plot_distances as plot_distances
+from .views.map_figures import plot_frequency_law as plot_frequency_law
+from .views.map_figures import plot_map as plot_map
 from .views.report import write_report as write_report
+from .views.sense_figures import plot_senses as plot_senses
 from .views.strata_figures import plot_strata as plot_strata
+from .views.word_map import WordMapper as WordMapper

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 import typer
 
-from lhgudhi.cli import homology, strata
+from lhgudhi.cli import homology, strata, words
 from lhgudhi.cli.options import grouped
 from lhgudhi.runtime.atomic import discard_unfinished
 from lhgudhi.version import __version__
@@ -27,7 +27,7 @@ _AS_FLAGS = {
     r"labelled=True or labelled=False": "--labelled or --unlabelled",
     r"window=\(low, high\)": "--window LOW:HIGH",
     r"\b(encoding|metric)='([\w-]+)'": r"--\1 \2",
-    r"\b(max|n)_(simplices|edges|bytes|degree|jobs|trials|senses)\b": r"--\1-\2",
+    r"\b(max|n)_(simplices|edges|bytes|degree|jobs|trials|senses|band)\b": r"--\1-\2",
 }
 
 
@@ -96,6 +96,8 @@ for _command in (
     strata.strata,
 ):
     _register(_command)
+_register(words.senses)
+_register(words.word_map, "map")
 
 
 def main() -> None:

@@ -18,6 +18,7 @@ Source = Annotated[
 ]
 Epsilon = Annotated[str, Option(help="The fixed scale, in degrees for words; or auto.")]
 MaxDegree = Annotated[str, Option(help="The highest local degree; or all.")]
+Seed = Annotated[int, Option("--random-state", "--seed", help="The seed.")]
 Top = Annotated[int, Option(min=1, help="Rows in each printed table.")]
 Out = Annotated[
     list[Path] | None,
@@ -49,15 +50,19 @@ class Input:
 
 
 @dataclass(kw_only=True)
-class Engine:
+class Running:
+    n_jobs: Annotated[int, _option("Threads; -1 is every core.", "--n-jobs", "-j")] = -1
+    verbose: Annotated[bool, _option("Show progress bars.", "--verbose/--quiet")] = True
+
+
+@dataclass(kw_only=True)
+class Engine(Running):
     metric: Annotated[str, _option("angular, euclidean, precomputed or one of SciPy's.")] = "auto"
     homology_coeff_field: Annotated[int, _option("A prime.", "--homology-coeff-field", "--field")] = 2
     max_simplices: Annotated[int, _option("Refuse a link that is larger after collapsing.")] = (
         checks.MAX_SIMPLICES
     )
     max_edges: Annotated[int, _option("Refuse a larger neighbourhood graph.")] = checks.MAX_EDGES
-    n_jobs: Annotated[int, _option("Threads; -1 is every core.", "--n-jobs", "-j")] = -1
-    verbose: Annotated[bool, _option("Show progress bars.", "--verbose/--quiet")] = True
     checkpoint: Annotated[Path | None, _option("A folder from which an interrupted run resumes.")] = None
 
 
@@ -69,8 +74,10 @@ class _Cluster:
 def grouped(command: Callable[..., None]) -> Callable[..., None]:
     """Spread a command's `Scales`, `Input` and `Engine` parameters into one option for each field."""
     own = inspect.signature(command).parameters
-    groups = {name: p.annotation for name, p in own.items() if p.annotation in (Input, Engine, Scales)}
-    groups |= {"cluster": _Cluster} if Engine in groups.values() else {}
+    groups = {
+        name: p.annotation for name, p in own.items() if p.annotation in (Input, Running, Engine, Scales)
+    }
+    groups |= {"cluster": _Cluster} if {Running, Engine} & {*groups.values()} else {}
     fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
     @functools.wraps(command)

@@ -1,7 +1,7 @@
 """Exact distances between vectors.
 
-Every distance comes from one float64 sum in one fixed order, so it depends on its two vectors alone:
-never on the block, the thread or the row.
+Every distance used for homology comes from one float64 sum in one fixed order, so it depends on its two
+vectors alone: never on the block, the thread or the row.
 """
 
 import math
@@ -30,6 +30,25 @@ def squared_reach(distances: Array, form: int) -> Array:
             distances = 2 * np.sin(np.radians(np.minimum(distances + 2 / _STEPS_PER_DEGREE, 180)) / 2)
         gaps = 2 * distances if form == HALF else distances if form == SQUARE else np.square(distances)
         return gaps * (1 + 1e-12)
+
+
+def condensed_chords(unit: Array) -> Array:
+    """The Euclidean distances of unit vectors in SciPy's condensed form, by products: many times faster than `pdist`."""
+    chords, at = np.empty(len(unit) * (len(unit) - 1) // 2), 0
+    for top in range(0, len(unit), 256):
+        products = unit[top : top + 256] @ unit[top:].T
+        at = _write_chords(products, chords, at)
+    return chords
+
+
+@kernel
+def _write_chords(products: Array, chords: Array, at: int) -> int:
+    for i in range(len(products)):
+        row, into = products[i, i + 1 :], chords[at:]
+        for j in range(len(row)):
+            into[j] = math.sqrt(max(2 - 2 * row[j], 0.0))
+        at += len(row)
+    return at
 
 
 @helper

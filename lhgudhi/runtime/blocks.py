@@ -60,6 +60,10 @@ class Work:
         results = run(blocks) if self.checkpoint is None else self.checkpoint.resume(run, blocks)
         return iter(progress(results, stage, count)) if self.verbose and count > 1 else results
 
+    def status(self, stage: str) -> contextlib.AbstractContextManager[Any]:
+        """A spinner, for a stage that has no blocks."""
+        return _console().status(stage) if self.verbose else contextlib.nullcontext()
+
     def _run(
         self, function: Callable[..., Result], shared: Any, count: int, blocks: Iterable[Any]
     ) -> Iterator[Result]:
@@ -76,11 +80,16 @@ class Work:
             yield from parallel(joblib.delayed(function)(shared, block) for block in blocks)
 
 
-def progress(items: Iterable[Result], stage: str, count: int) -> Iterable[Result]:
+def _console() -> Any:
     from rich.console import Console
+
+    return Console(stderr=True)
+
+
+def progress(items: Iterable[Result], stage: str, count: int) -> Iterable[Result]:
     from rich.progress import track
 
-    console = Console(stderr=True)
+    console = _console()
     shown = console.is_terminal or console.is_jupyter
     return track(items, stage, count, console=console, transient=True, disable=not shown)
 

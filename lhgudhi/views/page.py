@@ -17,7 +17,7 @@ def page(name: str, title: str, data: Any, *libraries: str) -> str:
     """Users' text reaches a page only as JSON, which its script writes as text nodes."""
     content = json.dumps(plain(data), separators=(",", ":")).replace("<", "\\u003c")
     scripts = "".join(
-        f"<script>{script}</script>\n" for script in (*libraries, asset("shared.js"), asset(f"{name}.js"))
+        f"<script>{script}</script>\n" for script in (asset("shared.js"), *libraries, asset(f"{name}.js"))
     )
     parts = {"style": asset("shared.css") + asset(f"{name}.css"), "body": asset(f"{name}.html")}
     return string.Template(asset("frame.html")).substitute(
