@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 import typer
 
-from lhgudhi.cli import homology, strata, words
+from lhgudhi.cli import homology, senses, strata, words
 from lhgudhi.cli.options import grouped
 from lhgudhi.runtime.atomic import discard_unfinished
 from lhgudhi.version import __version__
@@ -96,7 +96,7 @@ for _command in (
     strata.strata,
 ):
     _register(_command)
-_register(words.senses)
+_register(senses.senses)
 _register(words.word_map, "map")
 
 
