@@ -52,7 +52,7 @@ class AnnulusHomology(TransformerMixin, Estimator):
         "regular", "boundary", "singular", or "undetermined" for a shell of fewer than 2m points.
     labels_ : int array
         The pieces of each kind that steps up to the inner radius connect without crossing a singularity, and
-        -1 where the kind is undetermined.
+        -1 where the kind is undetermined. Singular points take steps up to the outer radius.
     dimensions_ : int array
         One more than the highest degree with a long bar, or -1 if there is none, as at a boundary.
 
@@ -96,7 +96,7 @@ class AnnulusHomology(TransformerMixin, Estimator):
         long[:, 0] -= shells.sizes > 0
         kinds = np.where(shells.sizes >= 2 * m, np.minimum(long[:, m - 1], 2), KINDS.index("undetermined"))
 
-        labels = _pieces(graph.within(inner), kinds)
+        labels = _pieces(graph, kinds, inner)
         dimensions = ((long > 0) * np.arange(1, width + 1)).max(axis=1)
         self._describe_input(cloud)
         self._cloud, self.radii_, self.barcodes_ = cloud, radii, Diagrams(flat, rows, width)
@@ -144,9 +144,12 @@ class AnnulusHomology(TransformerMixin, Estimator):
         )
 
 
-def _pieces(graph: Neighbours, kinds: Array) -> Array:
+def _pieces(graph: Neighbours, kinds: Array, inner: float) -> Array:
     """The components of each kind. An edge longer than the way to a singular point may jump over one, so is cut."""
-    tails, heads, singular = owners_of(graph.starts), graph.members, kinds == KINDS.index("singular")
+    singular = kinds == KINDS.index("singular")
+    # A singular set is thin, so its sample has wider gaps: it keeps its edges up to the outer radius.
+    graph = graph.where((graph.distances <= inner) | singular[graph.members])
+    tails, heads = owners_of(graph.starts), graph.members
     clearance = np.full(len(kinds), np.inf)
     toward = singular[heads] & ~singular[tails]
     np.minimum.at(clearance, tails[toward], graph.distances[toward])

@@ -32,10 +32,8 @@ def strata(
     if checks.choice("--method", method, ("annulus", "canonical", "sheaf")) != "annulus":
         from lhgudhi.inputs.simplex_lists import read_complex
 
-        outputs, tree = (
-            Outputs(out, TABLES, source, given),
-            read_complex(source, given.encoding, engine.max_simplices),
-        )
+        outputs = Outputs(out, TABLES, source, given)
+        tree = read_complex(source, given.encoding, engine.max_simplices)
         found = lh.stratify(
             tree, method, homology_coeff_field=engine.homology_coeff_field, n_jobs=engine.n_jobs
         )
@@ -43,9 +41,9 @@ def strata(
         terminal.show(found._headline(), terminal.frame_table("Strata", found._tables()["Strata"].head(top)))
         return
     outputs = Outputs(out, f"{TABLES} {FIGURES}", source, given)
-    model = lh.AnnulusHomology(o.pair("radii", radii), dimension, **vars(engine)).fit(
-        data := given.load(source)
-    )
+    model = lh.AnnulusHomology(o.pair("radii", radii), dimension, **vars(engine))
+    data = given.load(source)
+    model.fit(data)
 
     def panel(color_by: str) -> Callable[[Any], Any]:
         def draw(ax: Any) -> None:

@@ -19,28 +19,20 @@ class Poset:
         order = np.argsort(keys)
         for place in range(cells.table.shape[1]):
             cofaces = np.flatnonzero(self.sizes > max(place, 1))
-            rows = np.column_stack(
-                [np.delete(cells.table[cofaces], place, axis=1), np.full(len(cofaces), -1)]
-            )
-            pairs.append(
-                np.array(
-                    [order[np.searchsorted(keys[order], _keys(rows))], cofaces, cells.table[cofaces, place]]
-                )
-            )
+            rows = np.delete(cells.table[cofaces], place, axis=1)
+            rows = np.pad(rows, [(0, 0), (0, 1)], constant_values=-1)
+            faces = order[np.searchsorted(keys, _keys(rows), sorter=order)]
+            pairs.append(np.array([faces, cofaces, cells.table[cofaces, place]]))
         joined = np.concatenate(pairs, axis=1)
-        self.faces, self.cofaces, self.extras = np.ascontiguousarray(
-            joined[:, np.argsort(joined[2], kind="stable")]
-        )
+        by_extra = np.argsort(joined[2], kind="stable")
+        self.faces, self.cofaces, self.extras = np.ascontiguousarray(joined[:, by_extra])
 
     def homology(self, simplices: Array, left: Array, without: Array | None = None) -> Barcodes:
         """The local homology, in the subcomplex `left`, of simplices of one size. `without` is cut from each link."""
-        rows, zeros = (
-            self.cells.table[simplices, : self.sizes[simplices[:1]].sum() or 1],
-            np.zeros(len(simplices)),
-        )
-        return cell_barcodes(
-            self.cells._replace(values=1.0 - left), rows, zeros, zeros, None, self.work, without
-        )
+        size = self.sizes[simplices].max(initial=1)
+        rows, zeros = self.cells.table[simplices, :size], np.zeros(len(simplices))
+        cells = self.cells._replace(values=1.0 - left)  # what was removed enters after the horizon, 0
+        return cell_barcodes(cells, rows, zeros, zeros, None, self.work, without)
 
     def cones(self) -> Array:
         """The simplices whose link is a cone, which is when half of their star holds one more vertex."""
@@ -59,6 +51,7 @@ class Poset:
 
 
 def _keys(rows: Array) -> Array:
+    """Each row as one string of bytes, which NumPy can sort and search."""
     return np.ascontiguousarray(rows + 1, ">u4").view(f"S{4 * rows.shape[1]}").ravel()
 
 
@@ -91,11 +84,8 @@ def sheaf(poset: Poset) -> Array:
     Betti numbers make it bad and zeros make it good; only the other pairs need a link of their own.
     """
     sizes, faces, cofaces = poset.sizes, poset.faces, poset.cofaces
-    whole, betti, cones = (
-        np.ones(len(sizes), bool),
-        np.zeros((len(sizes), sizes.max()), np.int64),
-        poset.cones(),
-    )
+    whole, cones = np.ones(len(sizes), bool), poset.cones()
+    betti = np.zeros((len(sizes), sizes.max()), np.int64)
     for size in range(1, sizes.max() + 1):
         simplices = np.flatnonzero((sizes == size) & ~cones)
         betti[simplices] = poset.homology(simplices, whole).betti(0, sizes.max())

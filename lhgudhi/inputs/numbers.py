@@ -31,7 +31,10 @@ def as_matrix(X: Any, what: str = "X", words: Sequence[str] | None = None, copy:
         hint = "; read a file with load_embedding" if isinstance(X, str) or hasattr(X, "__fspath__") else ""
         raise type(fault)(f"{what} must be a rectangular table of real numbers ({fault}){hint}") from None
     if matrix.size == 0:
-        raise ValueError(f"{what} is empty: its shape is {matrix.shape}")
+        lacking = "feature(s)" if len(matrix) else "sample(s)"  # in scikit-learn's words
+        raise ValueError(
+            f"{what} is empty: it has 0 {lacking} (shape={matrix.shape}) while a minimum of 1 is required."
+        )
     if matrix.ndim != 2:
         raise ValueError(
             f"{what} must have two axes, a row for each point, not the shape {matrix.shape}. Reshape your data."

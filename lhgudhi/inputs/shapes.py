@@ -35,13 +35,18 @@ def make_wedge_of_spheres(
 
 
 def make_pinched_torus(n_samples: int = 6000, noise: float = 0.0, random_state: Any = 0) -> Array:
-    """A torus in R³ whose tube shrinks to the point (2, 0, 0), sampled about evenly by area."""
+    """A torus in R³ whose tube shrinks to the point (2, 0, 0), sampled evenly by area."""
     rng, points = _start(n_samples, noise, random_state, 3)
-    along, around = 2 * np.arccos(rng.uniform(-1, 1, n_samples)), rng.uniform(0, 2 * np.pi, n_samples)
-    tube = np.sin(along / 2)
-    around += tube / 2 * np.sin(around - np.pi)  # the outer side is longer, so it takes more points
-    reach = 2 + tube * np.cos(around)
-    return points + np.column_stack([reach * np.cos(along), reach * np.sin(along), tube * np.sin(around)])
+    # A shell sees no loop on a narrow cone, and cannot part two flat ones. These open at about 55°.
+    steepness, found = 6, np.empty((0, 3))
+    while len(found) < n_samples:
+        along, around = rng.uniform(0, 2 * np.pi, (2, n_samples))
+        tube = np.tanh(steepness * np.sin(along / 2))
+        slope, reach = steepness / 2 * np.cos(along / 2) * (1 - tube**2), 2 + tube * np.cos(around)
+        kept = rng.uniform(0, 3, n_samples) < tube * np.hypot(reach, slope)  # the area element, at most 3
+        drawn = np.column_stack([reach * np.cos(along), reach * np.sin(along), tube * np.sin(around)])
+        found = np.vstack([found, drawn[kept]])
+    return points + found[:n_samples]
 
 
 def make_figure_eight(n_samples: int = 2000, noise: float = 0.0, random_state: Any = 0) -> Array:

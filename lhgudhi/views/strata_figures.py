@@ -47,7 +47,10 @@ def plot_strata(
         _draw_cloud(ax, result, places, "kind" if color_by == "auto" else color_by)
     ax.set(xlabel=names[0], ylabel=names[1], aspect="equal")
     ax.locator_params(nbins=4)
-    ax.legend(frameon=False, fontsize=9, loc="upper center", bbox_to_anchor=(0.5, -0.1), ncols=3)
+    # The pad is in font sizes, so the legend clears the axis label however flat the axes are.
+    ax.legend(
+        frameon=False, fontsize=9, loc="upper center", bbox_to_anchor=(0.5, 0), borderaxespad=4, ncols=3
+    )
     return ax
 
 
@@ -69,6 +72,12 @@ def _named_colours(labels: Array, name: Any) -> dict[Any, tuple[str, str]]:
     }
 
 
+def _name_colours(ax: Any, styles: dict[Any, tuple[str, str]], places: Array) -> None:
+    """Empty lines, which give the legend one entry for each colour."""
+    for name, colour in dict.fromkeys(styles.values()):
+        ax.plot(*places[:0].T, "o", color=colour, label=name)
+
+
 def _draw_cloud(ax: Any, model: AnnulusHomology, places: Array, color_by: str) -> None:
     if len(places) != len(model.kinds_):
         raise ValueError(f"points has {len(places):,} rows, but {len(model.kinds_):,} were fitted")
@@ -85,8 +94,7 @@ def _draw_cloud(ax: Any, model: AnnulusHomology, places: Array, color_by: str) -
     ax.scatter(
         *places.T, c=[styles[label][1] for label in labels], s=sizes, linewidths=0, rasterized=True, **style
     )
-    for name, colour in dict.fromkeys(styles.values()):
-        ax.plot(*places[:0].T, "o", color=colour, label=name)
+    _name_colours(ax, styles, places)
     ax.set_title(f"Points by {color_by}, radii {model.radii_[0]:.3g} and {model.radii_[1]:.3g}")
 
 
@@ -124,6 +132,5 @@ def _draw_complex(ax: Any, strata: Strata, places: Array, color_by: str) -> None
                 ax.add_collection(lines(corners, colors=colours, linewidths=np.where(own, 2.5, 0.5)))
             else:
                 ax.add_collection(faces(corners, facecolors=colours, alpha=0.25, linewidths=0))
-    for name, colour in dict.fromkeys(styles.values()):
-        ax.plot(*places[:0].T, "o", color=colour, label=name)
-    ax.set_title(f"{strata.parameters['method'].capitalize()} strata by {color_by}")
+    _name_colours(ax, styles, places)
+    ax.set_title(f"{strata.parameters['method'].capitalize()} strata")
