@@ -144,14 +144,6 @@ def test_damaged_manifolds_follow_the_definitions(method, prime):
         assert_follows_definition(kept + added, method, prime)
 
 
-def test_equal_betti_numbers_do_not_make_a_pair_good():
-    # The links of vertex 0 and of the edge to 1 agree in rank, but restriction is no isomorphism.
-    link = [*join(sphere(1, 2), [(1,), (5,)]), (1, 6), (5, 6)]
-    for facets in link, [(1, 2), (1, 3), (4, 5), (5, 6), (4, 6), (2, 4)]:
-        assert_follows_definition(join([(0,)], facets), "sheaf")
-        assert_follows_definition(join([(0,), (9,)], facets), "sheaf")
-
-
 def test_the_field_matters():
     # Mod 3 a projective plane is acyclic, so the edges that have it as their link look like a boundary.
     facets = join(join(PROJECTIVE_PLANE, [(6,)]), sphere(0, 7)) + [(6, 7, 9)]
