@@ -80,7 +80,7 @@ class WordSenses(Result, BaseEstimator):
         other's nearest in the vocabulary, and lets each enter at the mean angle of itself and its nearest.
         "auto" is "mutual" with preprocessing and "link" without.
     n_neighbors : int or "auto", default="auto"
-        "auto" is 200 for "link" and 500 for "mutual", or a twentieth of a smaller vocabulary.
+        "auto" is 200 for "link" and 500 for "mutual", or a twentieth of a smaller vocabulary (at least 50).
     n_words : int, default=50,000
         Only the most frequent words are used.
     n_jobs, verbose
@@ -111,46 +111,43 @@ class WordSenses(Result, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Prepare an embedding, whose words come most frequent first unless it has counts."""
-        work, most = (
-            Work(n_jobs=self.n_jobs, verbose=bool(self.verbose)),
-            checks.integer("n_words", self.n_words, 2),
-        )
+        work, most = self._work(), checks.integer("n_words", self.n_words, 2)
         checks.integer("n_senses", self.n_senses, 1, 1000)
         words = embedding_of(X)
         if words is None or words.words is None:
             raise TypeError("senses need words: give an Embedding, gensim vectors, a mapping or a DataFrame")
         words = words.take(np.sort(np.argsort(words.ranks)[:most])) if len(words) > most else words
         preprocess = checks.choice("preprocess", self.preprocess, ("auto", True, False))
-        self.preprocess_ = len(words) >= _SMALL if preprocess == "auto" else preprocess
+        preprocess = len(words) >= _SMALL if preprocess == "auto" else preprocess
         filtration = checks.choice("filtration", self.filtration, ("auto", "mutual", "link"))
-        self.filtration_ = ("mutual" if self.preprocess_ else "link") if filtration == "auto" else filtration
+        filtration = ("mutual" if preprocess else "link") if filtration == "auto" else filtration
         cloud = read_cloud(words, "angular")
-        if self.preprocess_:
+        if preprocess:
             vectors = centred_directions(cloud)[cloud.rows.points]
-            cloud = read_cloud(
-                words := Embedding(words.words, vectors, words.counts, words.aliases, copy=False), "angular"
-            )
+            words = Embedding(words.words, vectors, words.counts, words.aliases, copy=False)
+            cloud = read_cloud(words, "angular")
         if len(cloud) < 2:
             raise ValueError("senses need at least two distinct vectors")
-        usual = 200 if self.filtration_ == "link" else int(np.clip(len(cloud) // 20, 50, 500))
-        k = (
-            usual
-            if checks.is_auto(self.n_neighbors)
-            else checks.integer("n_neighbors", self.n_neighbors, 1, 4000)
-        )
-        self.embedding_, self._rows, self.n_neighbors_ = words, cloud.rows, min(k, len(cloud) - 1)
+        usual = 200 if filtration == "link" else int(np.clip(len(cloud) // 20, 50, 500))
+        k = usual if checks.is_auto(self.n_neighbors) else self.n_neighbors
+        k = min(checks.integer("n_neighbors", k, 1, 4000), len(cloud) - 1)
         with cluster.one_shipment():
-            self._graph = SenseGraph.build(
-                cloud, self.filtration_ == "mutual", self.n_neighbors_, self.n_senses, work
-            )
+            self._graph = SenseGraph.build(cloud, filtration == "mutual", k, self.n_senses, work)
+        # Set last, so that a refused fit leaves the model as it was.
+        self.preprocess_, self.filtration_, self.n_neighbors_ = preprocess, filtration, k
+        self.embedding_, self._rows = words, cloud.rows
         self._weights = contexts.word_weights(words)
         self._edited: dict[int, list[Sense]] = {}
         self._found: dict[int, list[Sense]] = {}
         return self
 
-    def __contains__(self, word: str) -> bool:
+    def _work(self) -> Work:
+        return Work(n_jobs=self.n_jobs, verbose=bool(self.verbose))
+
+    def __contains__(self, word: object) -> bool:
         self._check_ready()
-        return self.embedding_.vocabulary is not None and self.embedding_.vocabulary.get(word) is not None
+        vocabulary = self.embedding_.vocabulary
+        return isinstance(word, str) and vocabulary is not None and vocabulary.get(word) is not None
 
     def _row(self, word: str | int) -> int:
         self._check_ready()
@@ -193,13 +190,13 @@ class WordSenses(Result, BaseEstimator):
         Parameters
         ----------
         sentences : str, list of tokens, spaCy Doc or Span, or a list of those
+            A list of strings is one sentence if none has a space and one is a form of the word.
         refine : bool, default=False
             Adapt the senses to these sentences by spherical k-means, merging those that become alike. It
             needs dozens of sentences, and changes nothing in the model.
         return_scores : bool, default=False
             Also return each sentence's score for each sense, a cosine (plus, when refining, a small
-            term for the sense's share): NaN without context, or for a sense
-            that refining merged away.
+            term for the sense's share): NaN without context, or for a sense that refining dropped.
         """
         senses, name = self.senses(word), self._rows.name(self._row(word))
         own = forms(name) | forms(word if isinstance(word, str) else name)
@@ -215,6 +212,8 @@ class WordSenses(Result, BaseEstimator):
 
     def _place(self, senses: list[Sense], sense: int | str) -> int:
         names = [candidate.name for candidate in senses]
+        if not names:
+            raise ValueError("the word has no senses: all its neighbours are forms of itself")
         if isinstance(sense, str):
             return names.index(checks.choice("the sense", sense, tuple(names)))
         return checks.integer("the sense", sense, 0, len(senses) - 1)
@@ -225,7 +224,7 @@ class WordSenses(Result, BaseEstimator):
         place = self._place(senses, sense)
         if (
             not isinstance(name, str)
-            or not name
+            or not name.strip()
             or name.isdecimal()
             or any(s.name == name for s in senses[:place] + senses[place + 1 :])
         ):
@@ -237,9 +236,10 @@ class WordSenses(Result, BaseEstimator):
         return self
 
     def merge(self, word: str, senses: Any) -> Self:
-        """Make several senses one, which keeps the place, name and bar of the first. Later ones move up."""
+        """Make several senses one, which keeps the place, name and bar of the earliest. Later ones move up."""
         found = self.senses(word)
-        places = sorted({self._place(found, sense) for sense in senses}) if np.iterable(senses) else []
+        listed = np.iterable(senses) and not isinstance(senses, str)
+        places = sorted({self._place(found, sense) for sense in senses}) if listed else []
         if len(places) < 2:
             raise ValueError(f"merging needs a list of at least two different senses, not {senses!r}")
         parts, vectors = [found[place] for place in places], self.embedding_.vectors
@@ -294,18 +294,9 @@ class WordSenses(Result, BaseEstimator):
 
     def _leading_rows(self, count: int) -> Array:
         """For every word and sense, the rows of its nearest words, padded with -1. Edits are not applied."""
-        work, bands = Work(n_jobs=self.n_jobs, verbose=bool(self.verbose)), slices(len(self._rows), 256)
-        return np.concatenate(
-            list(
-                work.map(
-                    "Finding senses",
-                    SenseGraph.leading_rows,
-                    self._graph,
-                    [(b, count) for b in bands],
-                    len(bands),
-                )
-            )
-        )
+        blocks = [(band, count) for band in slices(len(self._rows), 256)]
+        found = self._work().map("Finding senses", SenseGraph.leading_rows, self._graph, blocks, len(blocks))
+        return np.concatenate(list(found))
 
     def _check_ready(self) -> None:
         check_is_fitted(self)

@@ -38,6 +38,8 @@ def senses(
 
     from lhgudhi.inputs.word_lists import read_lines
 
+    if refine and sentences is None:
+        raise ValueError("--refine needs --sentences")
     outputs = Outputs(out, f"{TABLES} {FIGURES}", source, given, sentences)
     lines = {} if sentences is None else dict(enumerate(read_lines(sentences, given.encoding), 1))
     lines = {number: line.strip() for number, line in lines.items() if line.strip()}
@@ -53,6 +55,7 @@ def senses(
     brief = frame.assign(words=[some(sense.words, 10) for sense in found]).set_index("sense")
     tables = [terminal.frame_table(f"Sense candidates of {word!r}", brief)]
     if lines:
+        # The full stop keeps a file of one-word lines from being read as one list of tokens.
         labels = model.disambiguate(word, [f"{line} ." for line in lines.values()], refine)
         about = [", ".join(found[label].words[:2]) if label >= 0 else "no known context" for label in labels]
         frame = pd.DataFrame(

@@ -1,20 +1,17 @@
 """Sentences as tokens, and the forms of an English word."""
 
 import re
+import unicodedata
+from collections.abc import Mapping
 from typing import Any
-
-_TOKEN = re.compile(r"\w+")
 
 
 def forms(word: str) -> set[str]:
     """The word and its regular inflections, in lower case."""
     word = word.lower()
     stems = {word, word.removesuffix("e"), word + word[-1:]}
-    inflected = {stem + ending for stem in stems for ending in ("ed", "ing")} | {
-        word + "s",
-        word + "es",
-        word + "'s",
-    }
+    inflected = {stem + ending for stem in stems for ending in ("ed", "ing")}
+    inflected |= {word + ending for ending in ("s", "es", "'s")}
     if word.endswith("y"):
         inflected |= {word[:-1] + "ies", word[:-1] + "ied"}
     if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
@@ -29,22 +26,38 @@ def token_lists(sentences: Any, own: set[str]) -> list[list[str]]:
     """
     if isinstance(sentences, str) or hasattr(sentences, "vocab"):
         sentences = [sentences]
-    elif isinstance(sentences, bytes) or not hasattr(sentences, "__iter__"):
+    elif not _is_list(sentences):
+        kind = type(sentences).__name__
         raise TypeError(
-            f"sentences must be text, a list of tokens or a spaCy Doc, or a list of those, not {sentences!r}"
+            f"sentences must be text, a list of tokens, a spaCy Doc, or a list of those, not {kind}"
         )
     sentences = list(sentences)
     words = all(isinstance(item, str) and len(item.split()) < 2 for item in sentences)
-    if (words and any(item.lower() in own for item in sentences)) or (
-        sentences and hasattr(sentences[0], "orth")
-    ):
+    if (words and any(item.lower() in own for item in sentences)) or any(map(_is_spacy_token, sentences[:1])):
         sentences = [sentences]
-    return [_tokens(sentence, number) for number, sentence in enumerate(sentences)]
+    # A word such as "e-mail" or "c++" stays whole, or its parts would count as its context.
+    whole = sorted((form for form in own if not re.fullmatch(r"\w*('s)?", form)), key=len, reverse=True)
+    token = re.compile("".join(rf"(?i:{re.escape(form)})(?!\w)|" for form in whole) + r"\w+")
+    return [_tokens(sentence, number, token) for number, sentence in enumerate(sentences)]
 
 
-def _tokens(sentence: Any, number: int) -> list[str]:
+def _is_list(value: Any) -> bool:
+    # Iterating over a mapping or a DataFrame gives its keys, not its content.
+    return hasattr(value, "__iter__") and not (
+        isinstance(value, bytes | Mapping) or hasattr(value, "columns")
+    )
+
+
+def _is_spacy_token(value: Any) -> bool:
+    return hasattr(value, "orth")
+
+
+def _tokens(sentence: Any, number: int, token: re.Pattern[str]) -> list[str]:
     if isinstance(sentence, str):
-        return _TOKEN.findall(sentence)
-    if isinstance(sentence, bytes) or not hasattr(sentence, "__iter__"):
-        raise TypeError(f"sentence {number} is neither text nor a list of tokens: {sentence!r}")
-    return [str(token) for token in sentence]
+        # An accent that is written apart from its letter would cut the word in two.
+        return token.findall(unicodedata.normalize("NFC", sentence))
+    if _is_list(sentence):
+        tokens = list(sentence)
+        if all(isinstance(item, str) or _is_spacy_token(item) for item in tokens):
+            return list(map(str, tokens))
+    raise TypeError(f"sentence {number} is neither text nor a list of tokens: {sentence!r:.80}")

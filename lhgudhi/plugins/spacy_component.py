@@ -45,29 +45,35 @@ class SenseTagger:
     @property
     def model(self) -> WordSenses:
         if self._model is None:
-            self._model = WordSenses(self.n_senses, n_words=self.n_words).fit(
-                load_embedding(self.vocab, limit=self.n_words)
-            )
+            words = load_embedding(self.vocab, limit=self.n_words)
+            self._model = self._checked(WordSenses(self.n_senses, n_words=self.n_words).fit(words))
         return self._model
 
     @model.setter
     def model(self, fitted: WordSenses) -> None:
-        self._model = fitted
+        self._model = self._checked(fitted)
+
+    def _checked(self, fitted: Any) -> WordSenses:
+        """An unknown word is refused now, not when some document first holds it."""
+        if not isinstance(fitted, WordSenses):
+            raise TypeError(f"the model must be a fitted WordSenses, not {type(fitted).__name__}")
+        fitted._check_ready()
+        for word in sorted(set((self.targets or {}).values())):
+            # Not the model's own KeyError, which spaCy would report as a missing `initialize()`.
+            if word not in fitted:
+                raise ValueError(f"{self.name} cannot tag {word!r}: it is not among the model's words")
+        return fitted
+
+    def _target(self, token: Token) -> str | None:
+        if self.targets is not None:
+            return self.targets.get(token.lower_)
+        return token.text if token.is_alpha and not token.is_stop and token.text in self.model else None
 
     def __call__(self, doc: Doc) -> Doc:
+        marked = doc.has_annotation("SENT_START")
         for token in doc:
-            if self.targets is not None:
-                word = self.targets.get(token.lower_)
-            else:
-                word = (
-                    token.text if token.is_alpha and not token.is_stop and token.text in self.model else None
-                )
-            if word is not None:
-                span = (
-                    token.sent
-                    if doc.has_annotation("SENT_START")
-                    else doc[max(token.i - _REACH, 0) : token.i + _REACH + 1]
-                )
+            if (word := self._target(token)) is not None:
+                span = token.sent if marked else doc[max(token.i - _REACH, 0) : token.i + _REACH + 1]
                 token._.sense = sense = int(self.model.disambiguate(word, span)[0])
                 token._.sense_name = None if sense < 0 else self.model.senses(word)[sense].name
         return doc
@@ -77,7 +83,7 @@ class SenseTagger:
         self.model.save(Path(path) / "senses.lhg")
 
     def from_disk(self, path: Any, exclude: Any = ()) -> "SenseTagger":
-        self._model = load(Path(path) / "senses.lhg")
+        self.model = load(Path(path) / "senses.lhg")
         return self
 
     def to_bytes(self, exclude: Any = ()) -> bytes:

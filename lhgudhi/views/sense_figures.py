@@ -16,12 +16,13 @@ def plot_senses(model: WordSenses, word: str, n_words: int = 12, ax: Any = None)
     expect(model, WordSenses)
     senses, rows, count = model.senses(word), model._rows, checks.integer("n_words", n_words, 1, 100)
     around, _, link = model._graph.filtrations(np.array([model._row(word)]))
-    words = [
+    # Sorted by place, so that each sense's nearest words are the first to get room for a label.
+    words = sorted(
         (place, number, name)
         for number, sense in enumerate(senses)
         for place, name in enumerate(sense.words[:count])
-    ]
-    groups, names = np.array([w[1] for w in sorted(words)], int), [w[2] for w in sorted(words)]
+    )
+    groups, names = np.array([w[1] for w in words], int), [w[2] for w in words]
     shown = {point: at for at, point in enumerate(rows.points[rows.indices(names)])}
     edges = np.array([shown.get(point, -1) for point in around.members], int)[
         np.column_stack([link.tails, link.heads])
@@ -35,24 +36,13 @@ def plot_senses(model: WordSenses, word: str, n_words: int = 12, ax: Any = None)
     pairs = np.argwhere(np.triu(lengths, 1))
     ax, positions = axes(ax, (9, 7)), link_layout(len(names), pairs, lengths[tuple(pairs.T)])
     for number, sense in enumerate(senses):
-        ax.plot(
-            [],
-            [],
-            "o",
-            color=COLOURS[number % len(COLOURS)],
-            label=f"sense {short(sense.name)}: {len(sense.words)} words",
-        )
+        label = f"sense {short(sense.name)}: {len(sense.words)} word{'s' * (len(sense.words) != 1)}"
+        ax.plot([], [], "o", color=COLOURS[number % len(COLOURS)], label=label)
     if senses:
         legend = ax.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=4, fontsize=9)
         for text in legend.get_texts():
             text.set(**PLAIN)
     ax.set_title(f"Sense candidates of “{short(word)}”, from the {model.filtration_} filtration", **PLAIN)
-    draw_graph(
-        ax,
-        positions,
-        edges,
-        [COLOURS[group % len(COLOURS)] for group in groups],
-        list(names),
-        range(len(names)),
-    )
+    colours = [COLOURS[group % len(COLOURS)] for group in groups]
+    draw_graph(ax, positions, edges, colours, names, range(len(names)))
     return ax

@@ -1,0 +1,72 @@
+"""The spaCy pipeline component."""
+
+import subprocess
+import sys
+
+import pytest
+
+import lhgudhi as lh
+
+spacy = pytest.importorskip("spacy")
+
+TEXT = "A loan from the Bank. The banks of the creek. The bank."
+
+
+def pipeline(**config):
+    nlp, words = spacy.blank("en"), lh.load_embedding("sample:bank")
+    for word in words:
+        nlp.vocab.set_vector(word, words[word])
+    nlp.add_pipe("sentencizer")
+    return nlp, nlp.add_pipe("lhgudhi_senses", config={"n_senses": 2, **config})
+
+
+def tags(doc):
+    return [(token.text, token._.sense, token._.sense_name) for token in doc if token._.sense is not None]
+
+
+def test_chosen_words_and_their_inflections_are_tagged_by_sentence():
+    nlp, _ = pipeline(words=["bank"])
+    assert tags(nlp(TEXT)) == [("Bank", 0, "0"), ("banks", 1, "1"), ("bank", -1, None)]
+    assert [tags(doc) for doc in nlp.pipe([TEXT, "", "A creek."])] == [tags(nlp(TEXT)), [], []]
+
+
+def test_by_default_every_known_word_is_tagged():
+    nlp, _ = pipeline()
+    assert [tag[0] for tag in tags(nlp("The bank of the creek, qzx 7."))] == ["bank", "creek"]
+
+
+def test_without_sentences_the_context_is_a_window():
+    nlp, _ = pipeline(words=["bank"])
+    nlp.remove_pipe("sentencizer")
+    doc = nlp("loan bank" + " qzx" * 40 + " bank" + " qzx" * 40 + " bank creek")
+    assert [tag[1] for tag in tags(doc)] == [0, -1, 1]
+
+
+def test_edits_survive_the_disk_in_a_fresh_process(tmp_path):
+    nlp, tagger = pipeline(words=["bank"])
+    tagger.model.rename("bank", 1, "river")
+    nlp.to_disk(tmp_path)
+    code = "import spacy, sys; print([t._.sense_name for t in spacy.load(sys.argv[1])(sys.argv[2]) if t._.sense])"
+    run = subprocess.run([sys.executable, "-c", code, tmp_path, TEXT], capture_output=True, text=True)
+    assert run.stdout.strip() == "['river', None]", run.stderr
+
+
+def test_another_model_survives_bytes_without_vectors_in_the_pipeline():
+    first, second = spacy.blank("en"), spacy.blank("en")
+    for nlp in first, second:
+        nlp.add_pipe("lhgudhi_senses", config={"words": ["bank"]})
+    model = lh.WordSenses(2).fit(lh.load_embedding("sample:bank"))
+    first.get_pipe("lhgudhi_senses").model = model.rename("bank", 1, "river")
+    assert tags(second.from_bytes(first.to_bytes())("the bank of the creek")) == [("bank", 1, "river")]
+
+
+def test_faults_are_explained():
+    nlp, tagger = pipeline(words=["bank", "qzx"])
+    with pytest.raises(ValueError, match="cannot tag 'qzx'"):
+        nlp(TEXT)
+    with pytest.raises(TypeError, match="fitted WordSenses"):
+        tagger.model = "senses.lhg"
+    bare = spacy.blank("en")
+    bare.add_pipe("lhgudhi_senses")
+    with pytest.raises(ValueError, match="vectors"):
+        bare(TEXT)
