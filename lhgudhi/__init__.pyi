@@ -7,7 +7,6 @@ from .analysis.fixed import LocalHomology as LocalHomology
 from .analysis.fixed import sweep as sweep
 from .analysis.pairwise import bottleneck_matrix as bottleneck_matrix
 from .analysis.persistent import PersistentLocalHomology as PersistentLocalHomology
-from .analysis.saved import load as load
 from .analysis.senses import WordSenses as WordSenses
 from .analysis.strata import stratify as stratify
 from .analysis.trees import link as link
@@ -21,6 +20,7 @@ from .inputs.shapes import make_pinched_torus as make_pinched_torus
 from .inputs.shapes import make_wedge_of_spheres as make_wedge_of_spheres
 from .runtime.archive import save as save
 from .runtime.checks import BudgetError as BudgetError
+from .saved import load as load
 from .version import __version__ as __version__
 from .views.cluster_figures import plot_comparison as plot_comparison
 from .views.cluster_figures import plot_merge_tree as plot_merge_tree

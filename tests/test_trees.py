@@ -1,6 +1,7 @@
 """link, local_betti and local_persistence on a gudhi.SimplexTree, and the flag rule."""
 
 import math
+import pickle
 from itertools import combinations
 
 import gudhi
@@ -223,3 +224,12 @@ def test_a_link_over_budget_is_refused(function):
     with pytest.raises(lh.BudgetError, match="max_simplices"):
         function(graph, [0], flag=True, max_simplices=100)
     assert len(function(graph, [0], flag=True, max_simplices=10_000)) >= 8
+
+
+@pytest.mark.parametrize("walk", ["get_simplices()", "get_filtration()", "get_skeleton(1)"])
+def test_a_link_can_be_walked_without_being_kept(walk):
+    tree = gudhi.SimplexTree()
+    tree.insert([0, 1, 2], 0.5)
+    simplices = eval(f"lh.link(tree, [0]).{walk}")
+    assert sorted(simplices) == [([1], 0.5), ([1, 2], 0.5), ([2], 0.5)]
+    assert pickle.loads(pickle.dumps(lh.link(tree, [0]))) == lh.link(tree, [0]).copy()

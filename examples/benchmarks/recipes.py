@@ -8,6 +8,7 @@ import numpy as np
 from gudhi.sklearn import RipsPersistence
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
 
 EMPTY = np.empty((0, 2))
 
@@ -172,3 +173,13 @@ def star_betti(tree, simplex, max_degree):
     for degree, number in zip(range(len(simplex), max_degree + 1), link.betti_numbers()):
         betti[degree] = number - (degree == len(simplex))
     return betti
+
+
+def annuli(points, inner, outer):
+    """The degree-1 barcode of each point's shell."""
+    tree, engine = KDTree(points), RipsPersistence([1], homology_coeff_field=2)
+    shells = (
+        points[ball][np.linalg.norm(points[ball] - centre, axis=1) > inner]
+        for centre, ball in zip(points, tree.query_ball_point(points, outer))
+    )
+    return engine.fit_transform(list(shells))

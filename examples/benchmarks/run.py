@@ -135,6 +135,28 @@ def trees(size):
         )
 
 
+def annulus(file):
+    points = np.load(file)["points"]
+    race(
+        f"Annuli of {len(points):,} points in R^{points.shape[1]}",
+        lambda: lh.AnnulusHomology((0.25, 0.4), n_jobs=1).fit(points).barcodes_,
+        lambda: recipes.annuli(points, 0.25, 0.4),
+        lambda mine, other: same_barcodes([barcode[1:] for barcode in mine], other, 1e-12),
+    )
+
+
+def word_map(vectors):
+    from kepler import kepler_graph, own_graph
+
+    model = lh.WordMapper(n_jobs=1).fit(vectors[:500])
+    race(
+        f"Map of {len(vectors):,} words: graph and layout, against KeplerMapper's graph alone",
+        lambda: model.fit(vectors),
+        lambda: kepler_graph(vectors, model.bands_),
+        lambda mine, other: own_graph(mine) == other,
+    )
+
+
 def threads(vectors):
     for model in (
         lh.LocalHomology(),
@@ -160,6 +182,7 @@ def main():
     )
     parser.add_argument("source", help="word vectors, as for lhgudhi.load_embedding")
     parser.add_argument("--paper", help="the folder with the paper's skipgram.txt and glove.txt")
+    parser.add_argument("--cyclooctane", help="an .npz file whose array `points` holds that data set")
     parser.add_argument("--only", help="a comma-separated choice of cases")
     parser.add_argument("--size", type=float, default=1.0, help="a factor on the size of every input")
     parser.add_argument("--skip", type=int, default=0, help="leave out this many of the commonest words")
@@ -170,7 +193,7 @@ def main():
         "--epsilon", type=float, help="for the dense fixed case; by default, that for 20 neighbours"
     )
     given = parser.parse_args()
-    vectors = lh.load_embedding(given.source, limit=given.skip + int(50_000 * given.size)).vectors[
+    vectors = lh.load_embedding(given.source, limit=given.skip + int(71_290 * given.size)).vectors[
         given.skip :
     ]
 
@@ -185,6 +208,8 @@ def main():
         "clustering": lambda: clustering(first(1_500)),
         "paper": lambda: given.paper and paper(given.paper),
         "trees": lambda: trees(given.size),
+        "annulus": lambda: given.cyclooctane and annulus(given.cyclooctane),
+        "map": lambda: word_map(vectors),
         "threads": lambda: threads(first(20_000)),
     }
     warm_up(vectors[:1500])

@@ -1,13 +1,14 @@
 """Singularities of densely sampled spaces, from the barcode of an annulus (Stolz et al., 2020)."""
 
 import math
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import TransformerMixin
 
 from lhgudhi.analysis import engine
-from lhgudhi.analysis.base import Estimator, estimator
+from lhgudhi.analysis.base import Estimator
 from lhgudhi.analysis.diagrams import Diagrams
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.homology import local
@@ -23,13 +24,15 @@ _NEIGHBOURS = 100
 
 
 @storable("AnnulusHomology")
-@estimator
+@dataclass(repr=False, eq=False)
 class AnnulusHomology(TransformerMixin, Estimator):
     """Tells regular, boundary and singular points apart by the Rips barcode of a shell around each.
 
     Around a regular point of an m-dimensional space the shell is a sphere, so it has one bar in degree
     m - 1 that is longer than the shell is thick. None means a boundary, and more a singularity. Memory grows
     with points times neighbours.
+
+    The keyword options are those of `Estimator`.
 
     Parameters
     ----------
@@ -40,8 +43,6 @@ class AnnulusHomology(TransformerMixin, Estimator):
         The intrinsic dimension m.
     max_dimension : int, optional
         The highest dimension that `dimensions_` can report; by default `dimension`.
-
-    The keyword options are those of `Estimator`.
 
     Attributes
     ----------

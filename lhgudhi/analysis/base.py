@@ -22,8 +22,6 @@ from lhgudhi.version import __version__
 if TYPE_CHECKING:
     import pandas as pd
 
-estimator = dataclass(repr=False, eq=False)
-
 
 class Result:
     """A result with a record for each point: `result["bank"]` or `result[17]` gives one as a dict."""
@@ -107,7 +105,10 @@ class Findings(Result):
         return "\n\n".join(
             [
                 f"{type(self).__name__}: {self._headline()}",
-                *(f"{title}\n{frame}" for title, frame in self._tables().items()),
+                *(
+                    f"{title}\n{frame.to_string(max_rows=30, min_rows=10, max_colwidth=100)}"
+                    for title, frame in self._tables().items()
+                ),
             ]
         )
 

@@ -1,12 +1,13 @@
 """Persistent clustering: single linkage on the bottleneck distances between local barcodes."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import ClusterMixin
 
 from lhgudhi.analysis import engine
-from lhgudhi.analysis.base import Estimator, cluster_columns, describe_clusters, estimator
+from lhgudhi.analysis.base import Estimator, cluster_columns, describe_clusters
 from lhgudhi.analysis.certificate import Certificate
 from lhgudhi.analysis.diagrams import Diagrams
 from lhgudhi.geometry.graphs import Neighbours
@@ -21,7 +22,7 @@ from lhgudhi.runtime.blocks import Work
 
 
 @storable("PersistentLocalClustering")
-@estimator
+@dataclass(repr=False, eq=False)
 class PersistentLocalClustering(ClusterMixin, Estimator):
     """Clusters of points whose local barcodes stay close over a window of scales.
 
@@ -29,6 +30,8 @@ class PersistentLocalClustering(ClusterMixin, Estimator):
     half the part of the window that it misses. Clusters are the components of the edges that weigh at most
     `tolerance`. If every distance moves by at most t, every merge height moves by at most 2t. Memory grows
     with the number of edges at the top of the window.
+
+    The keyword options are those of `Estimator`.
 
     Parameters
     ----------
@@ -38,8 +41,6 @@ class PersistentLocalClustering(ClusterMixin, Estimator):
         "auto" cuts the merge tree where it is flattest, between 1/12 and 1/4 of the window's width.
     max_degree : int or None, default=3
         The highest local degree, at least 1. None is every degree.
-
-    The keyword options are those of `Estimator`.
 
     Attributes
     ----------

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.base import ClusterMixin
 
 from lhgudhi.analysis import engine
-from lhgudhi.analysis.base import Estimator, Findings, cluster_columns, describe_clusters, estimator
+from lhgudhi.analysis.base import Estimator, Findings, cluster_columns, describe_clusters
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.inputs.cloud import Cloud, Rows
 from lhgudhi.runtime import checks
@@ -20,12 +20,14 @@ if TYPE_CHECKING:
 
 
 @storable("LocalHomology")
-@estimator
+@dataclass(repr=False, eq=False)
 class LocalHomology(ClusterMixin, Estimator):
     """Local Betti numbers of every point and edge at one scale, and the clusters of equal local shape.
 
     An edge is kept when its Betti numbers equal those of both its ends; clusters are the components of the
     kept edges. Memory grows with the number of edges: there is no global complex and no n × n matrix.
+
+    The keyword options are those of `Estimator`.
 
     Parameters
     ----------
@@ -34,8 +36,6 @@ class LocalHomology(ClusterMixin, Estimator):
         the whole of a GUDHI complex.
     max_degree : int or None, default=3
         The highest local degree, at least 1. None is every degree.
-
-    The keyword options are those of `Estimator`.
 
     Attributes
     ----------

@@ -1,6 +1,7 @@
 """A Mapper graph of a vocabulary, with word frequency as the lens."""
 
 import json
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -8,9 +9,10 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from lhgudhi.analysis import nerve
-from lhgudhi.analysis.base import Result, estimator
+from lhgudhi.analysis.base import Result
 from lhgudhi.analysis.plane import centroid_layout
 from lhgudhi.geometry.spaces import VectorSpace
+from lhgudhi.homology.held_tree import HeldTree
 from lhgudhi.inputs.cloud import Rows
 from lhgudhi.inputs.embedding import Embedding
 from lhgudhi.inputs.numbers import as_matrix
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-@estimator
+@dataclass(repr=False, eq=False)
 class Mapper(Result, BaseEstimator):
     """A map of a vocabulary: clusters within overlapping bands of frequency, joined where they share words.
 
@@ -50,8 +52,9 @@ class Mapper(Result, BaseEstimator):
         A larger band is refused.
     random_state : int, default=0
         For the layouts.
-    n_jobs, verbose
-        As for `Estimator`.
+    n_jobs : int, optional
+        Threads, as for `Estimator`.
+    verbose : bool, default=False
 
     Attributes
     ----------
@@ -202,10 +205,8 @@ class Mapper(Result, BaseEstimator):
 
     def nerve(self) -> "gudhi.SimplexTree":
         """The nerve of the nodes. No word is in three, so it is their graph."""
-        import gudhi
-
         self._check_ready()
-        return gudhi.SimplexTree().insert_batch(self.edges_.T, np.zeros(len(self.edges_)))
+        return HeldTree().insert_batch(self.edges_.T, np.zeros(len(self.edges_)))
 
     def nodes_frame(self) -> "pd.DataFrame":
         """A row for each node."""
@@ -271,7 +272,8 @@ class Mapper(Result, BaseEstimator):
         return {"nodes": self._pairs[row].tolist(), "component": int(self.components_[self._pairs[row, 0]])}
 
     def _headline(self) -> str:
-        return (
-            f"{len(self._rows):,} words in {len(self.nodes_):,} nodes (largest {max(map(len, self.nodes_)):,}) over "
-            f"{len(self.bands_)} bands, with {len(self.edges_):,} edges and {self.components_.max() + 1:,} component(s)"
+        nodes = f"{len(self.nodes_):,} nodes (largest {max(map(len, self.nodes_)):,})"
+        pieces = (
+            "connected" if not self.components_.any() else f"in {self.components_.max() + 1:,} components"
         )
+        return f"{len(self._rows):,} words; {nodes} and {len(self.edges_):,} edges, {pieces}"

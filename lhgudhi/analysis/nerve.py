@@ -52,7 +52,9 @@ def cluster_band(shared: tuple[Any, Any, int], band: Array) -> Array:
         import fastcluster
         from scipy.cluster.hierarchy import fcluster
 
-        merges = fastcluster.linkage(condensed_chords(unit), clusterer, preserve_input=False)
+        # fastcluster.linkage would first copy the distances, even when told not to.
+        merges = np.empty((len(band) - 1, 4))
+        fastcluster.linkage_wrap(len(band), condensed_chords(unit), merges, fastcluster.mthidx[clusterer])
         merges[:, 2] = np.arange(len(merges))  # so that tied heights cannot blur the cut
         labels = fcluster(merges, len(band) - max(1, round(len(band) / node_size)) - 0.5, "distance")
     else:

@@ -1,12 +1,13 @@
 """Persistent local homology: a barcode for each point."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from sklearn.base import TransformerMixin
 
 from lhgudhi.analysis import engine
-from lhgudhi.analysis.base import Estimator, estimator
+from lhgudhi.analysis.base import Estimator
 from lhgudhi.analysis.diagrams import Diagrams
 from lhgudhi.homology import local
 from lhgudhi.homology.barcodes import Barcodes
@@ -21,12 +22,14 @@ if TYPE_CHECKING:
 
 
 @storable("PersistentLocalHomology")
-@estimator
+@dataclass(repr=False, eq=False)
 class PersistentLocalHomology(TransformerMixin, Estimator):
     """The barcode of every point's link as the scale grows, exact up to the point's horizon.
 
     The horizon is the smaller of `max_epsilon` and the distance to the `n_neighbors`-th neighbour. Memory
     grows with points times neighbours.
+
+    The keyword options are those of `Estimator`.
 
     Parameters
     ----------
@@ -35,8 +38,6 @@ class PersistentLocalHomology(TransformerMixin, Estimator):
         Ties are included and twins are not counted. "auto" is no limit if `max_epsilon` is given, else 50.
     max_degree : int or None, default=2
         The highest local degree. None is every degree.
-
-    The keyword options are those of `Estimator`.
 
     Attributes
     ----------

@@ -1,5 +1,6 @@
 """Candidates for a word's senses, read off the components of its neighbourhood, and sentences tagged with them."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
@@ -7,7 +8,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from lhgudhi.analysis import contexts
-from lhgudhi.analysis.base import Result, estimator
+from lhgudhi.analysis.base import Result
 from lhgudhi.analysis.sense_graph import Candidate, SenseGraph, centred_directions
 from lhgudhi.inputs.cloud import read_cloud
 from lhgudhi.inputs.embedding import Embedding, UnknownWord
@@ -60,7 +61,7 @@ class Sense(NamedTuple):
 
 
 @storable("WordSenses")
-@estimator
+@dataclass(repr=False, eq=False)
 class WordSenses(Result, BaseEstimator):
     """Lists candidates for the senses of words, and tags sentences with them.
 
@@ -83,8 +84,9 @@ class WordSenses(Result, BaseEstimator):
         "auto" is 200 for "link" and 500 for "mutual", or a twentieth of a smaller vocabulary (at least 50).
     n_words : int, default=50,000
         Only the most frequent words are used.
-    n_jobs, verbose
-        As for `Estimator`.
+    n_jobs : int, optional
+        Threads, as for `Estimator`.
+    verbose : bool, default=False
 
     Attributes
     ----------

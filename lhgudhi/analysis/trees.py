@@ -10,6 +10,7 @@ from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.homology import local
 from lhgudhi.homology.barcodes import Barcodes
 from lhgudhi.homology.cells import Cells
+from lhgudhi.homology.held_tree import HeldTree
 from lhgudhi.inputs import complexes
 from lhgudhi.runtime import checks
 from lhgudhi.runtime.arrays import Array
@@ -148,9 +149,7 @@ def _star(tree: Any, vertices: list[int]) -> Star:
 
 
 def _link_tree(star: Star, vertices: list[int]) -> Any:
-    import gudhi
-
-    found, own = gudhi.SimplexTree(), set(vertices)
+    found, own = HeldTree(), set(vertices)
     for cell, value in sorted(star, key=lambda pair: len(pair[0]))[1:]:
         rest = [vertex for vertex in cell if vertex not in own]
         found.insert(rest, np.inf)

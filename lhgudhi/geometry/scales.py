@@ -47,7 +47,9 @@ def shortest_pairs(space: Space, pairs: int, work: Work) -> Neighbours:
         radius = math.inf
         share = math.ceil(wanted * (len(sample) / count) ** 2) + 16
         if count > 256 and share < math.comb(len(sample), 2):
-            lengths = shortest_pairs(sample, share, replace(work.inner(), block_size=None)).edges()[1]
+            lengths = shortest_pairs(
+                sample, share, replace(work, block_size=None, verbose=False, checkpoint=None)
+            ).edges()[1]
             beyond = lengths[lengths > scale_after(lengths, share)]
             radius = beyond.min(initial=np.inf)
         graph = radius_graph(space, radius, work)

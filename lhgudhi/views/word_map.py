@@ -27,6 +27,8 @@ _MOST_IN_NOTEBOOK = 20_000
 
 @storable("WordMapper")
 class WordMapper(Mapper):
+    """A `Mapper`, with all its options and results, that can also be written as a page."""
+
     __doc__ = Mapper.__doc__
 
     def to_html(self, path: Any = None, homology: bool = True) -> str:

@@ -70,7 +70,7 @@ function viewOf(nodes, share = 0) {
   return places().map((axis) => {
     const span = (list) => list.reduce(([low, high], node) => [Math.min(low, axis[node]), Math.max(high, axis[node])], [Infinity, -Infinity]);
     const [[low, high], [least, most]] = [span(nodes), span(byImportance)];
-    const half = 0.58 * Math.max(high - low, share * (most - least)) || 1;
+    const half = (share ? 0.68 : 0.57) * Math.max(high - low, share * (most - least)) || 1;
     return [(low + high) / 2 - half, (low + high) / 2 + half];
   });
 }
@@ -80,7 +80,7 @@ function drawLabels(moving = {}) {
   const [x, y] = places();
   const [[x0, x1], [y0, y1]] = ["xaxis", "yaxis"].map((axis) => [0, 1].map((end) => moving[`${axis}.range[${end}]`] ?? plot.layout[axis].range[end]));
   const { clientWidth: width, clientHeight: height } = plot;
-  const gap = Math.max(2, Math.min(30, Math.sqrt(NODES.length) / 2.5) / state.zoom);
+  const gap = Math.max(2, Math.min(30, Math.sqrt(NODES.length) / 4.5) / state.zoom);
   const boxes = [];
   const labels = [];
   for (const node of [...state.marked.keys(), ...byImportance]) {

@@ -1,10 +1,8 @@
 """Reads saved results."""
 
-import importlib
-import pkgutil
 from typing import Any
 
-from lhgudhi import analysis
+import lhgudhi
 from lhgudhi.runtime import archive, checks
 
 
@@ -20,6 +18,6 @@ def load(path: Any, *, max_bytes: int = checks.MAX_BYTES) -> Any:
     [0, 1, 2]
     """
     # A class becomes known to the format when its module is imported.
-    for module in pkgutil.iter_modules(analysis.__path__):
-        importlib.import_module(f"{analysis.__name__}.{module.name}")
+    for name in lhgudhi.__all__:  # type: ignore[attr-defined]
+        getattr(lhgudhi, name)
     return archive.load(path, checks.integer("max_bytes", max_bytes, 1))

@@ -1,0 +1,34 @@
+site_name: lhgudhi
+site_dir: build/manual
+theme: readthedocs
+use_directory_urls: false
+validation:
+  anchors: warn
+  omitted_files: warn
+nav:
+  - Tutorial: index.md
+  - Choosing parameters: parameters.md
+  - Inputs and saving: inputs.md
+  - Experiments and explanations: experiments.md
+  - Strata and singularities: strata.md
+  - Word senses: senses.md
+  - The map: map.md
+  - The command line: command-line.md
+  - API reference: api.md
+  - The mathematics: mathematics.md
+  - The paper's tables: paper.md
+  - Performance: performance.md
+  - Architecture and contributing: architecture.md
+  - Credits: credits.md
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            docstring_style: numpy
+            heading_level: 3
+            show_root_heading: true
+            show_root_full_path: false
+            show_source: false
+            show_bases: false
