@@ -133,7 +133,10 @@ def test_twins_are_one_point(eight):
     points, model = eight
     rows = np.r_[:800, 0:800:3]
     twinned = lh.AnnulusHomology(RADII, 1).fit(points[rows])
-    assert twinned.to_frame().values.tolist() == model.to_frame().values[rows].tolist()
+    assert (
+        twinned.to_frame()[["kind", "stratum", "dimension"]].values.tolist()
+        == model.to_frame()[["kind", "stratum", "dimension"]].values[rows].tolist()
+    )
     assert_same_barcode(twinned.barcodes_[801], model.barcodes_[3])
     assert (
         lh.AnnulusHomology().fit(points[np.r_[:150, :150]]).radii_

@@ -62,6 +62,7 @@ def test_words_stay_text_in_the_terminal(command, tmp_path):
         (["analyze", "sample:bank", "--limit", "many"], "--limit"),
         (["sweep", "sample:bank", "--word", "bnak"], "bnak"),
         (["sweep", "sample:bank", "--epsilons", "80:40"], "rising"),
+        (["sweep", "sample:bank", "--epsilons", "60,65:70"], "LOW:HIGH"),
     ],
 )
 def test_a_mistake_gets_one_line_and_a_failing_status(command, arguments, cause):

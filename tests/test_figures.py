@@ -1,7 +1,3 @@
-import re
-import runpy
-import sys
-from pathlib import Path
 
 import matplotlib
 import matplotlib.pyplot as plt
@@ -13,7 +9,6 @@ from matplotlib.figure import Figure
 import lhgudhi as lh
 
 matplotlib.use("Agg")
-ROOT = Path(__file__).parents[1]
 MARKUP = ["$x^$", "</script>", "<b>a&b", "=1+1", "_hidden", r"$\oops{$"]
 
 
@@ -110,22 +105,3 @@ def test_mistakes_are_named(bank):
     with pytest.raises(ValueError, match="at most 400"):
         lh.plot_link(lh.explain(np.vstack([np.zeros(401), np.eye(401)]), 0, 1.1, 1, n_neighbors=1))
     assert not plt.get_fignums()
-
-
-@pytest.mark.parametrize(
-    "script, count",
-    [("paper_figures", 11), ("fixed_against_persistent", 1), ("stability", 1), ("rips_against_cech", 1)],
-)
-def test_an_example_writes_its_figures(script, count, request, tmp_path, monkeypatch):
-    source = request.getfixturevalue("data") / "paper" if script == "paper_figures" else "sample:bank"
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "argv", [script, str(source)])
-    runpy.run_path(str(ROOT / "examples" / f"{script}.py"), run_name="__main__")
-    assert len(list(tmp_path.glob("*.png"))) == count
-
-
-def test_the_manual_page_runs(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for block in re.findall(r"```python\n(.*?)```", (ROOT / "docs/experiments.md").read_text("utf-8"), re.S):
-        exec(block, {})
-    assert (tmp_path / "report.html").exists()

@@ -36,7 +36,16 @@ from oracles import (
 )
 
 import lhgudhi as lh
-from lhgudhi.homology.bottleneck import bottleneck
+from lhgudhi.homology.barcodes import Barcodes
+from lhgudhi.homology.bottleneck import barcode_distances
+
+
+def bottleneck(a, b):
+    both = Barcodes(
+        np.array([0, len(a), len(a) + len(b)]), np.zeros(len(a) + len(b), np.int8), np.r_[a, b] * 1.0
+    )
+    return barcode_distances(both, np.array([0]), both, np.array([1]), -np.inf, np.inf)[0]
+
 
 PRIMES = [2, 3, 5, 11]
 

@@ -48,7 +48,8 @@ def reloaded(tmp_path):
         copy = lh.load(tmp_path / "r.lhg")
         assert (type(copy), str(copy), repr(copy)) == (type(result), str(result), repr(result))
         assert_frame_equal(copy.to_frame(), result.to_frame(), check_exact=True)
-        assert_equal(copy[3], result[3])
+        point = result.to_frame().index[3]
+        assert_equal(copy[point], result[point])
         return copy
 
     return reload

@@ -44,7 +44,7 @@ def test_without_sentences_the_context_is_a_window():
 
 def test_edits_survive_the_disk_in_a_fresh_process(tmp_path):
     nlp, tagger = pipeline(words=["bank"])
-    tagger.model.rename("bank", 1, "river")
+    tagger.senses.rename("bank", 1, "river")
     nlp.to_disk(tmp_path)
     code = "import spacy, sys; print([t._.sense_name for t in spacy.load(sys.argv[1])(sys.argv[2]) if t._.sense])"
     run = subprocess.run([sys.executable, "-c", code, tmp_path, TEXT], capture_output=True, text=True)
@@ -56,7 +56,7 @@ def test_another_model_survives_bytes_without_vectors_in_the_pipeline():
     for nlp in first, second:
         nlp.add_pipe("lhgudhi_senses", config={"words": ["bank"]})
     model = lh.WordSenses(2).fit(lh.load_embedding("sample:bank"))
-    first.get_pipe("lhgudhi_senses").model = model.rename("bank", 1, "river")
+    first.get_pipe("lhgudhi_senses").senses = model.rename("bank", 1, "river")
     assert tags(second.from_bytes(first.to_bytes())("the bank of the creek")) == [("bank", 1, "river")]
 
 
@@ -65,7 +65,7 @@ def test_faults_are_explained():
     with pytest.raises(ValueError, match="cannot tag 'qzx'"):
         nlp(TEXT)
     with pytest.raises(TypeError, match="fitted WordSenses"):
-        tagger.model = "senses.lhg"
+        tagger.senses = "senses.lhg"
     bare = spacy.blank("en")
     bare.add_pipe("lhgudhi_senses")
     with pytest.raises(ValueError, match="vectors"):

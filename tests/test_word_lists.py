@@ -85,7 +85,7 @@ def test_missing_words_are_reported(source):
 def test_unreadable_lists_name_the_cause(source, typed):
     with pytest.raises(ValueError, match="the word list is empty"):
         lh.load_embedding(source, typed("\n"))
-    with pytest.raises(FileNotFoundError, match="a file or a list"):
+    with pytest.raises(FileNotFoundError, match="give a file, a Python list"):
         lh.load_embedding(source, "bank")
     for encoding in "cp1252", "utf-16":
         with pytest.raises(ValueError, match="give its encoding"):

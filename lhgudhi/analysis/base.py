@@ -62,7 +62,12 @@ class Result:
         import pandas as pd
 
         self._check_ready()
-        return pd.DataFrame(self._columns(), index=self._index())
+        rows, frame = self._rows, pd.DataFrame(self._columns(), index=self._index())
+        return (
+            frame.assign(twin_of=list(map(rows.name, rows.representatives)))
+            if len(rows.distinct) < len(rows)
+            else frame
+        )
 
     def save(self, path: Any) -> None:
         """Write the result, its parameters and the library's version to one file that `load` reads."""
@@ -188,12 +193,19 @@ class Estimator(Result, BaseEstimator):
     def _describe_input(self, cloud: Cloud) -> None:
         self._rows, self.metric_ = cloud.rows, cloud.metric
         self.words_, self.representatives_ = cloud.rows.words, cloud.rows.representatives.copy()
+        if cloud.rows.ids is not None:
+            self.vertices_ = cloud.rows.ids.copy()
         if cloud.twins is not None:
             self.n_features_in_ = cloud.twins.space.data.shape[1]
 
-    def _warn_if_complete(self, cloud: Cloud, graph: Neighbours) -> None:
+    def _warn_if_complete(self, cloud: Cloud, graph: Neighbours, scale: float = 0.0) -> None:
         guessed = checks.is_auto(self.metric) and cloud.metric == "euclidean"
-        if guessed and len(cloud) > 3 and graph.sizes.min() == len(cloud) - 1:
+        complete = len(cloud) > 3 and graph.sizes.min() == len(cloud) - 1
+        if complete and cloud.is_complex and cloud.cells is None and not cloud.truncation and scale == np.inf:
+            warnings.warn(
+                "the whole complex is one simplex, which has no local homology: give epsilon", stacklevel=3
+            )
+        if complete and guessed:
             warnings.warn(
                 "every pair of points is within the scale, so the graph is complete. A bare array is measured by "
                 "Euclidean distance; for word vectors and a scale in degrees, pass metric='angular'",
@@ -229,4 +241,4 @@ def cluster_columns(labels: Array) -> dict[str, Array]:
 
 def describe_clusters(labels: Array) -> str:
     sizes = np.bincount(labels)
-    return f"{len(sizes):,} clusters (largest {sizes.max():,}; {(sizes == 1).sum():,} of one point)"
+    return f"{len(sizes):,} cluster{'s' * (len(sizes) > 1)} (largest {sizes.max():,}; {(sizes == 1).sum():,} of one point)"

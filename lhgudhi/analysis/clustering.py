@@ -155,7 +155,7 @@ class PersistentLocalClustering(ClusterMixin, Estimator):
     def _headline(self) -> str:
         (low, high), unit = self.window_, self._unit()
         scales = f"window {low:.4g}{unit} to {high:.4g}{unit}, tolerance {self.tolerance_:.3g}{unit}"
-        return f"{len(self._rows):,} points, {scales}, in {describe_clusters(self.labels_)}"
+        return f"{self._rows.counted()}, {scales}, in {describe_clusters(self.labels_)}"
 
 
 def _end_distances(shared: tuple[Barcodes, tuple[float, float]], edges: Array) -> Array:

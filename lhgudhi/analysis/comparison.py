@@ -90,7 +90,7 @@ class Comparison(Findings):
     def _headline(self) -> str:
         (low, high), unit = self.persistent.window_, self._unit()
         return (
-            f"{len(self._rows):,} points; ε = {self.fixed.epsilon_:.4g}{unit} against the window {low:.4g}{unit} to "
+            f"{self._rows.counted()}; ε = {self.fixed.epsilon_:.4g}{unit} against the window {low:.4g}{unit} to "
             f"{high:.4g}{unit} at tolerance {self.persistent.tolerance_:.3g}{unit}; adjusted Rand index {self.agreement:.2f}"
         )
 

@@ -27,7 +27,7 @@ class Diagrams(Sequence[list[Array]]):
     def __getitem__(self, point: Any) -> Any:
         if isinstance(point, slice):
             return [self[row] for row in range(len(self))[point]]
-        return self.flat.diagrams(self.rows.points[self.rows.index(point)], self.width)
+        return self.flat.diagrams(self.rows.points[self.rows.index(point, by_id=False)], self.width)
 
     def __repr__(self) -> str:
         return f"Diagrams({len(self):,} points, degrees 0 to {self.width - 1}, {len(self.flat.ends):,} bars)"

@@ -1,6 +1,7 @@
 """What the estimators ask of a cloud, whatever kind it is: graphs, scales, Betti numbers, barcodes."""
 
 import contextlib
+import math
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -42,7 +43,11 @@ def scales_for(cloud: Cloud, neighbours: list[float], work: Work) -> tuple[list[
         graph = scales.shortest_pairs(cloud.space, max(pairs), work)
     assert graph is not None
     lengths = graph.edges()[1]
-    found = [scales.scale_after(lengths[lengths < np.inf], count) for count in pairs]
+    lengths = lengths[lengths < np.inf]
+    if cloud.space is None and len(pairs) > 1 and max(pairs) > len(lengths):
+        # A given graph may lack that many edges, and its last ones, in an alpha complex, are outliers.
+        pairs = [math.ceil(0.9 * len(lengths) * count / max(pairs)) for count in pairs]
+    found = [scales.scale_after(lengths, count) for count in pairs]
     graph = graph.within(max(found))
     search.check_edges(len(graph.members) // 2, work)
     return found, graph

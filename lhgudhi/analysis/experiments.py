@@ -86,7 +86,7 @@ class Stability(Findings):
     def _headline(self) -> str:
         held = sum(trial["bounds_hold"] for trial in self._trials)
         bounds = "" if self.parameters["kind"] == "drop" else f"; bounds and certificates held in {held}"
-        return f"{len(self._rows):,} points, {len(self._trials)} trials at {len(self.noise)} levels{bounds}"
+        return f"{self._rows.counted()}, {len(self._trials)} trials at {len(self.noise)} levels{bounds}"
 
 
 def _rounded(value: float, digits: int) -> str:

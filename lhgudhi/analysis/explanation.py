@@ -152,7 +152,7 @@ class Explanation(Findings):
         return pd.DataFrame(rows, columns=Bar._fields).set_index("degree")
 
     def _record(self, row: int) -> dict[str, Any]:
-        return self.enters(row)._asdict()
+        return self.enters(self._rows.name(row))._asdict()
 
     def _tables(self) -> "dict[str, pd.DataFrame]":
         import pandas as pd

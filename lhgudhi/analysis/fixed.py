@@ -68,6 +68,8 @@ class LocalHomology(ClusterMixin, Estimator):
 
     def _fit_cloud(self, cloud: Cloud, work: Work) -> Self:
         if checks.is_auto(self.epsilon):
+            if cloud.is_complex and cloud.graph is not None:
+                self._warn_if_complete(cloud, cloud.graph, np.inf)
             engine.shrinking(
                 "epsilon", lambda share: self._fit(cloud, *engine.auto_epsilon(cloud, share, work), work)
             )
@@ -95,7 +97,7 @@ class LocalHomology(ClusterMixin, Estimator):
         return {"betti": self.betti_[row], "cluster": int(self.labels_[row])}
 
     def _headline(self) -> str:
-        graph = f"{len(self._rows):,} points and {len(self.edges_):,} edges"
+        graph = f"{self._rows.counted()} and {len(self.edges_):,} edges"
         return f"{graph} at ε = {self.epsilon_:.4g}{self._unit()}, in {describe_clusters(self.labels_)}"
 
 
@@ -134,7 +136,7 @@ class Sweep(Findings):
 
     def _headline(self) -> str:
         span = f"{self.epsilons.min():.4g}{self._unit()} to {self.epsilons.max():.4g}{self._unit()}"
-        return f"{len(self._rows):,} points at {len(self.epsilons)} scales from {span}"
+        return f"{self._rows.counted()} at {len(self.epsilons)} scales from {span}"
 
 
 def _round_scales(low: float, high: float) -> list[float]:

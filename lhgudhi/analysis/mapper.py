@@ -16,7 +16,7 @@ from lhgudhi.homology.held_tree import HeldTree
 from lhgudhi.inputs.cloud import Rows
 from lhgudhi.inputs.embedding import Embedding
 from lhgudhi.inputs.numbers import as_matrix
-from lhgudhi.inputs.objects import embedding_of
+from lhgudhi.inputs.objects import as_embedding
 from lhgudhi.runtime import checks, cluster
 from lhgudhi.runtime.arrays import Array, components, starts_of
 from lhgudhi.runtime.atomic import replacing
@@ -42,7 +42,8 @@ class Mapper(Result, BaseEstimator):
     cover : "equal" or "power_law", default="equal"
         Blocks with equal numbers of words, or between thresholds from a power law fitted to real counts.
     n_blocks : int or "auto", default="auto"
-        Bands are adjacent pairs of blocks. "auto" is 20, changed to keep blocks of 500 to 4,000 words.
+        Bands are adjacent pairs of blocks. "auto" is 20, changed to keep blocks of 500 to 4,000 words,
+        but at least 4.
     clusterer : str or estimator, default="ward"
         The linkage "ward", "average", "complete" or "single", or any scikit-learn clusterer. It gets unit
         vectors; a word that it calls noise becomes a node alone.
@@ -84,7 +85,7 @@ class Mapper(Result, BaseEstimator):
     n_blocks: int | str = "auto"
     clusterer: Any = "ward"
     node_size: int = 25
-    max_band: int = 16_000
+    max_band: int = checks.MAX_BAND
     random_state: Any = 0
     n_jobs: int | None = None
     verbose: bool = False
@@ -98,7 +99,7 @@ class Mapper(Result, BaseEstimator):
             checks.choice("clusterer, unless it has fit_predict,", self.clusterer, nerve.LINKAGES)
         node_size, words = (
             checks.integer("node_size", self.node_size, 1),
-            embedding_of(X) or Embedding(None, X),
+            as_embedding(X),
         )
         space, bands = VectorSpace(words.vectors, "angular"), self._bands(words)
         with cluster.one_shipment():

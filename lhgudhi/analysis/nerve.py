@@ -13,7 +13,7 @@ LINKAGES = "ward", "average", "complete", "single"
 
 def block_count(words: int) -> int:
     """Twenty blocks, but none so small that its clusters mean nothing or so large that it outgrows memory."""
-    return max(min(20, max(words // 500, 1)), math.ceil(words / 4000))
+    return max(min(20, max(words // 500, 4)), math.ceil(words / 4000))
 
 
 def equal_blocks(lens: Array, count: int) -> list[Array]:

@@ -85,7 +85,8 @@ class PersistentLocalHomology(TransformerMixin, Estimator):
         return self
 
     def _fit(self, cloud: Cloud, rows: Array | None, k: int | None, radius: float, work: Work) -> None:
-        k = None if k is None else min(k, len(cloud) - 1) or None
+        # In a literal complex, simplices may still enter after a vertex's last neighbour.
+        k = None if k is None or (cloud.cells and k >= len(cloud)) else min(k, len(cloud) - 1) or None
         asked = None if rows is None else cloud.rows.points[rows]
         around, horizons, graph = engine.neighbourhoods(cloud, asked, k, radius, work)
         if graph is not None:
@@ -98,6 +99,8 @@ class PersistentLocalHomology(TransformerMixin, Estimator):
         if rows is not None:
             self.words_ = None if self.words_ is None else [self.words_[row] for row in rows]
             self.representatives_ = self.representatives_[rows]
+            if cloud.rows.ids is not None:
+                self.vertices_ = cloud.rows.ids[rows]
             vocabulary = cloud.rows.vocabulary and cloud.rows.vocabulary.take(rows)
             self._rows = Rows(
                 np.arange(len(rows)), vocabulary, None if cloud.rows.ids is None else cloud.rows.ids[rows]
@@ -128,6 +131,7 @@ class PersistentLocalHomology(TransformerMixin, Estimator):
     def transform(self, X: Any) -> list[list[Array]]:
         """For each new point, its diagrams by degree among the fitted points, clipped to its horizon.
 
+        A bar born at the horizon has no length left; on a lattice, where many are, raise `n_neighbors`.
         A fitted twin of the new point is left out. With `metric="precomputed"`, X holds the distances from
         the new points to the fitted ones. The result suits `gudhi.representations`.
         """
@@ -167,6 +171,5 @@ class PersistentLocalHomology(TransformerMixin, Estimator):
 
     def _headline(self) -> str:
         span = f"{self.horizons_.min():.4g}{self._unit()} to {self.horizons_.max():.4g}{self._unit()}"
-        return (
-            f"{len(self.barcodes_.flat.ends):,} bars at {len(self._rows):,} points, with horizons from {span}"
-        )
+        horizons = f"horizons from {span}" if np.isfinite(self.horizons_).any() else "no horizon"
+        return f"{len(self.barcodes_.flat.ends):,} bars at {self._rows.counted()}, with {horizons}"

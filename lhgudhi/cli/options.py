@@ -96,11 +96,14 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
     return spread
 
 
+_FORMS = {"window": "LOW:HIGH", "radii": "INNER:OUTER", "epsilons": "A,B,C or LOW:HIGH", "noise": "A,B,C"}
+
+
 def numbers(name: str, text: str, separators: str = ":, ") -> list[float]:
     try:
         return [float(part) for part in re.split(f"[{separators}]+", text.replace("°", "").strip())]
     except ValueError:
-        raise ValueError(f"--{name} takes numbers, not {text!r}") from None
+        raise ValueError(f"--{name} takes {_FORMS.get(name, 'one number or auto')}, not {text!r}") from None
 
 
 def scale(name: str, text: str) -> Any:
@@ -121,7 +124,7 @@ def scales(text: str) -> list[float]:
     if ":" not in text:
         return given
     low, high, step = [*given, 1.0][:3]
-    if len(given) > 3 or not (step > 0 and 0 <= (high - low) / step <= 10_000):
+    if len(given) > 3 or "," in text or not (step > 0 and 0 <= (high - low) / step <= 10_000):
         raise ValueError(
             f"--epsilons {text} must be LOW:HIGH or LOW:HIGH:STEP, rising in at most 10,000 steps"
         )

@@ -10,6 +10,7 @@ from typer import Option
 import lhgudhi as lh
 from lhgudhi.cli import options as o
 from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs
+from lhgudhi.runtime import checks
 from lhgudhi.views import terminal
 
 
@@ -19,7 +20,7 @@ def word_map(
     cover: Annotated[str, Option(help="equal, or power_law with real counts.")] = "equal",
     clusterer: Annotated[str, Option(help="ward, average, complete or single.")] = "ward",
     node_size: Annotated[int, Option(help="The mean number of words in a node.")] = 25,
-    max_band: Annotated[int, Option(help="Refuse a band of more words.")] = 16_000,
+    max_band: Annotated[int, Option(help="Refuse a band of more words.")] = checks.MAX_BAND,
     random_state: o.Seed = 0,
     homology: Annotated[
         bool, Option(help="Give every word its barcode and senses, which takes longest.")
@@ -44,7 +45,7 @@ def word_map(
         source,
         given,
     )
-    checks = Outputs(diagnostics and [diagnostics] or None, FIGURES, source, given)
+    diagnosed = Outputs(diagnostics and [diagnostics] or None, FIGURES, source, given)
     shape = (
         "frequency",
         cover,
@@ -60,4 +61,4 @@ def word_map(
         model, [lambda ax: lh.plot_map(model, ax=ax)], html=partial(model.to_html, homology=homology)
     )
     plots = [lh.plot_distances, lh.plot_continuity, *([] if data.counts is None else [lh.plot_frequency_law])]
-    checks.write(model, [partial(plot, data) for plot in plots])
+    diagnosed.write(model, [partial(plot, data) for plot in plots])

@@ -1,8 +1,9 @@
 """Exact neighbour search in blocks: screen in float32, or by a k-d tree, then decide in float64."""
 
+import contextlib
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import Any
 
 import numpy as np
@@ -49,11 +50,17 @@ def radius_graph(space: Space, radius: float, work: Work) -> Neighbours:
         results = work.map(_STAGE, _tree_edges, (space, radius), bands, len(bands))
     else:
         results = work.map(_STAGE, _block_edges, (space, radius), *_triangle(_bands(count, work)))
-    parts, total = [], 0
-    for part in results:
-        parts.append(part)
-        check_edges(total := total + len(part[0]), work)
-    return Neighbours.graph(count, *map(np.concatenate, zip(*parts)))
+    return Neighbours.graph(count, *map(np.concatenate, zip(*_budgeted(results, 1, work))))
+
+
+def _budgeted(results: Generator[Any, None, None], listings: int, work: Work) -> list[Any]:
+    """The results of all blocks, unless the edges in them, each listed so many times, outgrow the budget."""
+    parts, total = [], 0.0
+    with contextlib.closing(results):
+        for part in results:
+            parts.append(part)
+            check_edges(total := total + len(part[1]) / listings, work)
+    return parts
 
 
 def _decided(queries: Space, i: Array, space: Space, j: Array, radii: Any) -> tuple[Array, Array, Array]:
@@ -92,11 +99,8 @@ def surroundings(
 def within(queries: Space, space: Space, radius: float, selves: Array, work: Work) -> Neighbours:
     """The points of `space` within `radius` of each query, but for the point `selves[query]`."""
     bands = slices(len(queries), work.block_size or 256)
-    parts, total = [], 0.0
-    for part in work.map(_STAGE, _block_within, (queries, space, radius, selves), bands, len(bands)):
-        parts.append(Neighbours(*part))
-        check_edges(total := total + len(part[1]) / 2, work)
-    return Neighbours.stack(parts)
+    results = work.map(_STAGE, _block_within, (queries, space, radius, selves), bands, len(bands))
+    return Neighbours.stack(_budgeted(results, 2, work))
 
 
 def _block_within(shared: tuple[Space, Space, float, Array], band: slice) -> Neighbours:
@@ -124,9 +128,8 @@ def nearest(queries: Space, space: Space, k: int, selves: Array, work: Work) -> 
     bands = slices(len(queries), work.block_size or max(1, min(1024, 2**18 // size)))
     lists = _mutual_shortlists(space, size, work) if queries is space and space.tree is None else None
     blocks = ((band, selves[band], lists and lists.final(band)) for band in bands)
-    parts = list(
-        work.map("Measuring neighbours", _block_nearest, (queries, space, k, size), blocks, len(bands))
-    )
+    results = work.map("Measuring neighbours", _block_nearest, (queries, space, k, size), blocks, len(bands))
+    parts = _budgeted(results, 2, work)
     return Neighbours.stack([Neighbours(*part[:3]) for part in parts]), np.concatenate([p[3] for p in parts])
 
 

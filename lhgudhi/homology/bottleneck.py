@@ -25,14 +25,6 @@ def barcode_distances(
     return found
 
 
-def bottleneck(a: Array, b: Array) -> float:
-    """The bottleneck distance between two finite diagrams."""
-    both = Barcodes(
-        np.array([0, len(a), len(a) + len(b)]), np.zeros(len(a) + len(b), np.int8), np.r_[a, b] * 1.0
-    )
-    return float(barcode_distances(both, np.array([0]), both, np.array([1]), -np.inf, np.inf)[0])
-
-
 @helper
 def _assign(
     bars: Array, side: int, ours: int, theirs: int, delta: float, reach: Array, links: Array

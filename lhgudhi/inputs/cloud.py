@@ -2,6 +2,7 @@
 
 import numbers
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -43,14 +44,26 @@ class Rows(Constructed):
     def words(self) -> Any:
         return None if self.vocabulary is None else self.vocabulary.words
 
-    def index(self, key: Any) -> int:
-        """The row of a word or of a row number."""
+    @cached_property
+    def _rows_of_ids(self) -> dict[int, int]:
+        return {} if self.ids is None else dict(zip(self.ids.tolist(), range(len(self))))
+
+    def counted(self) -> str:
+        distinct = f" ({len(self.distinct):,} distinct)" if len(self.distinct) < len(self) else ""
+        return f"{len(self):,} points{distinct}"
+
+    def index(self, key: Any, by_id: bool = True) -> int:
+        """The row of a word, of a complex's vertex id, or else of a row number."""
         if isinstance(key, str):
             if self.vocabulary is None:
                 raise ValueError(f"the points have no words, so ask by row number, not for {key!r}")
             return self.vocabulary.index(key)
         if isinstance(key, bool) or not isinstance(key, numbers.Integral):
             raise TypeError(f"a point is named by a word or a row number, not by {key!r}")
+        if self.ids is not None and by_id:
+            if int(key) not in self._rows_of_ids:
+                raise IndexError(f"the complex has no vertex {key}")
+            return self._rows_of_ids[int(key)]
         if not -len(self) <= int(key) < len(self):
             raise IndexError(f"there is no row {key} among {len(self):,} points")
         return int(key) % len(self)
@@ -62,7 +75,7 @@ class Rows(Constructed):
         return np.array([self.index(key) for key in keys], np.int64)
 
     def name(self, row: int) -> Any:
-        return int(row) if self.vocabulary is None else self.words[row]
+        return self.words[row] if self.vocabulary else int(row if self.ids is None else self.ids[row])
 
     def describe(self, row: int) -> str:
         if self.vocabulary is not None:

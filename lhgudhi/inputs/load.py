@@ -90,6 +90,8 @@ def load_embedding(
         if chosen is content or ranked or words is not None or reading.limit != limit:
             order = np.argsort(-np.asarray(chosen.counts, float), kind="stable") if ranked else None
             chosen = selection.collect(chosen.pieces(order), limit, reading)
+        if wanted is not None:
+            selection.report_twins(chosen)
         return selection.finish(chosen, table if wanted is None else None)
 
 

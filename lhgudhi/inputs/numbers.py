@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lhgudhi.geometry.graphs import Neighbours
-from lhgudhi.runtime.arrays import Array, slices, starts_of
+from lhgudhi.runtime.arrays import Array, owners_of, slices, starts_of
 
 _ROUNDING = {4: 1e-5, 8: 1e-9}  # asymmetry, relative to the largest distance, that a float's size explains
 
@@ -58,6 +58,12 @@ def distance_rows(X: Any) -> Array | Neighbours:
     """Dense distances as a matrix, sparse ones as neighbours. A stored zero is a distance of zero."""
     if not is_sparse(X):
         matrix = as_matrix(X, "the distance matrix")
+        # `1 - cosines` leaves rounding on the diagonal.
+        if (
+            len(matrix) == matrix.shape[1]
+            and 0 < -matrix.diagonal().min() < 64 * np.finfo(matrix.dtype).eps * matrix.max()
+        ):
+            matrix = matrix - np.diag(matrix.diagonal())
         _check_distances(matrix.min(axis=1))
         return matrix
     if X.ndim != 2 or 0 in X.shape:
@@ -107,8 +113,8 @@ def symmetric_distances(X: Any) -> Array | Neighbours:
 
 def _symmetric_graph(rows: Neighbours, slack: float) -> Neighbours:
     count = len(rows.starts) - 1
-    rows = rows.where(rows.members != np.repeat(np.arange(count), rows.sizes))
-    i, j = np.repeat(np.arange(count), rows.sizes), rows.members.astype(np.int64)
+    rows = rows.where(rows.members != owners_of(rows.starts).astype(np.int64))
+    i, j = owners_of(rows.starts).astype(np.int64), rows.members.astype(np.int64)
     mirror = np.minimum(np.searchsorted(i * count + j, j * count + i), len(i) - 1)
     unequal = (i[mirror] != j) | (j[mirror] != i) | (np.abs(rows.distances - rows.distances[mirror]) > slack)
     for at in np.flatnonzero(unequal)[:1]:

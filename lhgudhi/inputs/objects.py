@@ -55,6 +55,10 @@ def embedding_of(X: Any) -> Embedding | None:
     return Embedding(table.words, vectors, table.counts, table.aliases, copy=False)
 
 
+def as_embedding(X: Any) -> Embedding:
+    return embedding_of(X) or Embedding(None, X)
+
+
 def keyed_table(keyed: Any) -> Table:
     # A repeated word leaves gensim an unused row under the key None.
     rows = np.array([row for row, key in enumerate(keyed.index_to_key) if key is not None], int)

@@ -104,6 +104,17 @@ def pick(table: Table, wanted: list[str], ranked: bool) -> Table:
     return Table(words, table.rows(rows), None if table.counts is None else table.counts[rows])
 
 
+def report_twins(table: Table) -> None:
+    """Whoever lists words expects each to count, but a pruned model gives many words one vector."""
+    groups: dict[int, list[str]] = {}
+    for word, vector in zip(table.words or [], table.vectors):
+        groups.setdefault(_digest(vector), []).append(word)
+    _report(
+        [" = ".join(group) for group in groups.values() if len(group) > 1],
+        "words that share a vector are one point",
+    )
+
+
 def finish(table: Table, source: Table | None) -> Embedding:
     """The embedding, with those aliases of the source whose rows were kept."""
     if not len(table):

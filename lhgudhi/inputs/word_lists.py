@@ -36,7 +36,9 @@ def read_words(words: Any, encoding: str) -> list[str]:
             raise TypeError(f"words must be a list of words or the path of a file, not {words!r}")
         return [str(word) for word in (sorted(words) if isinstance(words, set | frozenset) else words)]
     if not Path(words).expanduser().exists():
-        raise FileNotFoundError(f"there is no word list {str(words)!r}; words takes a file or a list")
+        raise FileNotFoundError(
+            f"there is no word list {str(words)!r}; give a file, a Python list, or on the command line a,b,c"
+        )
     lines = [line.strip(" \xa0") for line in read_lines(words, encoding) if line.strip()]
     lines = [line for line in lines if not re.fullmatch(r"sep=.|```[a-z]*", line)]
     if re.match(r"""\[\s*["']""", text := "\n".join(lines)):  # a list from Python or JSON

@@ -24,7 +24,7 @@ class SenseTagger:
     words : list of str, optional
         Tag these words and their inflections. By default every known word that is no stop word.
     n_senses, n_words
-        For the `WordSenses` that is fitted on the pipeline's own vectors when first needed. Set `model` to
+        For the `WordSenses` that is fitted on the pipeline's own vectors when first needed. Set `senses` to
         use another, such as one with merged and named senses.
     """
 
@@ -42,15 +42,16 @@ class SenseTagger:
         )
         self._model: WordSenses | None = None
 
+    # Not called `model`: spaCy probes for that name while it builds a pipeline, before there are vectors.
     @property
-    def model(self) -> WordSenses:
+    def senses(self) -> WordSenses:
         if self._model is None:
             words = load_embedding(self.vocab, limit=self.n_words)
             self._model = self._checked(WordSenses(self.n_senses, n_words=self.n_words).fit(words))
         return self._model
 
-    @model.setter
-    def model(self, fitted: WordSenses) -> None:
+    @senses.setter
+    def senses(self, fitted: WordSenses) -> None:
         self._model = self._checked(fitted)
 
     def _checked(self, fitted: Any) -> WordSenses:
@@ -67,23 +68,23 @@ class SenseTagger:
     def _target(self, token: Token) -> str | None:
         if self.targets is not None:
             return self.targets.get(token.lower_)
-        return token.text if token.is_alpha and not token.is_stop and token.text in self.model else None
+        return token.text if token.is_alpha and not token.is_stop and token.text in self.senses else None
 
     def __call__(self, doc: Doc) -> Doc:
         marked = doc.has_annotation("SENT_START")
         for token in doc:
             if (word := self._target(token)) is not None:
                 span = token.sent if marked else doc[max(token.i - _REACH, 0) : token.i + _REACH + 1]
-                token._.sense = sense = int(self.model.disambiguate(word, span)[0])
-                token._.sense_name = None if sense < 0 else self.model.senses(word)[sense].name
+                token._.sense = sense = int(self.senses.disambiguate(word, span)[0])
+                token._.sense_name = None if sense < 0 else self.senses.senses(word)[sense].name
         return doc
 
     def to_disk(self, path: Any, exclude: Any = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
-        self.model.save(Path(path) / "senses.lhg")
+        self.senses.save(Path(path) / "senses.lhg")
 
     def from_disk(self, path: Any, exclude: Any = ()) -> "SenseTagger":
-        self.model = load(Path(path) / "senses.lhg")
+        self.senses = load(Path(path) / "senses.lhg")
         return self
 
     def to_bytes(self, exclude: Any = ()) -> bytes:

@@ -3,7 +3,8 @@
 import contextlib
 import functools
 import threading
-from collections.abc import Callable, Iterable, Iterator
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -54,11 +55,12 @@ class Work:
 
     def map(
         self, stage: str, function: Callable[..., Result], shared: Any, blocks: Iterable[Any], count: int
-    ) -> Iterator[Result]:
+    ) -> Generator[Result, None, None]:
         """`function(shared, block)` for each of `count` blocks, which are drawn only as they are needed."""
         run = functools.partial(self._run, function, shared, count)
         results = run(blocks) if self.checkpoint is None else self.checkpoint.resume(run, blocks)
-        return iter(progress(results, stage, count)) if self.verbose and count > 1 else results
+        with contextlib.closing(results):
+            yield from progress(results, stage, count) if self.verbose and count > 1 else results
 
     def status(self, stage: str) -> contextlib.AbstractContextManager[Any]:
         """A spinner, for a stage that has no blocks."""
@@ -66,7 +68,7 @@ class Work:
 
     def _run(
         self, function: Callable[..., Result], shared: Any, count: int, blocks: Iterable[Any]
-    ) -> Iterator[Result]:
+    ) -> Generator[Result, None, None]:
         workers = self.workers if count > 1 else 1
         with contextlib.ExitStack() as stack:
             if count > 1 or self.n_jobs == 1:
@@ -77,7 +79,16 @@ class Work:
             if cluster.active_client():
                 function, shared = stack.enter_context(cluster.shipped(function, shared))
             parallel = joblib.Parallel(workers, prefer="threads", return_as="generator", batch_size=1)
-            yield from parallel(joblib.delayed(function)(shared, block) for block in blocks)
+            results = parallel(joblib.delayed(function)(shared, block) for block in blocks)
+            try:
+                for result in results:  # noqa: UP028 (yield from would close them itself)
+                    yield result
+            except GeneratorExit:
+                with warnings.catch_warnings(
+                    action="ignore"
+                ):  # stopping early is no cause for joblib's warning
+                    results.close()
+                raise
 
 
 def _console() -> Any:

@@ -7,7 +7,7 @@ import contextlib
 import hashlib
 import itertools
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +39,9 @@ class Checkpoint:
                 "use a new folder"
             )
 
-    def resume(self, run: Callable[[Iterable[Any]], Iterator[Any]], blocks: Iterable[Any]) -> Iterator[Any]:
+    def resume(
+        self, run: Callable[[Iterable[Any]], Generator[Any, None, None]], blocks: Iterable[Any]
+    ) -> Generator[Any, None, None]:
         """The saved results of the next stage, then those that `run` computes for the other blocks."""
         stage = self.stages = self.stages + 1
         paths, blocks = (self.folder / f"block-{stage}-{n}.lhg" for n in itertools.count()), iter(blocks)
@@ -51,7 +53,8 @@ class Checkpoint:
                 break
             next(blocks)
             yield saved
-        for result in run(blocks):
-            archive.save(result, path)
-            path = next(paths)
-            yield result
+        with contextlib.closing(run(blocks)) as results:
+            for result in results:
+                archive.save(result, path)
+                path = next(paths)
+                yield result

@@ -7,6 +7,7 @@ from typing import Any
 
 MAX_SIMPLICES = 10_000_000
 MAX_EDGES = 50_000_000
+MAX_BAND = 16_000
 MAX_BYTES = 8 * 2**30
 # A simplex of this dimension has more faces than any machine holds, so it stands for "every degree".
 TOP_DEGREE = 60

@@ -41,6 +41,10 @@ def write_csv(frame: Any, path: Any) -> None:
 
 def plain(value: Any) -> Any:
     """A value in the types of strict JSON, where infinity is null."""
+    if type(value) in (str, int):
+        return value
+    if isinstance(value, np.ndarray) and value.dtype.kind in "iuf" and np.isfinite(value).all():
+        return value.tolist()
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, dict):

@@ -8,7 +8,7 @@ from lhgudhi.analysis.mapper import Mapper
 from lhgudhi.analysis.nerve import power_law
 from lhgudhi.geometry.spaces import VectorSpace
 from lhgudhi.inputs.embedding import Embedding
-from lhgudhi.inputs.objects import embedding_of
+from lhgudhi.inputs.objects import as_embedding
 from lhgudhi.runtime import checks
 from lhgudhi.runtime.arrays import Array
 from lhgudhi.views.style import COLOURS, GREY, axes, expect, label_points
@@ -62,7 +62,7 @@ def _words(source: Any) -> Embedding:
     if isinstance(source, Mapper):
         expect(source, Mapper)
         return source._embedding
-    return embedding_of(source) or Embedding(None, source)
+    return as_embedding(source)
 
 
 def plot_frequency_law(words: Any, ax: Any = None) -> Any:

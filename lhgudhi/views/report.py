@@ -54,7 +54,7 @@ def write_report(
     links, faults = [], []
     for row in rows:
         try:
-            links.append(_link(explain(cloud, row, n_neighbors=_NEIGHBOURS, **shared)))
+            links.append(_link(explain(cloud, cloud.rows.name(row), n_neighbors=_NEIGHBOURS, **shared)))
         except ValueError as fault:  # one crowded link must not cost the whole report
             faults.append(f"{cloud.rows.describe(row)}: {fault}")
     notes = []

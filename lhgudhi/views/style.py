@@ -32,9 +32,9 @@ def titled(ax: Any, title: str) -> None:
 
 def expect(result: Any, *kinds: type) -> None:
     if not isinstance(result, kinds):
-        raise TypeError(
-            f"this figure shows a {' or '.join(kind.__name__ for kind in kinds)}, not a {type(result).__name__}"
-        )
+        names = " or ".join(kind.__name__ for kind in kinds)
+        hint = "; get one from explain(X, word)" if "Explanation" in names else ""
+        raise TypeError(f"this figure takes the type {names}, not {type(result).__name__}{hint}")
     result._check_ready()  # type: ignore[attr-defined]
 
 

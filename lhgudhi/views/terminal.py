@@ -58,7 +58,7 @@ def analysis_tables(both: Any, top: int) -> Iterator[Table]:
     fixed, persistent, rows, unit, noun = both.fixed, both.persistent, both._rows, both._unit(), _noun(both)
     low, high = persistent.window_
     yield table(
-        f"Scales for {len(rows):,} {noun}s ({both.metric_} metric)",
+        f"Scales for {rows.counted().replace('point', noun)} ({both.metric_} metric)",
         ["method", "scale", "clusters", "largest", "singletons"],
         (
             [name, scale, len(sizes := np.bincount(model.labels_)), sizes.max(), (sizes == 1).sum()]

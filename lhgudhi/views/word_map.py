@@ -31,8 +31,8 @@ class WordMapper(Mapper):
 
     __doc__ = Mapper.__doc__
 
-    def to_html(self, path: Any = None, homology: bool = True) -> str:
-        """The explorable map as one page that needs no network, written to `path` if there is one.
+    def to_html(self, path: Any = None, homology: bool = True) -> Any:
+        """The explorable map as one page that needs no network, written to `path` or else returned.
 
         With `homology`, every word carries its local barcode and its sense candidates; on a large
         vocabulary that takes longer than the map itself.
@@ -59,10 +59,10 @@ class WordMapper(Mapper):
             "details": _details(self) if homology else None,
         }
         text = page("map", "Map of a vocabulary", data, get_plotlyjs(), asset("map_graph.js"))
-        if path is not None:
-            with replacing(path) as file:
-                file.write(text.encode())
-        return text
+        if path is None:
+            return text
+        with replacing(path) as file:
+            file.write(text.encode())
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         if not hasattr(self, "nodes_"):
