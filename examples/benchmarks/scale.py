@@ -65,6 +65,24 @@ def main():
         ask = "lh.PersistentLocalHomology(n_jobs=1).fit(words, points=[words.words[row]])"
         measure(f"The first question about one of {count:,} words", setup + "; row = 0", ask)
         measure("Each later question", f"{setup}; row = 0; {ask}", f"for row in range(1, 21): {ask}", 20)
+        for count in int(71_290 * given.size), len(words):
+            setup = f"words = lh.load_embedding({str(file)!r}, limit={count})"
+            measure(f"Map of {count:,} words, one thread", setup, "lh.WordMapper(n_jobs=1).fit(words)")
+        setup = f"words = lh.load_embedding({str(file)!r}, limit={int(50_000 * given.size)})"
+        setup += "; model = lh.WordSenses().fit(words); model.senses(0)"
+        measure(
+            "The senses of one word, after fitting", setup, "for row in range(1, 51): model.senses(row)", 50
+        )
+        setup += "; sentences = [' '.join(model.embedding_.words[n % 997 :: 89][:25]) for n in range(10_000)]"
+        measure("Tagging 10,000 sentences of 25 words", setup, "model.disambiguate(0, sentences)")
+    setup = f"import gudhi; points = np.random.default_rng(0).random(({int(3600 * given.size) + 5}, 3))\n"
+    setup += "tree = gudhi.AlphaComplex(points=points).create_simplex_tree(); lh.stratify(tree, 'sheaf')"
+    for method in "canonical", "sheaf":
+        measure(
+            f"Strata of an alpha complex on {int(3600 * given.size) + 5:,} points, {method}",
+            setup,
+            f"lh.stratify(tree, {method!r})",
+        )
     for count in int(10**5 * given.size), int(10**6 * given.size):
         setup = f"points = np.random.default_rng(0).random(({count}, 3)); lh.compare(points[:2000])"
         for name in "LocalHomology", "PersistentLocalClustering":

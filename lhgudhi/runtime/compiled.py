@@ -39,7 +39,9 @@ class _CompileNotice(event.Listener):
     def on_start(self, started: Any) -> None:
         if not self.said and str(started.data["dispatcher"].py_func.__module__).startswith("lhgudhi."):
             self.said = True
-            log.warning("lhgudhi is compiling its kernels, once: later runs load them from a cache.")
+            log.warning(
+                "lhgudhi is compiling the kernels that this needs; later runs load them from a cache."
+            )
 
     def on_end(self, ended: Any) -> None:
         pass
