@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
 import lhgudhi as lh
-from lhgudhi.runtime.atomic import discard_unfinished, replacing
+from lhgudhi.runtime.atomic import replacing, unfinished_discarded
 
 POINTS = np.random.default_rng(0).normal(size=(30, 3))[[*range(30), 0]]
 NEW = np.random.default_rng(1).normal(size=(3, 3))
@@ -154,7 +154,8 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(saved):
         lh.save([POINTS, object()], saved)
     with pytest.raises(KeyboardInterrupt), replacing(saved) as file:
         file.write(b"half")
-        discard_unfinished()
+        with unfinished_discarded():
+            pass
         assert list(saved.parent.iterdir()) == [saved]
         raise KeyboardInterrupt
     assert saved.read_bytes() == before and list(saved.parent.iterdir()) == [saved]

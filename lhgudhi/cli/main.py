@@ -14,7 +14,7 @@ import typer
 
 from lhgudhi.cli import homology, senses, strata, words
 from lhgudhi.cli.options import grouped
-from lhgudhi.runtime.atomic import discard_unfinished
+from lhgudhi.runtime.atomic import unfinished_discarded
 from lhgudhi.version import __version__
 from lhgudhi.views.text import visible
 
@@ -54,9 +54,9 @@ def _interruptible(job: Callable[[], Any]) -> None:
         while worker.is_alive():
             worker.join(0.2)
     except KeyboardInterrupt:
-        discard_unfinished()
         os.write(2, b"\x1b[?25h\nInterrupted.\n" if os.isatty(2) else b"Interrupted.\n")
-        os._exit(130)
+        with unfinished_discarded():
+            os._exit(130)
     outcome.result()
 
 

@@ -4,11 +4,13 @@ import contextlib
 import os
 import secrets
 import shutil
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
 _unfinished: set[Path] = set()
+_drafting = threading.Lock()
 
 
 def check_writable(path: Any) -> Path:
@@ -29,9 +31,11 @@ def replacing(path: Any) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` once the block has ended without an error."""
     target = check_writable(path)
     draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
-    _unfinished.add(draft)
     try:
-        with open(draft, "xb") as file:
+        with _drafting:
+            _unfinished.add(draft)
+            file = open(draft, "xb")  # noqa: SIM115
+        with file:
             if target.exists():
                 shutil.copymode(target, draft)
             yield file
@@ -43,8 +47,11 @@ def replacing(path: Any) -> Iterator[IO[bytes]]:
         _unfinished.discard(draft)
 
 
-def discard_unfinished() -> None:
-    """For a process that is about to exit without unwinding its threads."""
-    for draft in list(_unfinished):
-        with contextlib.suppress(OSError):
-            draft.unlink()
+@contextlib.contextmanager
+def unfinished_discarded() -> Iterator[None]:
+    """For a process that exits inside the block without unwinding its threads: none can start another draft."""
+    with _drafting:
+        for draft in list(_unfinished):
+            with contextlib.suppress(OSError):
+                draft.unlink()
+        yield

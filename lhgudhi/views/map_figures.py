@@ -100,11 +100,9 @@ def plot_distances(words: Any, ax: Any = None) -> Any:
     """The histogram of the angles among 1,000 random words."""
     angles, ax = _sampled_pairs(_words(words))[0], axes(ax)
     ax.hist(angles, 80, color=COLOURS[0], log=True)
-    ax.axvline(
-        np.quantile(angles, 0.01), color=COLOURS[1], linestyle="--", label="the closest 1% lie to the left"
-    )
+    ax.axvline(np.quantile(angles, 0.01), color=COLOURS[1], linestyle="--", label="closest 1%")
     ax.set(xlabel="angle (degrees)", ylabel="pairs", title="Distances in a random sample")
-    ax.legend(frameon=False)
+    ax.legend(fontsize=9, loc="upper left", framealpha=1)
     return ax
 
 
