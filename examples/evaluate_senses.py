@@ -17,8 +17,8 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
 import lhgudhi as lh
-from lhgudhi.analysis import contexts
-from lhgudhi.inputs.sentences import forms, token_lists
+from lhgudhi.words.senses import contexts
+from lhgudhi.words.senses.sentences import forms, token_lists
 
 SENSES = 4
 

@@ -17,7 +17,7 @@ waterway embankment upstream ferry marsh"""
 COMMON_WORDS = 3000
 
 
-def main(model: str = "en_core_web_lg", folder: str = "lhgudhi/inputs/sample") -> None:
+def main(model: str = "en_core_web_lg", folder: str = "lhgudhi/datasets/sample") -> None:
     vocabulary = lh.load_embedding(f"spacy:{model}")
     bank = [vocabulary.index(word) for word in f"{FINANCE} {WATER}".split()]
     for name, rows in {"bank": bank, "words": sorted({*range(COMMON_WORDS), *bank})}.items():

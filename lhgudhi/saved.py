@@ -3,7 +3,7 @@
 from typing import Any
 
 import lhgudhi
-from lhgudhi.runtime import archive, checks
+from lhgudhi._runtime import archive, checks
 
 
 def load(path: Any, *, max_bytes: int = checks.MAX_BYTES) -> Any:

@@ -9,7 +9,7 @@ import pytest
 from scipy.sparse import csr_matrix
 
 import lhgudhi as lh
-from lhgudhi.homology.loops import shortest_loops
+from lhgudhi.topology.loops import shortest_loops
 
 
 def rank(columns, prime):

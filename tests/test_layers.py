@@ -7,7 +7,7 @@ import lhgudhi
 
 LAYERS = [
     "version",
-    "runtime",
+    "_runtime",
     "geometry",
     "homology",
     "inputs",
@@ -45,4 +45,4 @@ def test_one_module_asks_gudhi_for_persistence():
         for m in MODULES
         if any(call in (ROOT / m).read_text("utf-8") for call in ("compute_persistence", "RipsPers"))
     ]
-    assert asking == [str(Path("homology/persistence.py"))]
+    assert asking == [str(Path("topology/persistence.py"))]

@@ -36,8 +36,8 @@ from oracles import (
 )
 
 import lhgudhi as lh
-from lhgudhi.homology.barcodes import Barcodes
-from lhgudhi.homology.bottleneck import barcode_distances
+from lhgudhi.topology.barcodes import Barcodes
+from lhgudhi.topology.bottleneck import barcode_distances
 
 
 def bottleneck(a, b):

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
 import lhgudhi as lh
-from lhgudhi.runtime.atomic import replacing, unfinished_discarded
+from lhgudhi._runtime.atomic import replacing, unfinished_discarded
 
 POINTS = np.random.default_rng(0).normal(size=(30, 3))[[*range(30), 0]]
 NEW = np.random.default_rng(1).normal(size=(3, 3))

@@ -14,10 +14,10 @@ from sklearn.exceptions import NotFittedError
 from sklearn.metrics import adjusted_rand_score
 
 import lhgudhi as lh
+from lhgudhi._runtime.arrays import starts_of
 from lhgudhi.geometry.graphs import Filtrations
-from lhgudhi.homology.branches import main_branches
-from lhgudhi.inputs.sentences import forms, token_lists
-from lhgudhi.runtime.arrays import starts_of
+from lhgudhi.topology.branches import main_branches
+from lhgudhi.words.senses.sentences import forms, token_lists
 
 MONEY, RIVER = "a loan from the bank", "the bank of the creek"
 FILTRATIONS = "link", "mutual"

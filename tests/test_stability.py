@@ -10,9 +10,9 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
 import lhgudhi as lh
-from lhgudhi.analysis import noise
-from lhgudhi.homology.single_linkage import height_shift, merge_heights
-from lhgudhi.inputs.cloud import read_cloud
+from lhgudhi.data.cloud import read_cloud
+from lhgudhi.experiments import noise
+from lhgudhi.topology.single_linkage import height_shift, merge_heights
 
 POINTS = oracles.cloud(0, 45, 8)
 

@@ -57,7 +57,7 @@ def compare(
     both = _compared(source, out, None, scales, given, engine, brief=False)
     features = both.features
     terminal.show(
-        terminal.visible(both._headline()),
+        terminal.visible(both.headline()),
         terminal.frame_table("Clusters", both.summary),
         terminal.frame_table("The fixed-ε result across the window", both.across_window),
         *(
@@ -79,7 +79,7 @@ def demo(top: o.Top = 5, out: o.Out = None, *, engine: o.Engine) -> None:
     """
     analyze("sample:words", top, out, ["bank"], scales=o.Scales(), given=o.Input(), engine=engine)
     link = lh.explain(lh.load_embedding("sample:bank"), "bank", max_degree=1)
-    terminal.show(f"Among 40 words of finance and water: {link._headline()}", *terminal.link_tables(link, 0))
+    terminal.show(f"Among 40 words of finance and water: {link.headline()}", *terminal.link_tables(link, 0))
 
 
 def explain(
@@ -104,7 +104,7 @@ def explain(
     entries = {text: link.enters(o.point(data, text)) for text in enters or []}
     highlight = "loops" if len(link.components) == 1 and link.cycles else "components"
     outputs.write(link, [partial(lh.plot_link, link, highlight), partial(lh.plot_barcode, link)])
-    terminal.show(terminal.visible(link._headline()), *terminal.link_tables(link, top, entries))
+    terminal.show(terminal.visible(link.headline()), *terminal.link_tables(link, top, entries))
 
 
 def stability(
@@ -126,7 +126,7 @@ def stability(
     )
     panels = ("labels", "clusters", "barcodes", "heights")
     outputs.write(result, [partial(lh.plot_stability, result, panel) for panel in panels])
-    terminal.show(result._headline(), *(terminal.frame_table(*titled) for titled in result._tables().items()))
+    terminal.show(result.headline(), *(terminal.frame_table(*titled) for titled in result.tables().items()))
 
 
 def sweep(

@@ -12,9 +12,9 @@ from typing import Annotated, Any
 
 import typer
 
+from lhgudhi._runtime.atomic import unfinished_discarded
 from lhgudhi.cli import homology, senses, strata, words
 from lhgudhi.cli.options import grouped
-from lhgudhi.runtime.atomic import unfinished_discarded
 from lhgudhi.version import __version__
 from lhgudhi.views.text import visible
 

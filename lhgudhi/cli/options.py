@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import lhgudhi as lh
-from lhgudhi.runtime import checks
+from lhgudhi._runtime import checks
 
 Source = Annotated[
     str, Argument(help="A file of vectors, or spacy:NAME, gensim:NAME, hf:MODEL, sample:words.")
@@ -83,7 +83,7 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def spread(**given: Any) -> None:
         built = {name: groups[name](**{field: given.pop(field) for field in fields[name]}) for name in groups}
-        from lhgudhi.runtime.cluster import connected
+        from lhgudhi._runtime.cluster import connected
 
         with connected(built.pop("cluster", _Cluster()).scheduler):
             command(**given, **built)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from lhgudhi._runtime.atomic import check_writable, replacing
 from lhgudhi.cli.options import Input
-from lhgudhi.runtime.atomic import check_writable, replacing
 
 TABLES = ".csv .json .lhg"
 FIGURES = ".png .svg .pdf"

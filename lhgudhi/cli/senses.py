@@ -7,9 +7,9 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import lhgudhi as lh
+from lhgudhi._runtime import export
 from lhgudhi.cli import options as o
 from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs
-from lhgudhi.runtime import export
 from lhgudhi.views import terminal
 from lhgudhi.views.text import some
 
@@ -36,7 +36,7 @@ def senses(
     """
     import pandas as pd
 
-    from lhgudhi.inputs.word_lists import read_lines
+    from lhgudhi.readers.word_lists import read_lines
 
     if refine and sentences is None:
         raise ValueError("--refine needs --sentences")

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import lhgudhi as lh
+from lhgudhi._runtime import checks
 from lhgudhi.cli import options as o
 from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs
-from lhgudhi.runtime import checks
 from lhgudhi.views import terminal
 from lhgudhi.views.text import some
 
@@ -30,7 +30,7 @@ def strata(
 ) -> None:
     """Find the singular points of a cloud, or the strata of a complex."""
     if checks.choice("--method", method, ("annulus", "canonical", "sheaf")) != "annulus":
-        from lhgudhi.inputs.simplex_lists import read_complex
+        from lhgudhi.readers.simplex_lists import read_complex
 
         outputs = Outputs(out, TABLES, source, given)
         tree = read_complex(source, given.encoding, engine.max_simplices)
@@ -38,7 +38,7 @@ def strata(
             tree, method, homology_coeff_field=engine.homology_coeff_field, n_jobs=engine.n_jobs
         )
         outputs.write(found)
-        terminal.show(found._headline(), terminal.frame_table("Strata", found._tables()["Strata"].head(top)))
+        terminal.show(found.headline(), terminal.frame_table("Strata", found.tables()["Strata"].head(top)))
         return
     outputs = Outputs(out, f"{TABLES} {FIGURES}", source, given)
     model = lh.AnnulusHomology(o.pair("radii", radii), dimension, **vars(engine))
@@ -57,4 +57,4 @@ def strata(
     outputs.write(model, [panel("kind"), panel("stratum")])
     pieces = model.to_frame().reset_index().query("stratum >= 0").groupby("stratum")
     sizes = pieces.agg(kind=("kind", "first"), points=("kind", "size"), members=(model._index().name, some))
-    terminal.show(model._headline(), terminal.frame_table("Largest strata", sizes.nlargest(top, "points")))
+    terminal.show(model.headline(), terminal.frame_table("Largest strata", sizes.nlargest(top, "points")))

@@ -8,9 +8,9 @@ from typing import Annotated
 from typer import Option
 
 import lhgudhi as lh
+from lhgudhi._runtime import checks
 from lhgudhi.cli import options as o
 from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs
-from lhgudhi.runtime import checks
 from lhgudhi.views import terminal
 
 
@@ -56,7 +56,7 @@ def word_map(
         random_state,
     )
     model = lh.WordMapper(*shape, **vars(running)).fit(data := given.load(source))
-    terminal.show(model._headline())
+    terminal.show(model.headline())
     outputs.write(
         model, [lambda ax: lh.plot_map(model, ax=ax)], html=partial(model.to_html, homology=homology)
     )

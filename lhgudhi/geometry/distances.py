@@ -8,9 +8,9 @@ import math
 
 import numpy as np
 
-from lhgudhi.runtime.arrays import Array, aligned_zeros
-from lhgudhi.runtime.compiled import helper, kernel
-from lhgudhi.runtime.simd import SUM_LANES, TILE_COLUMNS, TILE_ROWS, prefetch, squared_gap, squared_gap_tile
+from lhgudhi._runtime.arrays import Array, aligned_zeros
+from lhgudhi._runtime.compiled import helper, kernel
+from lhgudhi._runtime.simd import SUM_LANES, TILE_COLUMNS, TILE_ROWS, prefetch, squared_gap, squared_gap_tile
 
 # How a squared Euclidean gap becomes a distance.
 ANGLE, ROOT, HALF, SQUARE = range(4)

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lhgudhi.runtime.archive import storable
-from lhgudhi.runtime.arrays import Array, keep_values, owners_of, starts_of, take_rows
-from lhgudhi.runtime.compiled import helper, kernel
+from lhgudhi._runtime.archive import storable
+from lhgudhi._runtime.arrays import Array, keep_values, owners_of, starts_of, take_rows
+from lhgudhi._runtime.compiled import helper, kernel
 
 
 class Filtrations(NamedTuple):

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.blocks import Work
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.geometry.search import check_edges, radius_graph
 from lhgudhi.geometry.spaces import Space
-from lhgudhi.runtime.arrays import Array
-from lhgudhi.runtime.blocks import Work
 
 _TINY = 36  # with fewer other points than this, neighbour counts shrink in proportion
 

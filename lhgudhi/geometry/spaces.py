@@ -7,10 +7,10 @@ from typing import Any, Self
 
 import numpy as np
 
+from lhgudhi._runtime.arrays import Array, read_only, starts_of
+from lhgudhi._runtime.simd import TILE_COLUMNS
 from lhgudhi.geometry import distances
 from lhgudhi.geometry.graphs import Filtrations, Neighbours
-from lhgudhi.runtime.arrays import Array, read_only, starts_of
-from lhgudhi.runtime.simd import TILE_COLUMNS
 
 FORMS = {
     "angular": distances.ANGLE,

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from lhgudhi._runtime.arrays import Array, lowest_members, slices, starts_of
 from lhgudhi.geometry.spaces import DIRECTIONAL, Space, VectorSpace
-from lhgudhi.runtime.arrays import Array, lowest_members, slices, starts_of
 
 CHORD = 1e-6
 

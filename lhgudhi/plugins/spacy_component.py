@@ -7,10 +7,10 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
-from lhgudhi.analysis.senses import WordSenses
-from lhgudhi.inputs.load import load_embedding
-from lhgudhi.inputs.sentences import forms
+from lhgudhi.data.load import load_embedding
 from lhgudhi.saved import load
+from lhgudhi.words.senses.sentences import forms
+from lhgudhi.words.senses.static import WordSenses
 
 _REACH = 30  # tokens on each side, where the pipeline marks no sentences
 

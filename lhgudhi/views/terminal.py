@@ -55,7 +55,7 @@ def _richness(betti: Any) -> Any:
 
 
 def analysis_tables(both: Any, top: int) -> Iterator[Table]:
-    fixed, persistent, rows, unit, noun = both.fixed, both.persistent, both._rows, both._unit(), _noun(both)
+    fixed, persistent, rows, unit, noun = both.fixed, both.persistent, both._rows, both.unit, _noun(both)
     low, high = persistent.window_
     yield table(
         f"Scales for {rows.counted().replace('point', noun)} ({both.metric_} metric)",
@@ -110,7 +110,7 @@ def sweep_table(result: Any, points: Any, top: int) -> Table:
     lines = (
         [
             str(result._rows.name(row)),
-            f"{result.epsilons[scale]:g}{result._unit()}",
+            f"{result.epsilons[scale]:g}{result.unit}",
             betti_text(result.betti[scale, row]),
         ]
         for row in rows
@@ -132,7 +132,7 @@ def link_tables(link: Any, top: int, entries: dict[str, Any] | None = None) -> I
     if top:
         bars = link.to_frame().reset_index()
         longest = (bars["death"].clip(upper=link.horizon) - bars["birth"]).nlargest(top).index.sort_values()
-        title = f"The longest {len(longest)} of {len(bars)} bars up to {link.horizon:.4g}{link._unit()}"
+        title = f"The longest {len(longest)} of {len(bars)} bars up to {link.horizon:.4g}{link.unit}"
         yield frame_table(title, bars.loc[longest].set_index("degree"))
     if entries:
         rows = (

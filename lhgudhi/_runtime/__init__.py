@@ -1,0 +1,1 @@
+"""Compiles kernels, runs blocks on threads or Dask, and keeps checkpoints."""

@@ -1,0 +1,128 @@
+"""Runs blocks of work, in order, on threads or on joblib's active backend."""
+
+import contextlib
+import functools
+import threading
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import joblib
+import threadpoolctl
+
+from lhgudhi._runtime import checks, cluster
+from lhgudhi._runtime.checkpoint import Checkpoint
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Work:
+    """The options that say how a computation runs and how large it may grow."""
+
+    field: int = 2
+    max_simplices: int = checks.MAX_SIMPLICES
+    max_edges: int = checks.MAX_EDGES
+    block_size: int | None = None
+    n_jobs: int | None = None
+    verbose: bool = False
+    checkpoint: Checkpoint | None = None
+
+    def __post_init__(self) -> None:
+        checks.prime(self.field)
+        checks.integer("max_simplices", self.max_simplices, 1, 2**53)
+        checks.integer("max_edges", self.max_edges, 1)
+        if self.block_size is not None:
+            checks.integer("block_size", self.block_size, 1)
+        if self.n_jobs is not None and checks.integer("n_jobs", self.n_jobs, -1024, 1024) == 0:
+            raise ValueError("n_jobs must not be 0; -1 uses every core")
+
+    def inner(self) -> "Work":
+        """For a side computation, or one that is itself a block."""
+        return replace(self, n_jobs=1, verbose=False, checkpoint=None)
+
+    @property
+    def workers(self) -> int:
+        if self.n_jobs is not None:
+            return 1 if self.n_jobs == 1 else joblib.effective_n_jobs(self.n_jobs)
+        backend, configured = joblib.parallel.get_active_backend()
+        if configured not in (None, 1) or cluster.active_client():
+            return joblib.effective_n_jobs(configured or -1)
+        # Like NumPy, take the threads that the environment allows; inside another pool, only one.
+        allowed = min((library["num_threads"] for library in _blas().info()), default=joblib.cpu_count())
+        return 1 if backend.nesting_level else min(allowed, joblib.cpu_count())
+
+    def map(
+        self, stage: str, function: Callable[..., Result], shared: Any, blocks: Iterable[Any], count: int
+    ) -> Generator[Result, None, None]:
+        """`function(shared, block)` for each of `count` blocks, which are drawn only as they are needed."""
+        run = functools.partial(self._run, function, shared, count)
+        results = run(blocks) if self.checkpoint is None else self.checkpoint.resume(run, blocks)
+        with contextlib.closing(results):
+            yield from progress(results, stage, count) if self.verbose and count > 1 else results
+
+    def status(self, stage: str) -> contextlib.AbstractContextManager[Any]:
+        """A spinner, for a stage that has no blocks."""
+        return _console().status(stage) if self.verbose else contextlib.nullcontext()
+
+    def _run(
+        self, function: Callable[..., Result], shared: Any, count: int, blocks: Iterable[Any]
+    ) -> Generator[Result, None, None]:
+        workers = self.workers if count > 1 else 1
+        with contextlib.ExitStack() as stack:
+            if count > 1 or self.n_jobs == 1:
+                stack.enter_context(one_blas_thread())
+            if workers == 1:
+                yield from (function(shared, block) for block in blocks)
+                return
+            if cluster.active_client():
+                function, shared = stack.enter_context(cluster.shipped(function, shared))
+            parallel = joblib.Parallel(workers, prefer="threads", return_as="generator", batch_size=1)
+            results = parallel(joblib.delayed(function)(shared, block) for block in blocks)
+            try:
+                for result in results:  # noqa: UP028 (yield from would close them itself)
+                    yield result
+            except GeneratorExit:
+                with warnings.catch_warnings(
+                    action="ignore"
+                ):  # stopping early is no cause for joblib's warning
+                    results.close()
+                raise
+
+
+def _console() -> Any:
+    from rich.console import Console
+
+    return Console(stderr=True)
+
+
+def progress(items: Iterable[Result], stage: str, count: int) -> Iterable[Result]:
+    from rich.progress import track
+
+    console = _console()
+    shown = console.is_terminal or console.is_jupyter
+    return track(items, stage, count, console=console, transient=True, disable=not shown)
+
+
+_limit_lock = threading.RLock()
+_limits: list[Any] = []
+
+
+@contextlib.contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Our threads replace those of the matrix products. The limit is global, so the last user lifts it."""
+    with _limit_lock:
+        _limits.append(_limits[0] if _limits else _blas().limit(limits=1))
+    try:
+        yield
+    finally:
+        with _limit_lock:
+            limit = _limits.pop()
+            if not _limits:
+                limit.restore_original_limits()
+
+
+@functools.cache
+def _blas() -> threadpoolctl.ThreadpoolController:
+    return threadpoolctl.ThreadpoolController().select(user_api="blas")

@@ -1,0 +1,51 @@
+"""How kernels are compiled: lazily, without the GIL, cached on disk, and with one notice."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from numba.core import event
+
+from lhgudhi._runtime import kernel_cache
+
+Compiled = Callable[..., Any]
+_njit: Any = numba.njit
+# Kernels allocate nothing, so they can do without reference counts, which cost more than our inner loops.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+
+def kernel(function: Compiled) -> Compiled:
+    """A compiled function that Python may call."""
+    compiled = _njit(function, nogil=True, **_OPTIONS)
+    compiled._cache = kernel_cache.KernelCache(function)
+    return compiled
+
+
+def helper(function: Compiled) -> Compiled:
+    """A compiled function that only kernels call. Without a Python wrapper it compiles faster."""
+    return _njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
+
+
+def subroutine(function: Compiled) -> Compiled:
+    """A helper that is too large to copy into each of its callers."""
+    return _njit(function, no_cpython_wrapper=True, **_OPTIONS)
+
+
+class _CompileNotice(event.Listener):
+    said = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.said and str(started.data["dispatcher"].py_func.__module__).startswith("lhgudhi."):
+            self.said = True
+            kernel_cache.prune()
+            log.warning(
+                "lhgudhi is compiling the kernels that this needs; later runs load them from a cache."
+            )
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+log = logging.getLogger("lhgudhi")
+event.register("numba:compile", _CompileNotice())

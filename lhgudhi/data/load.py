@@ -1,0 +1,169 @@
+"""The front door for vectors: files, model names and live objects."""
+
+import contextlib
+import importlib.resources
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lhgudhi._runtime import checks
+from lhgudhi.data import selection
+from lhgudhi.data.embedding import Embedding, as_counts
+from lhgudhi.datasets.shapes import SHAPES
+from lhgudhi.readers import gensim_vectors, word_lists
+from lhgudhi.readers.files import open_vectors
+from lhgudhi.readers.objects import table_of
+from lhgudhi.readers.spacy_vectors import read_spacy_model
+from lhgudhi.readers.table import Reading, Table
+from lhgudhi.readers.tokens import read_tokens
+
+
+def load_embedding(
+    source: Any,
+    words: Any = None,
+    limit: int | None = None,
+    *,
+    counts: Any = None,
+    encoding: str = "utf-8",
+    labelled: bool | None = None,
+    allow_pickle: bool = False,
+    max_bytes: int = checks.MAX_BYTES,
+) -> Embedding:
+    """Read word vectors, or a point cloud.
+
+    A repeated word keeps its first vector, and a word with a zero vector is left out; a warning names them.
+
+    Parameters
+    ----------
+    source : path, name or object
+        A file (word2vec, GloVe, fastText, CSV, TSV, .npy, .npz; plain or compressed); a name ("spacy:NAME",
+        "gensim:NAME", "hf:MODEL", "sample:words", "sample:bank"); or gensim vectors or a model, a spaCy
+        pipeline or `Vocab`, a DataFrame, a mapping or an array.
+    words : list of str or path, optional
+        Keep these words, in this order: as written if possible, else in another letter case. A warning
+        names the missing ones. For a source without words, the name of each row.
+    limit : int, optional
+        Keep the most frequent distinct vectors, most frequent first. Without counts, the order of a file is
+        taken as that of frequency, and reading stops early.
+    counts : mapping, array or path, optional
+        Real frequencies, by word or by row. Rows are then sorted by them.
+    encoding : str, default="utf-8"
+        Of text files, including lists of words and counts.
+    labelled : bool, optional
+        Whether the first column of a table holds names, where numbers make that ambiguous.
+    allow_pickle : bool, default=False
+        Read gensim's own files, which can run code. Allow it only for files you trust.
+    max_bytes : int, default=8 GiB
+        Larger vectors are refused.
+
+    Examples
+    --------
+    >>> from lhgudhi import load_embedding
+    >>> load_embedding("sample:words", limit=3).words
+    ['the', 'to', 'and']
+    """
+    limit = None if limit is None else checks.integer("limit", limit, 1)
+    wanted = None if words is None else word_lists.read_words(words, encoding)
+    counts = word_lists.read_counts(counts, encoding) if word_lists.is_path(counts) else counts
+    reading = Reading(
+        encoding,
+        checks.choice("labelled", labelled, (None, True, False)),
+        checks.choice("allow_pickle", allow_pickle, (True, False)),
+        checks.integer("max_bytes", max_bytes, 1),
+        limit=limit if wanted is None and counts is None else None,
+        keeps_all=wanted is None and (limit is None or counts is not None),
+    )
+    with _opened(source, reading) as content:
+        table = content if isinstance(content, Table) else _drained(content, wanted, counts, reading)
+        if wanted is not None and table.words is None:
+            table, wanted = _named(table, words, wanted, encoding), None
+        if counts is not None and not hasattr(counts, "keys"):
+            table = _counted(table, counts)
+        chosen = table if wanted is None else selection.pick(table, wanted, ranked=limit is not None)
+        if hasattr(counts, "keys"):
+            chosen = _counted(chosen, counts)
+        ranked = chosen.counts is not None and (wanted is None or limit is not None)
+        # A plain stream has been through this already, and a second pass would hold it twice.
+        if chosen is content or ranked or words is not None or reading.limit != limit:
+            order = np.argsort(-np.asarray(chosen.counts, float), kind="stable") if ranked else None
+            chosen = selection.collect(chosen.pieces(order), limit, reading)
+        if wanted is not None:
+            selection.report_twins(chosen)
+        return selection.finish(chosen, table if wanted is None else None)
+
+
+@contextlib.contextmanager
+def _opened(source: Any, reading: Reading) -> Iterator[Table | Iterator[Table]]:
+    scheme, _, name = source.partition(":") if isinstance(source, str) else ("", "", "")
+    if not word_lists.is_path(source):
+        yield table_of(source)
+    elif scheme == "spacy" and name:
+        yield read_spacy_model(name)
+    elif scheme == "sample" and checks.choice("the sample", name, ("words", "bank", *SHAPES)) in SHAPES:
+        yield Table(None, SHAPES[name]())
+    elif scheme == "hf" and name:
+        yield read_tokens(name, reading)
+    else:
+        path = Path(source).expanduser()
+        if scheme == "gensim" and name:
+            path = gensim_vectors.download(name)
+        elif scheme == "sample":
+            path = Path(str(importlib.resources.files("lhgudhi.datasets") / "sample" / f"{name}.npz"))
+        elif not path.exists():
+            raise FileNotFoundError(
+                f"there is no file {str(source)!r}; a model is named spacy:NAME, gensim:NAME or hf:NAME"
+            )
+        try:
+            with open_vectors(path, reading) as content:
+                yield content
+        except ValueError as fault:
+            if not isinstance(fault, UnicodeError):
+                fault.args = (f"{source}: {fault}",)
+            raise
+
+
+def _drained(stream: Iterator[Table], wanted: list[str] | None, counts: Any, reading: Reading) -> Table:
+    """As much of a stream as is needed. A column of counts can put any row first, so then all of it."""
+    first = next(stream, None)
+    if first is None:
+        return Table([], np.empty((0, 0)))
+    pieces = itertools.chain([first], stream)
+    if (first.words is None and wanted is not None) or (counts is not None and not hasattr(counts, "keys")):
+        # Names or counts are given row for row, so no row may go yet.
+        parts = list(pieces)
+        names = first.words and [word for part in parts for word in part.words or []]
+        return Table(names, np.concatenate([part.vectors for part in parts]))
+    only = (
+        None if wanted is None else {form.casefold() for word in wanted for form in selection.spellings(word)}
+    )
+    return selection.collect(pieces, reading.limit if first.counts is None else None, reading, only)
+
+
+def _named(table: Table, words: Any, names: list[str], encoding: str) -> Table:
+    if word_lists.is_path(words) and len(lines := word_lists.read_lines(words, encoding)) == len(table):
+        names = lines if len(names) != len(table) else names
+    if len(names) != len(table):
+        raise ValueError(
+            f"the source has no words, so words must name each of its {len(table):,} rows, not {len(names):,}"
+        )
+    return replace(table, words=names)
+
+
+def _counted(table: Table, counts: Any) -> Table:
+    if hasattr(counts, "keys"):
+        if table.words is None:
+            raise ValueError("the source has no words, so counts must be an array with a number for each row")
+        keys = [
+            next((form for form in selection.accent_forms(word) if form in counts), None)
+            for word in table.words
+        ]
+        if missing := [word for word, key in zip(table.words, keys) if key is None]:
+            raise ValueError(
+                f"counts has no entry for {selection.listed(missing)}; choose the counted ones with words"
+            )
+        counts = [counts[key] for key in keys]
+    return replace(table, counts=as_counts(counts, len(table)))

@@ -1,0 +1,75 @@
+"""The rows that a user gave, and how each is named."""
+
+import numbers
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lhgudhi._runtime.archive import Constructed, storable
+from lhgudhi._runtime.arrays import Array
+from lhgudhi.data.embedding import Vocabulary
+
+
+@storable("Rows")
+@dataclass(frozen=True)
+class Rows(Constructed):
+    """The user's rows: what they are called, and which distinct point each one is."""
+
+    representatives: Array
+    vocabulary: Vocabulary | None = None
+    ids: Array | None = None  # of the vertices of a complex
+    distinct: Array = field(init=False)
+    points: Array = field(init=False)
+    _arguments = "representatives", "vocabulary", "ids"
+
+    def __post_init__(self) -> None:
+        first = self.representatives == np.arange(len(self.representatives))
+        object.__setattr__(self, "distinct", np.flatnonzero(first))
+        object.__setattr__(self, "points", (np.cumsum(first) - 1)[self.representatives])
+
+    def __len__(self) -> int:
+        return len(self.representatives)
+
+    @property
+    def words(self) -> Any:
+        return None if self.vocabulary is None else self.vocabulary.words
+
+    @cached_property
+    def _rows_of_ids(self) -> dict[int, int]:
+        return {} if self.ids is None else dict(zip(self.ids.tolist(), range(len(self))))
+
+    def counted(self) -> str:
+        distinct = f" ({len(self.distinct):,} distinct)" if len(self.distinct) < len(self) else ""
+        return f"{len(self):,} points{distinct}"
+
+    def index(self, key: Any, by_id: bool = True) -> int:
+        """The row of a word, of a complex's vertex id, or else of a row number."""
+        if isinstance(key, str):
+            if self.vocabulary is None:
+                raise ValueError(f"the points have no words, so ask by row number, not for {key!r}")
+            return self.vocabulary.index(key)
+        if isinstance(key, bool) or not isinstance(key, numbers.Integral):
+            raise TypeError(f"a point is named by a word or a row number, not by {key!r}")
+        if self.ids is not None and by_id:
+            if int(key) not in self._rows_of_ids:
+                raise IndexError(f"the complex has no vertex {key}")
+            return self._rows_of_ids[int(key)]
+        if not -len(self) <= int(key) < len(self):
+            raise IndexError(f"there is no row {key} among {len(self):,} points")
+        return int(key) % len(self)
+
+    def indices(self, keys: Any) -> Array:
+        if keys is None:
+            return np.arange(len(self))
+        keys = keys if np.iterable(keys) and not isinstance(keys, str) else [keys]
+        return np.array([self.index(key) for key in keys], np.int64)
+
+    def name(self, row: int) -> Any:
+        return self.words[row] if self.vocabulary else int(row if self.ids is None else self.ids[row])
+
+    def describe(self, row: int) -> str:
+        if self.vocabulary is not None:
+            return repr(self.words[row])
+        return f"row {row}" if self.ids is None else f"vertex {self.ids[row]}"

@@ -1,0 +1,182 @@
+"""Singularities of densely sampled spaces, from the barcode of an annulus (Stolz et al., 2020)."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import TransformerMixin
+
+from lhgudhi._runtime import checks
+from lhgudhi._runtime.archive import storable
+from lhgudhi._runtime.arrays import Array, components, owners_of
+from lhgudhi._runtime.blocks import Work
+from lhgudhi.data.cloud import Cloud, read_cloud
+from lhgudhi.estimators import engine
+from lhgudhi.estimators.base import Estimator
+from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi.results.diagrams import Diagrams
+from lhgudhi.topology import local
+from lhgudhi.topology.barcodes import Barcodes
+
+KINDS = "boundary", "regular", "singular", "undetermined"
+_NEIGHBOURS = 100
+
+
+@storable("AnnulusHomology")
+@dataclass(repr=False, eq=False)
+class AnnulusHomology(TransformerMixin, Estimator):
+    """Tells regular, boundary and singular points apart by the Rips barcode of a shell around each.
+
+    Around a regular point of an m-dimensional space the shell is a sphere, so it has one bar in degree
+    m - 1 that is longer than the shell is thick. None means a boundary, and more a singularity. Memory grows
+    with points times neighbours.
+
+    The keyword options are those of `Estimator`.
+
+    Parameters
+    ----------
+    radii : (float, float) or "auto", default="auto"
+        The shell holds the points at a distance in (inner, outer]. "auto" takes the median distance to the
+        100th neighbour as outer, and 5/8 of it as inner.
+    dimension : int, default=2
+        The intrinsic dimension m.
+    max_dimension : int, optional
+        The highest dimension that `dimensions_` can report; by default `dimension`.
+
+    Attributes
+    ----------
+    radii_ : (float, float)
+    barcodes_ : sequence
+        `barcodes_[point][degree]`: the ordinary Rips barcode of the shell, in degrees below `max_dimension`.
+    kinds_ : str array
+        "regular", "boundary", "singular", or "undetermined" for a shell of fewer than 2m points.
+    labels_ : int array
+        The pieces of each kind that steps up to the inner radius connect without crossing a singularity, and
+        -1 where the kind is undetermined. Singular points take steps up to the outer radius.
+    dimensions_ : int array
+        One more than the highest degree with a long bar, or -1 if there is none, as at a boundary.
+
+    Examples
+    --------
+    >>> from lhgudhi import AnnulusHomology, make_figure_eight
+    >>> model = AnnulusHomology((0.15, 0.25), dimension=1).fit(make_figure_eight(1000))
+    >>> sorted(set(model.kinds_.tolist()))
+    ['regular', 'singular']
+    """
+
+    radii: tuple[float, float] | str = "auto"
+    dimension: int = 2
+    max_dimension: int | None = None
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Compute on an array, an embedding, a distance matrix or the graph of a GUDHI complex."""
+        m = checks.integer("dimension", self.dimension, 1, checks.TOP_DEGREE)
+        width = (
+            m
+            if self.max_dimension is None
+            else checks.integer("max_dimension", self.max_dimension, m, checks.TOP_DEGREE)
+        )
+        radii = None if checks.is_auto(self.radii) else _checked_radii(self.radii, m)
+        cloud = read_cloud(X, self.metric, flag=True)
+        with self._running(cloud) as work:
+            if radii is not None:
+                return self._fit(cloud, radii, width, work)
+            return engine.shrinking(
+                "radii", lambda share: self._fit(cloud, _auto_radii(cloud, share, work), width, work)
+            )
+
+    def _fit(self, cloud: Cloud, radii: tuple[float, float], width: int, work: Work) -> Self:
+        (inner, outer), rows, m = radii, cloud.rows, self.dimension
+        graph = engine.graph_within(cloud, outer, work)
+        shells = graph.where(graph.distances > inner)
+        with engine.naming(lambda point: rows.describe(rows.distinct[point]), work):
+            flat = local.rips_barcodes(cloud.source, shells, width - 1, work)
+        lengths = np.diff(flat.ends)[:, 0]
+        long = flat.where(lengths > outer - inner).counts(width)
+        long[:, 0] -= shells.sizes > 0
+        kinds = np.where(shells.sizes >= 2 * m, np.minimum(long[:, m - 1], 2), KINDS.index("undetermined"))
+
+        labels = _pieces(graph, kinds, inner)
+        dimensions = ((long > 0) * np.arange(1, width + 1)).max(axis=1)
+        self._describe_input(cloud)
+        self._cloud, self.radii_, self.barcodes_ = cloud, radii, Diagrams(flat, rows, width)
+        self.kinds_, self.labels_ = np.array(KINDS)[kinds[rows.points]], labels[rows.points]
+        self.dimensions_ = np.where(dimensions > 0, dimensions, -1)[rows.points]
+        return self
+
+    def fit_predict(self, X: Any, y: Any = None) -> Array:
+        """Fit, and return `labels_`."""
+        return self.fit(X).labels_
+
+    def fit_transform(self, X: Any, y: Any = None) -> list[list[Array]]:
+        """The fitted barcodes, clipped as by `transform`."""
+        return self.fit(X)._clipped(self.barcodes_.by_row())
+
+    def transform(self, X: Any) -> list[list[Array]]:
+        """For each new point, the diagrams of the fitted points in its shell, clipped to the shell's diameter."""
+        self._check_ready()
+        work, (inner, outer) = self._work(), self.radii_
+        around = engine.guest_neighbourhoods(self._cloud, X, type(self).__name__, None, outer, work)[0]
+        with engine.naming("new row {}".format, work):
+            shells = around.where(around.distances > inner)
+            return self._clipped(
+                local.rips_barcodes(self._cloud.source, shells, self.barcodes_.width - 1, work)
+            )
+
+    def _clipped(self, barcodes: Barcodes) -> list[list[Array]]:
+        return barcodes.clipped(0, 2 * self.radii_[1]).as_lists(self.barcodes_.width)
+
+    def _covered(self, rows: Array) -> tuple[float, float]:
+        return 0.0, 2 * self.radii_[1]
+
+    def _columns(self) -> dict[str, Any]:
+        return {"kind": self.kinds_, "stratum": self.labels_, "dimension": self.dimensions_}
+
+    def _record(self, row: int) -> dict[str, Any]:
+        return {name: column[row].item() for name, column in self._columns().items()} | {
+            "barcode": self.barcodes_[row]
+        }
+
+    def headline(self) -> str:
+        kinds = ", ".join(f"{count:,} {kind}" for kind in KINDS if (count := (self.kinds_ == kind).sum()))
+        return (
+            f"radii {self.radii_[0]:.4g} and {self.radii_[1]:.4g}; {kinds}; {self.labels_.max() + 1:,} strata"
+        )
+
+
+def _pieces(graph: Neighbours, kinds: Array, inner: float) -> Array:
+    """The components of each kind. An edge longer than the way to a singular point may jump over one, so is cut."""
+    singular = kinds == KINDS.index("singular")
+    # A singular set is thin, so its sample has wider gaps: it keeps its edges up to the outer radius.
+    graph = graph.where((graph.distances <= inner) | singular[graph.members])
+    tails, heads = owners_of(graph.starts), graph.members
+    clearance = np.full(len(kinds), np.inf)
+    toward = singular[heads] & ~singular[tails]
+    np.minimum.at(clearance, tails[toward], graph.distances[toward])
+    joined = (kinds[tails] == kinds[heads]) & (graph.distances < clearance[tails])
+    labels, known = np.full(len(kinds), -1), kinds != KINDS.index("undetermined")
+    labels[known] = np.unique(
+        components(len(kinds), tails[joined], heads[joined])[known], return_inverse=True
+    )[1]
+    return labels
+
+
+def _checked_radii(radii: Any, dimension: int) -> tuple[float, float]:
+    inner, outer = checks.interval("radii", radii)
+    # The bar of a round sphere ends at the edge of the regular simplex inscribed in it.
+    ratio = 1 + math.sqrt(2 + 2 / dimension)
+    if outer >= ratio * inner:
+        raise ValueError(
+            f"with radii=({inner:g}, {outer:g}) no bar can be longer than the shell is thick: "
+            f"in dimension {dimension} the outer radius must be below {ratio:.3f} times the inner"
+        )
+    return inner, outer
+
+
+def _auto_radii(cloud: Cloud, share: float, work: Work) -> tuple[float, float]:
+    k = min(max(1, int(share * _NEIGHBOURS)), len(cloud) - 1)
+    outer = float(np.median(engine.neighbourhoods(cloud, None, k, np.inf, work)[1])) if k else 1.0
+    if not 0 < outer < np.inf:
+        raise ValueError(f"most points lack {k} neighbours at a positive distance: give radii=(inner, outer)")
+    return 5 / 8 * outer, outer

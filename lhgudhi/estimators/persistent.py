@@ -1,0 +1,176 @@
+"""Persistent local homology: a barcode for each point."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from sklearn.base import TransformerMixin
+
+from lhgudhi._runtime import checks
+from lhgudhi._runtime.archive import storable
+from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.blocks import Work
+from lhgudhi.data.cloud import Cloud
+from lhgudhi.data.rows import Rows
+from lhgudhi.estimators import engine
+from lhgudhi.estimators.base import Estimator
+from lhgudhi.results.diagrams import Diagrams
+from lhgudhi.topology import local
+from lhgudhi.topology.barcodes import Barcodes
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@storable("PersistentLocalHomology")
+@dataclass(repr=False, eq=False)
+class PersistentLocalHomology(TransformerMixin, Estimator):
+    """The barcode of every point's link as the scale grows, exact up to the point's horizon.
+
+    The horizon is the smaller of `max_epsilon` and the distance to the `n_neighbors`-th neighbour. Memory
+    grows with points times neighbours.
+
+    The keyword options are those of `Estimator`.
+
+    Parameters
+    ----------
+    max_epsilon : float, optional
+    n_neighbors : int, "auto" or None, default="auto"
+        Ties are included and twins are not counted. "auto" is no limit if `max_epsilon` is given, else 50.
+    max_degree : int or None, default=2
+        The highest local degree. None is every degree.
+
+    Attributes
+    ----------
+    barcodes_ : sequence
+        `barcodes_[point][degree]` has shape (k, 2); a point is a row or a word. A bar that is alive at the
+        horizon dies at `inf`.
+    horizons_ : array of shape (n,)
+    n_neighbors_ : int or None
+
+    Examples
+    --------
+    >>> from lhgudhi import PersistentLocalHomology
+    >>> line = [[0.0], [-1.0], [2.0], [4.0]]
+    >>> PersistentLocalHomology().fit(line).barcodes_[0][1].tolist()
+    [[2.0, 3.0]]
+    """
+
+    max_epsilon: float | None = None
+    n_neighbors: int | str | None = "auto"
+    max_degree: int | None = 2
+
+    def fit(self, X: Any, y: Any = None, *, points: Any = None) -> Self:
+        """Compute the barcodes of all points, or at their own cost only those of some words or rows.
+
+        With `points`, the results have a row for each of them, in their order.
+        """
+        max_degree = checks.degree(self.max_degree)
+        cloud = self._read(X, max_degree)
+        given = np.inf if self.max_epsilon is None else self.max_epsilon
+        radius = checks.number("max_epsilon", given, cloud.least_scale)
+        rows = None if points is None else cloud.rows.indices(points)
+        if rows is not None and not len(rows):
+            raise ValueError("points is empty")
+        with self._running(cloud, points=rows) as work:
+            if not checks.is_auto(self.n_neighbors):
+                k = None if self.n_neighbors is None else checks.integer("n_neighbors", self.n_neighbors, 1)
+                self._fit(cloud, rows, k, radius, work)
+            elif self.max_epsilon is not None:
+                self._fit(cloud, rows, None, radius, work)
+            else:
+                usual = engine.HORIZON_NEIGHBOURS
+                engine.shrinking(
+                    "n_neighbors", lambda s: self._fit(cloud, rows, max(1, int(s * usual)), radius, work)
+                )
+        return self
+
+    def _fit(self, cloud: Cloud, rows: Array | None, k: int | None, radius: float, work: Work) -> None:
+        # In a literal complex, simplices may still enter after a vertex's last neighbour.
+        k = None if k is None or (cloud.cells and k >= len(cloud)) else min(k, len(cloud) - 1) or None
+        asked = None if rows is None else cloud.rows.points[rows]
+        around, horizons, graph = engine.neighbourhoods(cloud, asked, k, radius, work)
+        if graph is not None:
+            cloud.check_reading(graph.within(horizons.max()) if cloud.truncation else graph)
+            self._warn_if_complete(cloud, graph)
+        points = np.arange(len(cloud)) if asked is None else asked
+        simplices, born = points[:, None], cloud.births[points]
+        flat = engine.simplex_barcodes(cloud, graph, simplices, around, born, horizons, self.max_degree, work)
+        self._describe_input(cloud)
+        if rows is not None:
+            self.words_ = None if self.words_ is None else [self.words_[row] for row in rows]
+            self.representatives_ = self.representatives_[rows]
+            if cloud.rows.ids is not None:
+                self.vertices_ = cloud.rows.ids[rows]
+            vocabulary = cloud.rows.vocabulary and cloud.rows.vocabulary.take(rows)
+            self._rows = Rows(
+                np.arange(len(rows)), vocabulary, None if cloud.rows.ids is None else cloud.rows.ids[rows]
+            )
+        self._cloud, self._radius, self.n_neighbors_ = cloud, radius, k
+        self.barcodes_ = Diagrams(flat, self._rows, flat.width(self.max_degree))
+        self.horizons_ = horizons[self._rows.points]
+        events = cloud.cells.values if cloud.cells else around.distances if graph is None else graph.distances
+        self._last_event = float(max(np.max(e, initial=0, where=np.isfinite(e)) for e in (events, flat.ends)))
+
+    def betti(self, epsilon: float, points: Any = None) -> Array:
+        """The local Betti numbers at `epsilon` of all points, or of a list of words or rows."""
+        self._check_ready()
+        epsilon = checks.number("epsilon", epsilon, self._cloud.least_scale)
+        rows = self._rows.indices(points)
+        for row in rows[self.horizons_[rows] < epsilon][:1]:
+            raise ValueError(
+                f"epsilon={epsilon:g} is beyond the horizon {self.horizons_[row]:g} of {self._rows.describe(row)}: "
+                "fit with a larger n_neighbors or max_epsilon, or ask for other points"
+            )
+        return self.barcodes_.flat.take(self._rows.points[rows]).betti(epsilon, self.barcodes_.width)
+
+    def fit_transform(self, X: Any, y: Any = None, *, points: Any = None) -> list[list[Array]]:
+        """The fitted barcodes, clipped as by `transform`."""
+        self.fit(X, points=points)
+        return self._clipped(self.barcodes_.by_row(), self.horizons_)
+
+    def transform(self, X: Any) -> list[list[Array]]:
+        """For each new point, its diagrams by degree among the fitted points, clipped to its horizon.
+
+        A bar born at the horizon has no length left; on a lattice, where many are, raise `n_neighbors`.
+        A fitted twin of the new point is left out. With `metric="precomputed"`, X holds the distances from
+        the new points to the fitted ones. The result suits `gudhi.representations`.
+        """
+        self._check_ready()
+        work, cloud, name = self._work(), self._cloud, type(self).__name__
+        around, horizons = engine.guest_neighbourhoods(cloud, X, name, self.n_neighbors_, self._radius, work)
+        born, top = np.zeros(len(horizons)), self.barcodes_.width - 1
+        with engine.naming("new row {}".format, work):
+            return self._clipped(
+                local.flag_barcodes(cloud.source, around, born, horizons, 1, top, work), horizons
+            )
+
+    def _clipped(self, barcodes: Barcodes, horizons: Array) -> list[list[Array]]:
+        return barcodes.clipped(-np.inf, self._finite(horizons)).as_lists(self.barcodes_.width)
+
+    def _covered(self, rows: Array) -> tuple[float, float]:
+        """The scales on which the barcodes of all these rows are known."""
+        return -np.inf, float(self._finite(self.horizons_[rows].min(initial=np.inf, keepdims=True))[0])
+
+    def _finite(self, horizons: Array) -> Array:
+        """Where a point has no horizon, its bars are cut at the last scale at which anything happens."""
+        return np.where(np.isfinite(horizons), horizons, self._last_event)
+
+    def bars_frame(self) -> "pd.DataFrame":
+        """A table with a row for each bar."""
+        import pandas as pd
+
+        self._check_ready()
+        owners, columns = self.barcodes_.long_form()
+        return pd.DataFrame(columns | {"horizon": self.horizons_[owners]}, self._index(owners))
+
+    def _columns(self) -> dict[str, Any]:
+        return {"horizon": self.horizons_} | self.barcodes_.summary(self._finite(self.horizons_))
+
+    def _record(self, row: int) -> dict[str, Any]:
+        return {"barcode": self.barcodes_[row], "horizon": float(self.horizons_[row])}
+
+    def headline(self) -> str:
+        span = f"{self.horizons_.min():.4g}{self.unit} to {self.horizons_.max():.4g}{self.unit}"
+        horizons = f"horizons from {span}" if np.isfinite(self.horizons_).any() else "no horizon"
+        return f"{len(self.barcodes_.flat.ends):,} bars at {self._rows.counted()}, with {horizons}"

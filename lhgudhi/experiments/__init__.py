@@ -1,0 +1,1 @@
+"""Both clusterings side by side, and under noise."""

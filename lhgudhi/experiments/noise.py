@@ -1,0 +1,87 @@
+"""Ways to disturb a cloud. Each returns the disturbed space and which of the clean points it holds."""
+
+from typing import Any
+
+import numpy as np
+
+from lhgudhi._runtime.arrays import Array
+from lhgudhi.data.numbers import as_matrix
+from lhgudhi.geometry.spaces import DIRECTIONAL, MatrixSpace, Space
+
+KINDS = "move", "gaussian", "drop"
+
+
+def largest_level(kind: Any, metric: str) -> float:
+    if kind == "move" and metric in DIRECTIONAL:
+        return 180.0 if metric == "angular" else 2.0
+    return np.nextafter(1.0, 0) if kind == "drop" else np.inf
+
+
+def angle_of(distance: float, metric: str) -> float:
+    """In radians, for a metric of directions."""
+    return float(np.radians(distance) if metric == "angular" else np.arccos(max(1 - distance, -1)))
+
+
+def disturb(
+    space: Space, metric: str, kind: Any, level: float, rng: np.random.Generator
+) -> tuple[Space, Array]:
+    everyone = np.arange(len(space))
+    if kind == "drop":
+        kept = np.sort(rng.permutation(everyone)[: max(1, round((1 - level) * len(space)))])
+        return space.subspace(kept), kept
+    if metric == "precomputed":
+        return _disturbed_matrix(space.block(everyone, space, everyone), kind, level, rng), everyone
+    clean = space.given[space.rows].astype(float)
+    if callable(kind):
+        moved = as_matrix(kind(clean, level, rng), "what the noise function returns").astype(float)
+        if moved.shape != clean.shape:
+            raise ValueError(
+                f"the noise function must keep the shape {clean.shape}, but returned {moved.shape}"
+            )
+    elif level == 0:
+        moved = clean
+    elif kind == "gaussian":
+        moved = clean + rng.normal(scale=level, size=clean.shape)
+    elif metric in DIRECTIONAL:
+        moved = turned(clean, angle_of(level, metric), rng, centred=metric == "correlation")
+    else:
+        moved = _stepped(space, clean, metric, level, rng)
+    return space.guests(moved), everyone
+
+
+def turned(vectors: Array, angle: float, rng: np.random.Generator, centred: bool = False) -> Array:
+    """Each direction turned by exactly `angle` radians, in a random plane; `centred` as correlation sees it."""
+    if vectors.shape[1] < 2 + centred:
+        raise ValueError("these vectors have too few dimensions to be turned")
+    unit, sideways = (
+        rows - centred * rows.mean(axis=1, keepdims=True)
+        for rows in (vectors, rng.normal(size=vectors.shape))
+    )
+    unit /= np.linalg.norm(unit, axis=1, keepdims=True)
+    sideways -= unit * np.einsum("ij,ij->i", sideways, unit)[:, None]
+    return np.cos(angle) * unit + np.sin(angle) * sideways / np.linalg.norm(sideways, axis=1, keepdims=True)
+
+
+def _stepped(space: Space, clean: Array, metric: str, level: float, rng: np.random.Generator) -> Array:
+    """Each point moved by `level` in a random direction, as the metric measures it."""
+    points, steps = np.arange(len(clean)), rng.normal(size=clean.shape) * (np.ptp(clean) or 1)
+
+    def lengths() -> Array:
+        return space.guests(clean + steps).between(points, space, points)
+
+    steps *= (level / lengths()[:, None]) ** (0.5 if metric == "sqeuclidean" else 1)
+    if not np.allclose(lengths(), level, rtol=1e-3, atol=0):
+        raise ValueError(
+            f"a point cannot be moved by exactly {level:g} in this metric: use kind='gaussian' or a function"
+        )
+    return clean + steps
+
+
+def _disturbed_matrix(distances: Array, kind: Any, level: float, rng: np.random.Generator) -> Space:
+    if callable(kind):
+        raise ValueError("a noise function needs coordinates, not a distance matrix")
+    changes = (
+        rng.normal(size=distances.shape) if kind == "gaussian" else rng.choice([-1.0, 1.0], distances.shape)
+    )
+    upper = np.triu(np.abs(distances + level * changes), 1)
+    return MatrixSpace(upper + upper.T)

@@ -1,1 +1,0 @@
-"""From neighbourhoods to barcodes: filtration, collapse, persistence."""

@@ -1,1 +1,0 @@
-"""What users pass in: files, live objects, GUDHI complexes."""

@@ -1,0 +1,1 @@
+"""A Mapper graph of a vocabulary: cover, nerve, layout."""

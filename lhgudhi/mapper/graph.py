@@ -1,0 +1,280 @@
+"""A Mapper graph of a vocabulary, with word frequency as the lens."""
+
+import json
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
+
+from lhgudhi._runtime import checks, cluster
+from lhgudhi._runtime.arrays import Array, components, starts_of
+from lhgudhi._runtime.atomic import replacing
+from lhgudhi._runtime.blocks import Work
+from lhgudhi.data.embedding import Embedding
+from lhgudhi.data.numbers import as_matrix
+from lhgudhi.data.rows import Rows
+from lhgudhi.geometry.spaces import VectorSpace
+from lhgudhi.mapper import nerve
+from lhgudhi.mapper.layout import centroid_layout
+from lhgudhi.readers.objects import as_embedding
+from lhgudhi.results.base import Result
+from lhgudhi.topology.held_tree import HeldTree
+
+if TYPE_CHECKING:
+    import gudhi
+    import networkx as nx
+    import pandas as pd
+
+
+@dataclass(repr=False, eq=False)
+class Mapper(Result, BaseEstimator):
+    """A map of a vocabulary: clusters within overlapping bands of frequency, joined where they share words.
+
+    Every word is in exactly two nodes. Memory grows with the square of a band, 8 bytes a pair, for each thread.
+
+    Parameters
+    ----------
+    lens : "frequency", array or callable, default="frequency"
+        "frequency" is the embedding's counts, or else the order of its words. Otherwise a number for each
+        word, or a function from the `Embedding` to those numbers.
+    cover : "equal" or "power_law", default="equal"
+        Blocks with equal numbers of words, or between thresholds from a power law fitted to real counts.
+    n_blocks : int or "auto", default="auto"
+        Bands are adjacent pairs of blocks. "auto" is 20, changed to keep blocks of 500 to 4,000 words,
+        but at least 4.
+    clusterer : str or estimator, default="ward"
+        The linkage "ward", "average", "complete" or "single", or any scikit-learn clusterer. It gets unit
+        vectors; a word that it calls noise becomes a node alone.
+    node_size : int, default=25
+        The mean number of words in a node, for a linkage.
+    max_band : int, default=16,000
+        A larger band is refused.
+    random_state : int, default=0
+        For the layouts.
+    n_jobs : int, optional
+        Threads, as for `Estimator`.
+    verbose : bool, default=False
+
+    Attributes
+    ----------
+    nodes_ : list of int arrays
+        The rows in each node.
+    edges_ : int array of shape (m, 2)
+    weights_ : int array of shape (m,)
+        The number of words that each edge's nodes share.
+    components_ : int array
+        The component of each node, largest first.
+    centroids_ : array
+        The unit vector in the mean direction of each node.
+    positions_ : array of shape (nodes, 2)
+        t-SNE of the centroids.
+    bands_ : list of int arrays
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> model = lh.WordMapper(node_size=20).fit(lh.load_embedding("sample:bank"))
+    >>> "loan" in model.node_words(model.nodes_of("bank")[0])
+    True
+    """
+
+    lens: Any = "frequency"
+    cover: str = "equal"
+    n_blocks: int | str = "auto"
+    clusterer: Any = "ward"
+    node_size: int = 25
+    max_band: int = checks.MAX_BAND
+    random_state: Any = 0
+    n_jobs: int | None = None
+    verbose: bool = False
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Build the graph of an embedding, or of an array whose rows are in order of frequency, and lay it out."""
+        from scipy.sparse import csr_matrix
+
+        work, seed = Work(n_jobs=self.n_jobs, verbose=bool(self.verbose)), checks.seed(self.random_state)
+        if not hasattr(self.clusterer, "fit_predict"):
+            checks.choice("clusterer, unless it has fit_predict,", self.clusterer, nerve.LINKAGES)
+        node_size, words = (
+            checks.integer("node_size", self.node_size, 1),
+            as_embedding(X),
+        )
+        space, bands = VectorSpace(words.vectors, "angular"), self._bands(words)
+        with cluster.one_shipment():
+            shared = space, self.clusterer, node_size
+            labels = list(work.map("Clustering bands", nerve.cluster_band, shared, bands, len(bands)))
+        firsts = starts_of(np.array([band.max() + 1 for band in labels]))
+        rows, nodes = (
+            np.concatenate(bands),
+            np.concatenate([band + first for band, first in zip(labels, firsts)]),
+        )
+        self._pairs = nodes[np.argsort(rows, kind="stable")].reshape(-1, 2)
+        self._embedding, self._rows = words, Rows(np.arange(len(words)), words.vocabulary)
+        self.bands_, self.words_, self.n_features_in_ = bands, words.words, words.vectors.shape[1]
+        self.nodes_ = np.split(rows[np.argsort(nodes, kind="stable")], np.cumsum(np.bincount(nodes))[:-1])
+        self.edges_, self.weights_ = np.unique(self._pairs, axis=0, return_counts=True)
+        pieces = components(len(self.nodes_), *self.edges_.T)
+        self.components_ = np.argsort(np.argsort(-np.bincount(pieces), kind="stable"))[pieces]
+        sums = csr_matrix((space.scales[rows].astype(words.vectors.dtype), (nodes, rows))) @ words.vectors
+        self.centroids_ = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-30)
+        with work.status("Laying out the map"):
+            self.positions_ = centroid_layout(self.centroids_, seed)
+        self._seed = seed
+        self._extras: dict[str, Any] = {}
+        return self
+
+    def _bands(self, words: Embedding) -> list[Array]:
+        auto = checks.is_auto(self.n_blocks)
+        count = nerve.block_count(len(words)) if auto else checks.integer("n_blocks", self.n_blocks, 1)
+        if isinstance(self.lens, str):
+            checks.choice("lens, unless it is an array or a function,", self.lens, ("frequency",))
+            lens = words.ranks
+        else:
+            lens = as_matrix(
+                np.reshape(self.lens(words) if callable(self.lens) else self.lens, (-1, 1)), "the lens"
+            )[:, 0]
+            if len(lens) != len(words):
+                raise ValueError(f"the lens has {len(lens):,} values for {len(words):,} words")
+        if checks.choice("cover", self.cover, ("equal", "power_law")) == "equal":
+            bands = nerve.bands_of(nerve.equal_blocks(lens, count))
+        elif words.counts is None or not isinstance(self.lens, str):
+            raise ValueError(
+                "cover='power_law' needs the frequency lens and real counts; give counts to load_embedding"
+            )
+        else:
+            bands = nerve.bands_of(nerve.power_law_blocks(words.counts, min(count, len(words))))
+        if (largest := max(map(len, bands))) > checks.integer("max_band", self.max_band, 1):
+            raise checks.BudgetError(
+                f"a band of {largest:,} words exceeds max_band={self.max_band:,}: use more equal blocks, or raise max_band"
+            )
+        return bands
+
+    def nodes_of(self, word: str | int) -> list[int]:
+        """The two nodes that hold a word."""
+        return self[word]["nodes"]
+
+    def node_rows(self, node: int) -> Array:
+        """The rows of a node, nearest its centroid first."""
+        self._check_ready()
+        rows = self.nodes_[checks.integer("node", node, 0, len(self.nodes_) - 1)]
+        vectors = self._embedding.vectors[rows]
+        return rows[
+            np.argsort(-(vectors @ self.centroids_[node]) / np.linalg.norm(vectors, axis=1), kind="stable")
+        ]
+
+    def node_words(self, node: int) -> list[Any]:
+        """The words of a node, nearest its centroid first."""
+        return [self._rows.name(row) for row in self.node_rows(node)]
+
+    def nearest_nodes(self, vector: Any, n_nodes: int = 5) -> Array:
+        """The nodes whose centroids make the smallest angles with a new vector."""
+        self._check_ready()
+        query = as_matrix(np.reshape(vector, (1, -1)), "the vector")[0]
+        if len(query) != self.n_features_in_ or not query.any():
+            raise ValueError(f"the vector must have {self.n_features_in_} numbers, not all zero")
+        return np.argsort(-(self.centroids_ @ query), kind="stable")[: checks.integer("n_nodes", n_nodes, 1)]
+
+    def _costs(self) -> Array:
+        """A whole number for each edge, which rises with the gap between its centroids."""
+        gaps = [
+            np.einsum("ij,ij->i", *self.centroids_[self.edges_[at : at + 4096].T])
+            for at in range(0, len(self.edges_), 4096)
+        ]
+        return 1 + np.round(1000 * (1 - np.concatenate(gaps))).astype(int)
+
+    def path(self, start: str | int, end: str | int) -> list[int]:
+        """The nodes on the way from one word to another with the gentlest steps; none if they are not connected."""
+        from scipy.sparse import csr_matrix
+        from scipy.sparse.csgraph import dijkstra
+
+        sources, targets = self.nodes_of(start), self.nodes_of(end)
+        graph = csr_matrix((self._costs(), self.edges_.T), (len(self.nodes_),) * 2)
+        costs, previous, _ = dijkstra(graph, False, targets, return_predecessors=True, min_only=True)
+        nodes = [min(sources, key=costs.__getitem__)]
+        while previous[nodes[-1]] >= 0:
+            nodes.append(int(previous[nodes[-1]]))
+        return nodes if costs[nodes[0]] < np.inf else []
+
+    def path_words(self, start: str | int, end: str | int) -> list[Any]:
+        """The two words and, between them, the first word that each step of `path` shares."""
+        nodes = self.path(start, end)
+        shared = [np.intersect1d(self.nodes_[a], self.nodes_[b])[0] for a, b in zip(nodes, nodes[1:])]
+        rows = [self._rows.index(start), *shared, self._rows.index(end)] if nodes else []
+        return [self._rows.name(row) for row in dict.fromkeys(rows)]
+
+    def nerve(self) -> "gudhi.SimplexTree":
+        """The nerve of the nodes. No word is in three, so it is their graph."""
+        self._check_ready()
+        return HeldTree().insert_batch(self.edges_.T, np.zeros(len(self.edges_)))
+
+    def nodes_frame(self) -> "pd.DataFrame":
+        """A row for each node."""
+        import pandas as pd
+
+        self._check_ready()
+        words = [self.node_words(node) for node in range(len(self.nodes_))]
+        columns = {
+            "label": [some[0] for some in words],
+            "size": list(map(len, words)),
+            "component": self.components_,
+        }
+        places = {"x": self.positions_[:, 0], "y": self.positions_[:, 1]}
+        return pd.DataFrame(columns | places | {"words": words}).rename_axis("node")
+
+    def to_networkx(self) -> "nx.Graph":
+        """The graph, with the columns of `nodes_frame` on its nodes and `weight` on its edges."""
+        import networkx as nx
+
+        graph = nx.Graph()
+        graph.add_nodes_from(self.nodes_frame().to_dict("index").items())
+        graph.add_weighted_edges_from(np.column_stack([self.edges_, self.weights_]).tolist())
+        return graph
+
+    def to_graphml(self, path: Any) -> None:
+        """Write the graph for Gephi and its kind. A node's `words` are a JSON list."""
+        import networkx as nx
+
+        graph = self.to_networkx()
+        for _, node in graph.nodes(data=True):
+            # XML cannot hold control characters; JSON spells them out.
+            label = str(node["label"])
+            node.update(
+                label=label if label.isprintable() else json.dumps(label), words=json.dumps(node["words"])
+            )
+        with replacing(path) as file:
+            nx.write_graphml(graph, file)
+
+    def _check_ready(self) -> None:
+        check_is_fitted(self)
+
+    def _parameters(self) -> dict[str, Any]:
+        return self.get_params(deep=False)
+
+    def _state(self) -> dict[str, Any]:
+        """A clusterer is kept by its description: the graph no longer needs it."""
+        lens = self.lens if isinstance(self.lens, str) or callable(self.lens) else np.asarray(self.lens)
+        return vars(self) | {
+            "lens": lens,
+            "clusterer": str(self.clusterer),
+            "random_state": self._seed,
+            "_extras": {},
+        }
+
+    def _columns(self) -> dict[str, Any]:
+        return {
+            "first_node": self._pairs[:, 0],
+            "second_node": self._pairs[:, 1],
+            "component": self.components_[self._pairs[:, 0]],
+        }
+
+    def _record(self, row: int) -> dict[str, Any]:
+        return {"nodes": self._pairs[row].tolist(), "component": int(self.components_[self._pairs[row, 0]])}
+
+    def headline(self) -> str:
+        nodes = f"{len(self.nodes_):,} nodes (largest {max(map(len, self.nodes_)):,})"
+        pieces = (
+            "connected" if not self.components_.any() else f"in {self.components_.max() + 1:,} components"
+        )
+        return f"{len(self._rows):,} words; {nodes} and {len(self.edges_):,} edges, {pieces}"

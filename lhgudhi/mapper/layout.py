@@ -1,0 +1,43 @@
+"""Layouts of Mapper's nodes in the plane, by openTSNE."""
+
+from typing import Any
+
+import numpy as np
+
+from lhgudhi._runtime.arrays import Array
+
+_FEWEST = 8  # below this t-SNE has no neighbourhoods to keep
+
+
+def centroid_layout(centroids: Array, seed: int) -> Array:
+    """t-SNE of unit vectors, started from their first two principal components."""
+    from openTSNE import affinity
+
+    centred = np.pad(centroids - centroids.mean(axis=0), [(0, 0), (0, 1)])
+    start = centred @ np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
+    start = start / (start.std() or 1) + np.random.default_rng(seed).normal(
+        0, 0.01 if len(start) >= _FEWEST else 0.1, start.shape
+    )
+    if len(centroids) < _FEWEST:
+        return start
+    perplexity = min(30, (len(centroids) - 1) / 3, max(5, len(centroids) / 40))
+    return _settled(affinity.PerplexityBasedNN(centroids, perplexity, method="exact"), start)
+
+
+def graph_layout(start: Array, edges: Array, weights: Array) -> Array:
+    """A force-directed layout of the graph alone: t-SNE with the edges as its only attraction."""
+    from openTSNE import affinity
+    from scipy.sparse import csr_matrix
+
+    if len(start) < _FEWEST:
+        return start
+    pull = csr_matrix((weights.astype(float), edges.T), (len(start), len(start)))
+    return _settled(affinity.PrecomputedAffinities(pull + pull.T), start / (start.std() or 1))
+
+
+def _settled(affinities: Any, start: Array) -> Array:
+    from openTSNE import TSNE
+
+    # One thread, as several would sum in an order that changes from run to run.
+    tsne = TSNE(negative_gradient_method="bh", theta=0.8, n_iter=400, early_exaggeration_iter=150, n_jobs=1)
+    return np.array(tsne.fit(affinities=affinities, initialization=start * 1e-4))

@@ -1,0 +1,66 @@
+"""What every reader produces: rows as the source has them, before any is checked or chosen."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from lhgudhi._runtime.arrays import Array, slices
+from lhgudhi._runtime.checks import MAX_BYTES, BudgetError
+
+
+@dataclass
+class Table:
+    """Rows of vectors, with or without words. Row i is `vectors[order[i]]` if there is an order."""
+
+    words: list[str] | None
+    vectors: Any
+    counts: Array | None = None
+    order: Array | None = None
+    aliases: dict[str, int] = field(default_factory=dict)
+    # For models that build a vector for any word from its letters, and so store none.
+    compose: Callable[[list[str]], Array] | None = None
+
+    def __len__(self) -> int:
+        return len(self.vectors if self.words is None else self.words)
+
+    def rows(self, rows: Array) -> Array:
+        if self.compose is not None and self.words is not None:
+            return self.compose([self.words[row] for row in rows])
+        return np.asarray(self.vectors[rows if self.order is None else self.order[rows]])
+
+    def pieces(self, order: Array | None = None) -> Iterator["Table"]:
+        order = np.arange(len(self)) if order is None else order
+        for part in slices(len(order), 4096):
+            rows = order[part]
+            words = None if self.words is None else [self.words[row] for row in rows]
+            yield Table(words, self.rows(rows), None if self.counts is None else self.counts[rows])
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The options of `load_embedding` that readers need."""
+
+    encoding: str = "utf-8"
+    labelled: bool | None = None
+    allow_pickle: bool = False
+    max_bytes: int = MAX_BYTES
+    limit: int | None = None
+    keeps_all: bool = True
+    counts_only: bool = False
+
+    def check_bytes(self, size: float, what: str) -> None:
+        if size > self.max_bytes:
+            raise BudgetError(
+                f"{what} would take {size / 2**30:,.3g} GiB, more than max_bytes={self.max_bytes:,}: "
+                "read a part with limit or words, or raise max_bytes"
+            )
+
+    def check_header(self, count: int, dimension: int) -> None:
+        if count >= 2**31 or not 0 < dimension < 2**20:
+            raise ValueError(
+                f"the header promises {count} words of {dimension} numbers, which cannot be true"
+            )
+        if self.keeps_all:
+            self.check_bytes(4 * count * dimension, f"the {count} words that the header promises")

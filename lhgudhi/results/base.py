@@ -1,0 +1,125 @@
+"""What all results share: answers by word, tables, export."""
+
+import html
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+import lhgudhi
+from lhgudhi._runtime import export
+from lhgudhi._runtime.arrays import Array
+from lhgudhi.data.rows import Rows
+from lhgudhi.version import __version__
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Result:
+    """A result with a record for each point: `result["bank"]` or `result[17]` gives one as a dict."""
+
+    _rows: Rows
+    __iter__ = None
+
+    def _columns(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _record(self, row: int) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def headline(self) -> str:
+        """The result in one line of text."""
+        raise NotImplementedError
+
+    @property
+    def rows(self) -> Rows:
+        """The names of the points, and which of them are twins."""
+        self._check_ready()
+        return self._rows
+
+    def _check_ready(self) -> None:
+        pass
+
+    def __getitem__(self, point: str | int) -> dict[str, Any]:
+        self._check_ready()
+        return self._record(self._rows.index(point))
+
+    def _index(self, rows: Array | None = None) -> "pd.Index":
+        import pandas as pd
+
+        words, rows = self._rows.words, np.arange(len(self._rows)) if rows is None else rows
+        if words is not None:
+            return pd.Index(np.array(words, object)[rows], name="word")
+        return (
+            pd.Index(rows, name="point")
+            if self._rows.ids is None
+            else pd.Index(self._rows.ids[rows], name="vertex")
+        )
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The result as a table, indexed by word where there are words."""
+        import pandas as pd
+
+        self._check_ready()
+        rows, frame = self._rows, pd.DataFrame(self._columns(), index=self._index())
+        return (
+            frame.assign(twin_of=list(map(rows.name, rows.representatives)))
+            if len(rows.distinct) < len(rows)
+            else frame
+        )
+
+    def save(self, path: Any) -> None:
+        """Write the result, its parameters and the library's version to one file that `load` reads."""
+        lhgudhi.save(self, path)
+
+    def to_csv(self, path: Any) -> None:
+        """Write `to_frame` as CSV. A word that a spreadsheet would misread gets a leading apostrophe."""
+        export.write_csv(self.to_frame(), path)
+
+    def to_json(self, path: Any) -> None:
+        """Write the parameters and a record for each row of `to_frame`. Infinity is written as null."""
+        records = self.to_frame().reset_index().to_dict("records")
+        if (barcodes := getattr(self, "barcodes_", None)) is not None:
+            records = [record | {"barcode": barcode} for record, barcode in zip(records, barcodes)]
+        about = {"result": type(self).__name__, "lhgudhi": __version__, "parameters": self._parameters()}
+        export.write_json(about | {"rows": records}, path)
+
+    def _parameters(self) -> dict[str, Any]:
+        return self.parameters  # type: ignore[attr-defined]
+
+    def tables(self) -> "dict[str, pd.DataFrame]":
+        """The tables that a display of the result shows, by title."""
+        return {"Rows": self.to_frame()}
+
+    def _html(self) -> str:
+        tables = (f"<h4>{title}</h4>{frame.to_html(max_rows=12)}" for title, frame in self.tables().items())
+        heading = f"<p><b>{type(self).__name__}</b>: {html.escape(self.headline())}</p>"
+        return f'<div class="tex2jax_ignore mathjax_ignore">{heading}{"".join(tables)}</div>'
+
+    @property
+    def unit(self) -> str:
+        """The degree sign where scales are angles, and otherwise an empty string."""
+        return "°" if getattr(self, "metric_", None) == "angular" else ""
+
+    def __str__(self) -> str:
+        return f"{type(self).__name__}: {self.headline()}" if hasattr(self, "_rows") else repr(self)
+
+
+class Findings(Result):
+    """A result that is no estimator, and so shows its content wherever it is displayed."""
+
+    def __repr__(self) -> str:
+        return "\n\n".join(
+            [
+                f"{type(self).__name__}: {self.headline()}",
+                *(
+                    f"{title}\n{frame.to_string(max_rows=30, min_rows=10, max_colwidth=100)}"
+                    for title, frame in self.tables().items()
+                ),
+            ]
+        )
+
+    __str__ = __repr__
+
+    def _repr_html_(self) -> str:
+        return self._html()

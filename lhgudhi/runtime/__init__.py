@@ -1,1 +1,0 @@
-"""Compilation, blocks of work, limits: what every layer stands on."""

@@ -1,0 +1,1 @@
+"""From neighbourhoods to barcodes: links, collapses, persistence."""

@@ -1,0 +1,1 @@
+"""Shrinks filtrations without changing their homology."""

@@ -1,0 +1,201 @@
+"""Shrinks flag filtrations without changing their persistence.
+
+This is the backward algorithm of Glisse and Pritam, "Swap, Shift and Trim to Edge Collapse a Filtration"
+(2022), on a dense matrix of ranks. They postpone an edge while its link is a cone. We need homology only up
+to some degree, so it is enough that the link has none below that degree, which leaves smaller cores.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from lhgudhi._runtime.arrays import Array, aligned_zeros
+from lhgudhi._runtime.compiled import helper, kernel, subroutine
+from lhgudhi._runtime.simd import RANK_LANES, latest
+from lhgudhi.geometry.graphs import Filtrations
+from lhgudhi.topology.collapse.acyclicity import SPARE_ROWS, acyclic_until, first_present
+
+_U, _W, _RANK = range(3)
+_wide: Any = np.int64  # one type of argument, so that a helper compiles once
+
+
+def collapse_edges(links: Filtrations, top: int) -> Filtrations:
+    """Filtrations with the same homology up to degree `top`, whose edges come in the order they enter."""
+    most_edges = int(np.diff(links.edge_starts).max(initial=0))
+    most_vertices = int(np.diff(links.vertex_starts).max(initial=0)) if top > 0 else 0
+    rank_type = np.int16 if max(most_edges, most_vertices) < np.iinfo(np.int16).max else np.int32
+    cores = Filtrations.empty(links.vertex_starts, links.births, len(links.values))
+    matrix = aligned_zeros((most_vertices + SPARE_ROWS) * (most_vertices + RANK_LANES), rank_type)
+    edges, spare, order = np.empty((3, most_edges + most_vertices, 3), np.int32)
+    tallies, levels = np.empty(most_edges + most_vertices + 2, np.int32), np.empty(most_edges)
+    scratch = (
+        matrix,
+        np.iinfo(rank_type).max,
+        edges,
+        spare,
+        tallies,
+        levels,
+        np.empty(most_vertices),
+        order,
+        np.empty(most_vertices, np.int64),
+    )
+    _collapse(links.vertex_starts, *links[2:], top, *scratch, *cores[2:])
+    return cores.trimmed()
+
+
+@helper
+def _sort_by_rank(edges: Array, count: int, ranks: int, tallies: Array, into: Array) -> None:
+    for rank in range(ranks + 1):
+        tallies[rank] = 0
+    for e in range(count):
+        tallies[edges[e, _RANK] + 1] += 1
+    for rank in range(ranks):
+        tallies[rank + 1] += tallies[rank]
+    for e in range(count):
+        at = tallies[edges[e, _RANK]]
+        tallies[edges[e, _RANK]] = at + 1
+        into[at, _U], into[at, _W], into[at, _RANK] = edges[e, _U], edges[e, _W], edges[e, _RANK]
+
+
+@helper
+def _shell_sort(values: Array, order: Array, start: int, stop: int) -> None:
+    gap = (stop - start) // 32 + 1
+    while gap:
+        for e in range(start + gap, stop):
+            moving, at = order[e, _U], e
+            while at - gap >= start and values[order[at - gap, _U]] > values[moving]:
+                order[at, _U] = order[at - gap, _U]
+                at -= gap
+            order[at, _U] = moving
+        gap = gap // 3 + 1 if gap > 1 else 0
+
+
+@subroutine
+def _order(values: Array, first: int, count: int, spare: Array, tallies: Array, order: Array) -> None:
+    """Sort into as many equal buckets as there are values, then each bucket by Shell's method."""
+    low = high = values[first]
+    for e in range(count):
+        low, high = min(low, values[first + e]), max(high, values[first + e])
+    scale = (count - 1) / (high - low)
+    for e in range(count):
+        spare[e, _U] = first + e
+        spare[e, _RANK] = int((values[first + e] - low) * scale) if 0 < scale < np.inf else 0
+    _sort_by_rank(spare, count, count, tallies, order)
+    # Most buckets are in order already, as their values tie; one sweep finds the others.
+    e = 1
+    while e < count:
+        if values[order[e - 1, _U]] > values[order[e, _U]]:
+            bucket = order[e, _RANK]
+            e = tallies[bucket]
+            _shell_sort(values, order, tallies[bucket - 1] if bucket else 0, e)
+        e += 1
+
+
+@helper
+def _number_by_degree(
+    edges: Array,
+    count: int,
+    size: int,
+    degrees: Array,
+    spare: Array,
+    tallies: Array,
+    order: Array,
+    places: Array,
+) -> None:
+    """Vertices with many edges come first, and so are tried first as apexes."""
+    for u in range(size):
+        degrees[u] = 0
+    for e in range(count):
+        degrees[edges[e, _U]] -= 1
+        degrees[edges[e, _W]] -= 1
+    _order(degrees, 0, size, spare, tallies, order)
+    for place in range(size):
+        places[order[place, _U]] = place
+
+
+@helper
+def _peel_vertices(ranks: Array, top: int, never: int, anchors: Array) -> None:
+    """Take out each vertex whose link is acyclic for good. It keeps its first edge, for degree 0."""
+    size = len(ranks) - SPARE_ROWS
+    for u in range(size - 1, -1, -1):
+        first = latest(ranks, size, u, u, 0) if anchors[u] < 0 else never
+        if first < never and acyclic_until(ranks, u, u, first, top, never) == never:
+            anchors[u] = first_present(ranks, u, u, first, 0)
+            for w in range(size):
+                ranks[u, w] = ranks[w, u] = never
+
+
+@helper
+def _postpone_edges(
+    ranks: Array, edges: Array, count: int, top: int, never: int, anchors: Array, into: Array
+) -> int:
+    kept = 0
+    for e in range(count - 1, -1, -1):
+        u, w, time = _wide(edges[e, _U]), _wide(edges[e, _W]), _wide(edges[e, _RANK])
+        if anchors[u] < 0 and anchors[w] < 0:
+            time = ranks[u, w] = ranks[w, u] = acyclic_until(ranks, u, w, time, top - 1, never)
+        elif anchors[u] != w and anchors[w] != u:
+            continue
+        into[kept, _U], into[kept, _W], into[kept, _RANK] = u, w, time
+        kept += time < never
+    return kept
+
+
+@kernel
+def _collapse(
+    vertex_starts: Array,
+    edge_starts: Array,
+    tails: Array,
+    heads: Array,
+    values: Array,
+    top: int,
+    matrix: Array,
+    never: int,
+    edges: Array,
+    spare: Array,
+    tallies: Array,
+    levels: Array,
+    degrees: Array,
+    order: Array,
+    anchors: Array,
+    kept_starts: Array,
+    kept_tails: Array,
+    kept_heads: Array,
+    kept_values: Array,
+) -> None:
+    kept = 0
+    for link in range(len(vertex_starts) - 1):
+        size, count = vertex_starts[link + 1] - vertex_starts[link], edge_starts[link + 1] - edge_starts[link]
+        if count:
+            _order(values, edge_starts[link], count, spare, tallies, edges)
+        rank = -1
+        for e in range(count):
+            source = edges[e, _U]
+            rank += e == 0 or values[source] != levels[rank]
+            levels[rank] = values[source]
+            edges[e, _U], edges[e, _W], edges[e, _RANK] = tails[source], heads[source], rank
+        if top > 0 and count > 2:
+            width = (size + RANK_LANES - 1) // RANK_LANES * RANK_LANES
+            ranks = matrix[: (size + SPARE_ROWS) * width].reshape((size + SPARE_ROWS, width))
+            for cell in range(size * width):
+                matrix[cell] = never
+            _number_by_degree(edges, count, size, degrees, spare, tallies, order, anchors)
+            for e in range(count):
+                u, w = anchors[edges[e, _U]], anchors[edges[e, _W]]
+                edges[e, _U], edges[e, _W] = u, w
+                ranks[u, w] = ranks[w, u] = edges[e, _RANK]
+            for u in range(size):
+                anchors[u] = -1
+            while True:
+                _peel_vertices(ranks, top, never, anchors)
+                before, count = count, _postpone_edges(ranks, edges, count, top, never, anchors, spare)
+                _sort_by_rank(spare, count, rank + 1, tallies, edges)
+                if count < size or count > 0.7 * before:
+                    break
+            for e in range(count):
+                edges[e, _U], edges[e, _W] = order[edges[e, _U], _U], order[edges[e, _W], _U]
+        for e in range(count):
+            kept_tails[kept], kept_heads[kept] = edges[e, _U], edges[e, _W]
+            kept_values[kept] = levels[edges[e, _RANK]]
+            kept += 1
+        kept_starts[link + 1] = kept

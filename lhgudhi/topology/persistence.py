@@ -1,0 +1,135 @@
+"""Reduced persistent homology of many small filtrations. The only module that asks GUDHI for persistence.
+
+GUDHI gets them as one disjoint union, since a call costs more than a small core does. Filtration values
+are replaced by codes, their places in the union, so a bar's birth tells whose it is.
+"""
+
+from collections.abc import Iterator
+
+import joblib
+import numpy as np
+
+from lhgudhi._runtime.arrays import Array, keep_values, owners_of, spans
+from lhgudhi._runtime.blocks import Work
+from lhgudhi._runtime.checks import LinkTooLarge
+from lhgudhi.geometry.graphs import Filtrations
+from lhgudhi.topology.barcodes import Bars
+from lhgudhi.topology.cliques import count_cliques
+from lhgudhi.topology.collapse.edges import collapse_edges
+from lhgudhi.topology.merge_tree import merge_tree
+
+_EDGES_PER_CALL = 8192
+
+
+def flag_persistence(links: Filtrations, top: int, work: Work) -> Bars:
+    """The bars of flag filtrations in degrees 0 to `top`, without each one's oldest component."""
+    if top < 0:
+        return Bars.join([])
+    cores = collapse_edges(links, top)
+    # GUDHI's fast engine knows no vertex births, which matter in degree 0 alone.
+    deaths = np.append(cores.values, np.inf)[merge_tree(cores).killers]
+    pieces = _without_oldest(Bars.of(owners_of(cores.vertex_starts), 0, cores.births, deaths))
+    return Bars.join([pieces, *(_higher_bars(_cyclic_part(cores), top, work) if top > 0 else [])])
+
+
+def _without_oldest(pieces: Bars) -> Bars:
+    lasting = np.flatnonzero(pieces.deaths == np.inf)
+    lasting = lasting[np.lexsort((pieces.births[lasting], pieces.owners[lasting]))]
+    keep = np.ones(len(pieces.owners), bool)
+    keep[lasting[np.diff(pieces.owners[lasting], prepend=-1) > 0]] = False
+    return Bars(*(column[keep] for column in pieces))
+
+
+def _cyclic_part(cores: Filtrations) -> Filtrations:
+    """Without most dangling trees, which carry no cycle, and with vertices numbered across the union."""
+    offsets = np.repeat(cores.vertex_starts[:-1], np.diff(cores.edge_starts))
+    tails, heads, values, edge_starts = (
+        cores.tails + offsets,
+        cores.heads + offsets,
+        cores.values,
+        cores.edge_starts,
+    )
+    for _ in range(3):
+        degrees = np.bincount(np.concatenate([tails, heads]), minlength=len(cores.births))
+        keep = (degrees[tails] > 1) & (degrees[heads] > 1)
+        tails, heads, values, edge_starts = (
+            tails[keep],
+            heads[keep],
+            values[keep],
+            keep_values(edge_starts, keep),
+        )
+    used = degrees > 1
+    # Ripser is nearly twice as fast when vertices with few edges come first.
+    order = np.flatnonzero(used)
+    order = order[np.argsort(owners_of(cores.vertex_starts)[order].astype(np.int64) << 32 | degrees[order])]
+    names = np.empty(len(used), np.int32)
+    names[order] = np.arange(len(order))
+    vertices = keep_values(cores.vertex_starts, used), cores.births[order]
+    return Filtrations(*vertices, edge_starts, names[tails], names[heads], values)
+
+
+def _higher_bars(cores: Filtrations, top: int, work: Work) -> Iterator[Bars]:
+    from gudhi.sklearn.rips_persistence import RipsPersistence
+    from scipy.sparse import coo_matrix
+
+    if not len(cores.values):
+        return
+    top = _affordable_degree(cores, top, work.max_simplices)
+    codes, owners, values = np.arange(1.0, len(cores.values) + 1), owners_of(cores.edge_starts), cores.values
+    engine = RipsPersistence(
+        list(range(1, top + 1)),
+        input_type="distance coo_matrix",
+        num_collapses=0,
+        homology_coeff_field=work.field,
+    )
+    unions = []
+    # The engine packs a simplex into 128 bits, which a big union would overflow in high degrees.
+    for part in spans(np.diff(cores.edge_starts), _EDGES_PER_CALL if top <= 6 else 1):
+        edges = slice(cores.edge_starts[part.start], cores.edge_starts[part.stop])
+        first, size = (
+            cores.vertex_starts[part.start],
+            int(np.ptp(cores.vertex_starts[[part.start, part.stop]])),
+        )
+        if edges.stop > edges.start:
+            ends = cores.tails[edges] - first, cores.heads[edges] - first
+            unions.append(coo_matrix((codes[edges], ends), shape=(size, size)))
+    with joblib.parallel_config(backend="sequential"):  # or a Dask worker would pass the work on
+        found = engine.fit_transform(unions)
+    for degree, diagrams in enumerate(zip(*found), 1):
+        yield _decode(np.concatenate(diagrams), degree, owners, values)
+
+
+def _affordable_degree(cores: Filtrations, top: int, budget: int) -> int:
+    """The highest degree up to `top` that can hold a bar. Refuses a core with too many simplices."""
+    forward = np.bincount(np.minimum(cores.tails, cores.heads), minlength=len(cores.births))
+    if top <= 3:
+        bounds = np.bincount(owners_of(cores.vertex_starts), (forward + 1.0) ** (top + 1))
+        if bounds.max() <= budget:
+            return top
+    counts = count_cliques(cores.vertex_starts, cores.tails, cores.heads, top + 2, budget)
+    for link in np.flatnonzero(counts.sum(axis=1) > budget):
+        raise LinkTooLarge(link)
+    return min(top, int(np.flatnonzero(counts.any(axis=0))[-1]) - 1)
+
+
+def cell_persistence(owners: Array, cells: Array, values: Array, top: int, work: Work) -> Bars:
+    """The same for complexes given simplex by simplex: rows of vertices, padded with -1, that no two share."""
+    import gudhi
+
+    if top < 0 or not len(values):
+        return Bars.join([])
+    # A face comes before its cofaces, so a stable sort keeps the codes a filtration.
+    order = np.lexsort((values, owners))
+    codes, cells, owners, values = np.arange(1.0, len(order) + 1), cells[order], owners[order], values[order]
+    tree, sizes = gudhi.SimplexTree(), (cells >= 0).sum(axis=1)
+    for size in range(1, sizes.max() + 1):
+        tree.insert_batch(cells[sizes == size, :size].T, codes[sizes == size])
+    tree.compute_persistence(work.field, persistence_dim_max=tree.dimension() <= top)
+    degrees = range(min(top, tree.dimension()) + 1)
+    pieces, *rest = (_decode(tree.persistence_intervals_in_dimension(d), d, owners, values) for d in degrees)
+    return Bars.join([_without_oldest(pieces), *rest])
+
+
+def _decode(diagram: Array, degree: int, owners: Array, values: Array) -> Bars:
+    births, deaths = (np.minimum(diagram.reshape(-1, 2), len(values) + 1).astype(np.int64) - 1).T
+    return Bars.of(owners[births], degree, values[births], np.append(values, np.inf)[deaths])

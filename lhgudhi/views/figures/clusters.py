@@ -1,0 +1,142 @@
+"""Figures of whole clusterings: the merge tree, the comparison, stability. Each takes and returns an `Axes`."""
+
+from typing import Any
+
+import numpy as np
+
+from lhgudhi._runtime import checks
+from lhgudhi.estimators.clustering import PersistentLocalClustering
+from lhgudhi.experiments.comparison import Comparison
+from lhgudhi.experiments.stability import Stability
+from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, expect, short, titled, unit
+
+STABILITY_PANELS = "labels", "clusters", "barcodes", "heights", "betti"
+
+
+def plot_merge_tree(model: PersistentLocalClustering | Comparison, n_leaves: int = 40, ax: Any = None) -> Any:
+    """The merge tree among the points that merge first; at most a third of them come from one cluster."""
+    from scipy.cluster.hierarchy import dendrogram, linkage
+
+    from lhgudhi.topology.single_linkage import merge_heights
+
+    expect(model, PersistentLocalClustering, Comparison)
+    model = model.persistent if isinstance(model, Comparison) else model
+    rows, merges, count = model._rows, model.linkage_, checks.integer("n_leaves", n_leaves, 2, 500)
+    if len(rows) < 2:
+        raise ValueError("one point has no merge tree")
+    early = merges[:, :2].astype(int).ravel()
+    early, seen, ranks = early[early < len(rows)], dict.fromkeys(model.labels_, 0), []
+    for label in model.labels_[early]:
+        seen[label] += 1
+        ranks.append(seen[label] > count // 3)
+    leaves = early[np.argsort(ranks, kind="stable")[:count]]
+    tree = linkage(merge_heights(merges, *leaves[np.array(np.triu_indices(len(leaves), 1))]))
+    members = list(leaves)
+    for left in tree[:, 0]:
+        members.append(members[int(left)])
+    sizes = np.bincount(model.labels_[leaves])
+    clusters = np.flatnonzero(sizes > 1).tolist()
+
+    def colour(row: int) -> str:
+        return COLOURS[clusters.index(model.labels_[row]) % 6] if sizes[model.labels_[row]] > 1 else GREY
+
+    def branch(node: int) -> str:
+        return colour(members[node]) if tree[node - len(leaves), 2] <= model.tolerance_ else GREY
+
+    ax = axes(ax, (7, 1.5 + 0.17 * len(leaves)))
+    order = dendrogram(tree, orientation="right", no_labels=True, link_color_func=branch, ax=ax)["leaves"]
+    places, shown = 5 + 10 * np.arange(len(order)), leaves[order]
+    ax.set_yticks(places, [short(rows.name(row)) for row in shown], size=8, **PLAIN)
+    ax.scatter(np.zeros(len(shown)), places, s=14, c=list(map(colour, shown)), zorder=3)
+    ax.axvline(model.tolerance_, color="black", linewidth=0.8, linestyle="--", label="tolerance")
+    top = max(tree[:, 2].max(), min(model.tolerance_, float(np.ptp(model.window_)))) or 1
+    ax.set(xlabel=f"merge height ({unit(model)})", xlim=(-0.02 * top, 1.05 * top))
+    titled(
+        ax,
+        "Merge tree" + (f" of {len(leaves)} of the {len(rows):,} points" if len(leaves) < len(rows) else ""),
+    )
+    return ax
+
+
+def plot_comparison(both: Comparison, ax: Any = None) -> Any:
+    """How the fixed-ε result changes across the window."""
+    expect(both, Comparison)
+    ax, frame = axes(ax), both.across_window
+    if frame.empty:
+        raise ValueError("this comparison was made with n_scales=0, so it has no scales to show")
+    names = {
+        "ari_with_fixed": "agreement with the chosen ε (ARI)",
+        "ari_with_persistent": "agreement with persistent clusters (ARI)",
+        "singleton_share": "share of points that are alone",
+        "betti_changed": "share whose Betti numbers changed",
+    }
+    for (column, name), colour, marker in zip(names.items(), COLOURS, "os^d"):
+        ax.plot(frame.index, frame[column], color=colour, marker=marker, label=name)
+    if np.isfinite(both.fixed.epsilon_):
+        ax.axvline(both.fixed.epsilon_, color=GREY, linestyle="--", label="chosen ε")
+    ax.set(
+        xlabel=f"ε ({unit(both)})",
+        ylabel="index or share",
+        ylim=(-0.05, 1.05),
+        title="Fixed-ε clusters across the window",
+    )
+    ax.legend(frameon=False, fontsize=8, loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=2)
+    return ax
+
+
+def plot_stability(result: Stability, panel: str = "labels", ax: Any = None) -> Any:
+    """Means over the trials, with a band of one standard deviation.
+
+    `panel` is "labels", "clusters", "barcodes", "heights" or "betti".
+    """
+    expect(result, Stability)
+
+    def both_methods(figure: str) -> list[tuple[str, str, str, str]]:
+        return [
+            (f"{figure}_{method}{ending}", name + note, colour, line)
+            for method, name, colour in [
+                ("fixed", "fixed ε", COLOURS[1]),
+                ("persistent", "persistent", COLOURS[0]),
+            ]
+            for ending, note, line in [("", "", "o-"), ("_averaged", ", averaged over its parameter", "s:")]
+        ]
+
+    def bounded(shift: str, bound: str, name: str) -> list[tuple[str, str, str, str]]:
+        return [(shift, "largest shift", COLOURS[0], "o-"), (bound, f"bound {name}", "black", "^--")]
+
+    title, quantity, curves = {
+        "labels": ("Labels under noise", "adjusted Rand index with the clean labels", both_methods("ari")),
+        "clusters": ("Clusters under noise", "number of clusters", both_methods("clusters")),
+        "barcodes": (
+            "Barcodes under noise",
+            f"bottleneck distance ({unit(result)})",
+            bounded("barcode_shift", "t", "t"),
+        ),
+        "heights": (
+            "Merge heights under noise",
+            f"shift ({unit(result)})",
+            bounded("height_shift", "height_bound", "2t"),
+        ),
+        "betti": (
+            "Betti numbers under noise",
+            "share of points that changed",
+            [("betti_changed", "fixed ε", COLOURS[1], "o-")],
+        ),
+    }[checks.choice("panel", panel, STABILITY_PANELS)]
+    ax, summary = axes(ax), result.summary.sort_index()
+    for column, name, colour, line in curves:
+        mean, spread = summary[column], summary[f"{column}_std"]
+        if mean.notna().any():
+            ax.plot(summary.index, mean, line, color=colour, label=name, markersize=4)
+            ax.fill_between(
+                summary.index, mean - spread, mean + spread, color=colour, alpha=0.12, linewidth=0
+            )
+    kinds = {
+        "move": f"noise ({unit(result)})",
+        "gaussian": "deviation of each coordinate",
+        "drop": "share of points dropped",
+    }
+    ax.set(xlabel=kinds.get(result.parameters["kind"], "level of noise"), ylabel=quantity, title=title)
+    ax.set_ylim(min(0, ax.get_ylim()[0]), 1.03 if panel in ("labels", "betti") else 1.05 * ax.get_ylim()[1])
+    ax.legend(frameon=False, fontsize=8)
+    return ax

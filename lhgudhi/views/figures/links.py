@@ -1,0 +1,169 @@
+"""Figures of one word: its link, its barcode, its Betti numbers. Each takes and returns an `Axes`."""
+
+from typing import Any
+
+import numpy as np
+
+from lhgudhi._runtime import checks
+from lhgudhi._runtime.arrays import Array, components
+from lhgudhi.estimators.fixed import Sweep
+from lhgudhi.views.figures.link_layout import link_layout
+from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, expect, label_points, short, titled, unit
+from lhgudhi.words.explanation import Explanation
+
+_MOST_BARS = 40
+
+
+def draw_graph(
+    ax: Any, positions: Array, edges: Array, colours: list[str], words: list[Any], order: Any
+) -> None:
+    """A graph whose vertices in `order` are labelled, as far as there is room."""
+    from matplotlib.collections import LineCollection
+
+    ax.add_collection(
+        LineCollection(
+            list(positions[edges]), colors=GREY, linewidths=0.7, alpha=min(0.8, 8 / np.sqrt(len(edges) + 1))
+        )
+    )
+    ax.scatter(*positions.T, c=colours or None, s=42, zorder=3, edgecolors="white", linewidths=0.6)
+    ax.set(xlim=(-0.12, 1.12), ylim=(-0.08, 1.08))
+    ax.set_axis_off()
+    label_points(ax, positions[list(order)], [words[place] for place in order])
+
+
+def plot_link(explanation: Explanation, highlight: Any = "components", ax: Any = None) -> Any:
+    """The link at ε as a labelled graph.
+
+    `highlight` is "components", "loops", the index of one of `explanation.cycles`, or a loop of words.
+    """
+    expect(explanation, Explanation)
+    size, edges = explanation._graph()
+    positions = link_layout(size, edges, np.ones(len(edges)))
+    words, loops = explanation.neighbors[:size], _loops(explanation, highlight)
+    if missing := [word for loop in loops for word in loop if word not in words]:
+        raise ValueError(f"{missing[0]!r} is not in the link at this scale")
+    loops, labels = [[words.index(word) for word in loop] for loop in loops], components(size, *edges.T)
+    ax = axes(ax, (7.5, 5.5))
+    colours = [GREY if loops else COLOURS[label % len(COLOURS)] for label in labels]
+    for number, loop in enumerate(loops):
+        colour = COLOURS[(number + 1) % len(COLOURS)]
+        ax.plot(
+            *positions[[*loop, loop[0]]].T,
+            color=colour,
+            linewidth=2.5,
+            linestyle=["-", "--", ":"][number % 3],
+            zorder=2,
+        )
+        colours = [colour if place in loop else old for place, old in enumerate(colours)]
+    title = f"Link of “{short(explanation.word)}” at ε = {explanation.epsilon:.4g}{explanation.unit}"
+    ax.set_title(title + ("" if size else ": empty"), **PLAIN)
+    marked, sizes = {place for loop in loops for place in loop}, np.bincount(labels)[labels]
+    draw_graph(
+        ax,
+        positions,
+        edges,
+        colours,
+        words,
+        sorted(range(size), key=lambda p: (p not in marked, sizes[p]))[:80],
+    )
+    return ax
+
+
+def _loops(explanation: Explanation, highlight: Any) -> list[list[Any]]:
+    if isinstance(highlight, str):
+        return (
+            explanation.cycles
+            if checks.choice("highlight", highlight, ("components", "loops")) == "loops"
+            else []
+        )
+    if np.iterable(highlight):
+        return [list(highlight)]
+    if not explanation.cycles:
+        raise ValueError("the link has no loop at this scale")
+    return [explanation.cycles[checks.integer("highlight", highlight, 0, len(explanation.cycles) - 1)]]
+
+
+def plot_barcode(explanation: Explanation, ax: Any = None) -> Any:
+    """The 40 longest bars of degree 1 and more, with the words that begin and end each."""
+    expect(explanation, Explanation)
+    last = explanation._last_scale()
+    bars = [bar for bar in explanation.bars if bar.degree]
+    shown = sorted(
+        sorted(bars, key=lambda bar: bar.birth - min(bar.death, last))[:_MOST_BARS], key=lambda bar: bar[:3]
+    )
+    ax = axes(ax, (8, 1.8 + 0.22 * len(shown)))
+    ax.use_sticky_edges = False
+    for degree in sorted({bar.degree for bar in shown}):
+        rows, births, deaths = np.array(
+            [(row, *bar[1:3]) for row, bar in enumerate(shown) if bar.degree == degree]
+        ).T
+        colour = COLOURS[(degree - 1) % len(COLOURS)]
+        ax.barh(
+            rows,
+            np.minimum(deaths, last) - births,
+            0.55,
+            births,
+            color=colour,
+            edgecolor=colour,
+            label=f"degree {degree}",
+        )
+        ax.plot(np.full(np.isinf(deaths).sum(), last), rows[np.isinf(deaths)], ">", color=colour)
+    for side, causes in (ax, "begins"), (ax.secondary_yaxis("right"), "ends"):
+        side.set_yticks(
+            range(len(shown)),
+            [" – ".join(short(word, 16) for word in getattr(bar, causes)) for bar in shown],
+            size=8,
+            **PLAIN,
+        )
+        side.set_ylabel(f"{causes} with")
+    if explanation.epsilon <= last:
+        ax.axvline(
+            explanation.epsilon,
+            color="black",
+            linewidth=0.8,
+            linestyle="--",
+            label=f"ε = {explanation.epsilon:.4g}{explanation.unit}",
+        )
+    part = f" (the longest {len(shown)} of {len(bars)})" if len(shown) < len(bars) else ""
+    titled(ax, f"Local barcode of “{short(explanation.word)}”{part if bars else ': no bars'}")
+    ax.set(xlabel=f"ε ({unit(explanation)})", ylim=(max(len(shown), 1) - 0.4, -0.6))
+    ax.grid(axis="y", linewidth=0.4, alpha=0.4)
+    ax.set_axisbelow(True)
+    return ax
+
+
+def plot_betti(result: Explanation | Sweep, word: Any = None, ax: Any = None) -> Any:
+    """Local Betti numbers over ε: of an explained word, of one word of a sweep, or a sweep's means."""
+    from matplotlib.ticker import MaxNLocator
+
+    expect(result, Explanation, Sweep)
+    ax = axes(ax)
+    if isinstance(result, Explanation):
+        last, word = result._last_scale(), result.word
+        first = min(result.distances, default=last)
+        margin = ((last - first) or abs(last) or 1) / 20
+        ends = [end for bar in result.bars for end in bar[1:3] if first <= end <= last]
+        scales = np.unique(
+            [first - margin if len(result.distances) else last, *ends, min(last + margin, result.horizon)]
+        )
+        columns = [result.at(scale).betti for scale in scales]
+        betti = np.array(
+            [np.pad(column, (0, max(map(len, columns)) - len(column))) for column in columns], float
+        )
+    else:
+        order = np.argsort(result.epsilons)
+        scales, betti = (
+            result.epsilons[order],
+            (result.betti.mean(axis=1) if word is None else result[word]["betti"])[order],
+        )
+    for degree, numbers in enumerate(betti.T):
+        # Lower degrees are wider, so that a curve shows from under those that coincide with it.
+        style: dict[str, Any] = {"linewidth": max(1, 3.8 - 1.2 * degree), "drawstyle": "steps-post"}
+        if isinstance(result, Sweep):
+            style = {"marker": "so^v"[degree % 4], "markersize": max(3, 8 - 1.5 * degree)}
+        colour = COLOURS[(degree - 1) % len(COLOURS)] if degree else GREY
+        ax.plot(scales, numbers, color=colour, label=f"degree {degree}", **style)
+    ax.set(xlabel=f"ε ({unit(result)})", ylabel="mean Betti number" if word is None else "Betti number")
+    ax.yaxis.set_major_locator(MaxNLocator(6, integer=word is not None, min_n_ticks=1))
+    titled(ax, "Local homology over all points" if word is None else f"Local homology of “{short(word)}”")
+    return ax

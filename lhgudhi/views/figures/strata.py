@@ -1,0 +1,136 @@
+"""Point clouds and complexes in two or three dimensions, coloured by kind or stratum."""
+
+from typing import Any
+
+import numpy as np
+
+from lhgudhi._runtime import checks
+from lhgudhi._runtime.arrays import Array
+from lhgudhi.data.numbers import as_matrix
+from lhgudhi.estimators.annulus import AnnulusHomology
+from lhgudhi.estimators.strata import Strata
+from lhgudhi.views.figures.style import COLOURS, GREY, axes, expect
+
+_KIND_COLOURS = {"regular": COLOURS[5], "boundary": COLOURS[6], "singular": COLOURS[1], "undetermined": GREY}
+
+
+def plot_strata(
+    result: AnnulusHomology | Strata, points: Any = None, color_by: str = "auto", ax: Any = None
+) -> Any:
+    """The points of an `AnnulusHomology` by "kind", "stratum" or "dimension", or the simplices of `stratify`.
+
+    `points` are the coordinates to draw, by default the fitted ones; for a complex, row i is vertex i. More
+    than three axes are reduced to their principal components. A 2D `ax` takes the first two.
+    """
+    expect(result, AnnulusHomology, Strata)
+    allowed = ("auto", "stratum", "dimension", *(["kind"] if isinstance(result, AnnulusHomology) else []))
+    color_by = checks.choice("color_by", color_by, allowed)
+    if (
+        points is None
+        and isinstance(result, AnnulusHomology)
+        and result._cloud.twins
+        and result.metric_ != "precomputed"
+    ):
+        points = result._cloud.twins.space.given
+    if points is None:
+        raise ValueError("this result has no coordinates of its own: pass points")
+    places, names = _coordinates(as_matrix(getattr(points, "vectors", points), "points"))
+    ax = axes(ax, (7, 6), projection="3d" if len(names) == 3 else None)
+    if ax.name == "3d":
+        places = np.pad(places, [(0, 0), (0, 3 - places.shape[1])])
+        ax.set_zlabel([*names, "z"][2])
+    else:
+        places = places[:, :2]
+    if isinstance(result, Strata):
+        _draw_complex(ax, result, places, "stratum" if color_by == "auto" else color_by)
+    else:
+        _draw_cloud(ax, result, places, "kind" if color_by == "auto" else color_by)
+    ax.set(xlabel=names[0], ylabel=names[1], aspect="equal")
+    ax.locator_params(nbins=4)
+    # The pad is in font sizes, so the legend clears the axis label however flat the axes are.
+    ax.legend(
+        frameon=False, fontsize=9, loc="upper center", bbox_to_anchor=(0.5, 0), borderaxespad=4, ncols=3
+    )
+    return ax
+
+
+def _coordinates(points: Array) -> tuple[Array, list[str]]:
+    if points.shape[1] <= 3:
+        points = np.pad(points, [(0, 0), (0, points.shape[1] == 1)])
+        return points, list("xyz"[: points.shape[1]])
+    centred = points - points.mean(axis=0)
+    return centred @ np.linalg.eigh(centred.T @ centred)[1][:, :-4:-1], [f"component {n}" for n in (1, 2, 3)]
+
+
+def _named_colours(labels: Array, name: Any) -> dict[Any, tuple[str, str]]:
+    """The commonest labels get a colour each, and the rest share grey."""
+    values, counts = np.unique(labels, return_counts=True)
+    common = [value for value in values[np.argsort(-counts, kind="stable")] if value >= 0][: len(COLOURS)]
+    rest = "unknown" if len(common) == (values >= 0).sum() else "others"
+    return {
+        v: (name(v), COLOURS[common.index(v)]) if v in common else (rest, GREY) for v in [*common, *values]
+    }
+
+
+def _name_colours(ax: Any, styles: dict[Any, tuple[str, str]], places: Array) -> None:
+    """Empty lines, which give the legend one entry for each colour."""
+    for name, colour in dict.fromkeys(styles.values()):
+        ax.plot(*places[:0].T, "o", color=colour, label=name)
+
+
+def _draw_cloud(ax: Any, model: AnnulusHomology, places: Array, color_by: str) -> None:
+    if len(places) != len(model.kinds_):
+        raise ValueError(f"points has {len(places):,} rows, but {len(model.kinds_):,} were fitted")
+    labels = model._columns()[color_by]
+    if color_by == "kind":
+        styles = {kind: (kind, colour) for kind, colour in _KIND_COLOURS.items() if kind in labels}
+    elif color_by == "stratum":
+        styles = _named_colours(labels, lambda label: f"{label}: {model.kinds_[np.argmax(labels == label)]}")
+    else:
+        styles = _named_colours(labels, "dimension {}".format)
+    # One collection, so that a 3D view sorts all points by depth.
+    style = {"depthshade": False} if ax.name == "3d" else {}
+    sizes = np.where(model.kinds_ == "singular", 12, 4)
+    ax.scatter(
+        *places.T, c=[styles[label][1] for label in labels], s=sizes, linewidths=0, rasterized=True, **style
+    )
+    _name_colours(ax, styles, places)
+    ax.set_title(f"Points by {color_by}, radii {model.radii_[0]:.3g} and {model.radii_[1]:.3g}")
+
+
+def _draw_complex(ax: Any, strata: Strata, places: Array, color_by: str) -> None:
+    from matplotlib.collections import LineCollection, PolyCollection
+    from mpl_toolkits.mplot3d.art3d import Line3DCollection, Poly3DCollection
+
+    labels = (
+        np.arange(len(strata))
+        if color_by == "stratum"
+        else np.array([stratum.dimension for stratum in strata])
+    )
+    styles = _named_colours(
+        labels,
+        lambda n: f"{n}: dimension {strata[n].dimension}" if color_by == "stratum" else f"dimension {n}",
+    )
+    lines, faces = (
+        (Line3DCollection, Poly3DCollection) if ax.name == "3d" else (LineCollection, PolyCollection)
+    )
+    cells = [
+        (cell, styles[label][1], s.dimension)
+        for s, label in zip(strata, labels)
+        for cell in s.simplices
+        if len(cell) <= 3
+    ]
+    if not all(cell[0] >= 0 and cell[-1] < len(places) for cell, _, _ in cells):
+        raise ValueError(f"points needs a row for each vertex id, but has only rows 0 to {len(places) - 1}")
+    for size in 3, 2, 1:
+        if chosen := [entry for entry in cells if len(entry[0]) == size]:
+            simplices, colours, dimensions = zip(*chosen)
+            corners, own = places[np.array(simplices)], np.array(dimensions) == size - 1
+            if size == 1:
+                ax.scatter(*corners[:, 0].T, c=colours, s=np.where(own, 60, 5), zorder=3)
+            elif size == 2:
+                ax.add_collection(lines(corners, colors=colours, linewidths=np.where(own, 2.5, 0.5)))
+            else:
+                ax.add_collection(faces(corners, facecolors=colours, alpha=0.25, linewidths=0))
+    _name_colours(ax, styles, places)
+    ax.set_title(f"{strata.parameters['method'].capitalize()} strata")

@@ -1,0 +1,1 @@
+"""Questions about single words: their links and their senses."""

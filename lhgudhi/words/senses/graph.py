@@ -1,0 +1,163 @@
+"""The filtration around a word from which its sense candidates are read."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lhgudhi._runtime.archive import storable
+from lhgudhi._runtime.arrays import Array, owners_of
+from lhgudhi._runtime.blocks import Work
+from lhgudhi.data.cloud import Cloud
+from lhgudhi.estimators import engine
+from lhgudhi.geometry.graphs import Filtrations, Neighbours
+from lhgudhi.topology.branches import main_branches
+from lhgudhi.topology.collapse.edges import collapse_edges
+from lhgudhi.words.senses.contexts import unit_rows
+from lhgudhi.words.senses.sentences import forms
+
+_COMPONENTS_REMOVED = 3
+_MUTUAL = 20
+_SMOOTHING = 5
+_GROWTH = 0.4  # the share of the neighbours that count as near
+_ROUNDS = 5
+_FAR = 1e-4  # far words would blur a sense's direction, so they decide it only where it has no near ones
+_TIE = 1e-8  # degrees; edges that enter together are put in order of length within this
+
+
+class Candidate(NamedTuple):
+    """A sense in rows: its words, nearest first, their weights, which are in its branch, its bar and last edge."""
+
+    rows: Array
+    weights: Array
+    core: Array
+    bar: tuple[float, float]
+    edge: Array | None
+
+
+def centred_directions(cloud: Cloud) -> Array:
+    """Unit vectors without their mean and first principal components, which mostly tell frequency."""
+    space: Any = cloud.space
+    unit = space.coordinates(slice(None), np.float32)
+    if min(len(unit) - 1, unit.shape[1]) <= _COMPONENTS_REMOVED + 1:
+        raise ValueError(
+            "there are too few words or dimensions to remove three components: say preprocess=False"
+        )
+    unit -= unit.mean(axis=0, dtype=float).astype(np.float32)
+    leading = np.linalg.eigh((unit.T @ unit).astype(float))[1][:, -_COMPONENTS_REMOVED:].astype(np.float32)
+    unit -= unit @ leading @ leading.T
+    return unit / np.linalg.norm(unit, axis=1, keepdims=True)
+
+
+@storable("SenseGraph")
+@dataclass
+class SenseGraph:
+    """With `mutual`, the vocabulary's mutual neighbour graph and each point's `nearest`; without, the Rips link."""
+
+    cloud: Cloud
+    n_neighbors: int
+    n_senses: int
+    mutual: Neighbours | None = None
+    nearest: Array | None = None
+
+    @classmethod
+    def build(cls, cloud: Cloud, mutual: bool, n_neighbors: int, n_senses: int, work: Work) -> "SenseGraph":
+        if not mutual:
+            return cls(cloud, n_neighbors, n_senses)
+        around = engine.neighbourhoods(cloud, None, min(_MUTUAL, len(cloud) - 1), np.inf, work)[0]
+        tails, heads = owners_of(around.starts).astype(np.int64), around.members.astype(np.int64)
+        both = (tails < heads) & np.isin(heads * len(cloud) + tails, tails * len(cloud) + heads)
+        closest = around.members[np.lexsort((heads, around.distances, tails))]
+        nearest = closest[around.starts[:-1, None] + np.arange(min(_SMOOTHING, len(cloud) - 1))]
+        graph = Neighbours.graph(len(cloud), tails[both], heads[both], around.distances[both])
+        return cls(cloud, n_neighbors, n_senses, graph, nearest)
+
+    def _own_points(self, row: int) -> list[int]:
+        rows = self.cloud.rows
+        assert rows.vocabulary is not None
+        spellings = (spelt for form in forms(rows.words[row]) for spelt in (form, form.title(), form.upper()))
+        return rows.points[
+            [row, *(rows.vocabulary.rows[word] for word in spellings if word in rows.vocabulary.rows)]
+        ].tolist()
+
+    def filtrations(self, rows: Array) -> tuple[Neighbours, Array, Filtrations]:
+        """For some words: their neighbours but for their own forms, their horizons, and the filtrations."""
+        cloud, points = self.cloud, self.cloud.rows.points[rows]
+        around, horizons, _ = engine.neighbourhoods(cloud, points, self.n_neighbors, np.inf, Work(n_jobs=1))
+        own, keys = list(map(self._own_points, rows)), owners_of(around.starts).astype(np.int64) * len(cloud)
+        barred = [link * len(cloud) + point for link, forms_of in enumerate(own) for point in forms_of]
+        around = around.where(~np.isin(keys + around.members, barred))
+        births = around.distances if self.nearest is None else self._smoothed(around, horizons, own)
+        at_once = around._replace(distances=np.zeros(len(births)))
+        if self.mutual is None:
+            links = cloud.source.induced(at_once, horizons)
+        else:
+            links = self.mutual.induced(at_once, np.full(len(rows), np.inf))
+        firsts = np.repeat(links.vertex_starts[:-1], np.diff(links.edge_starts))
+        values = np.maximum(births[firsts + links.tails], births[firsts + links.heads])
+        values = (
+            np.maximum(values, links.values) if self.mutual is None else values
+        ) + _TIE / 180 * links.values
+        return around, horizons, collapse_edges(links._replace(births=births, values=values), 0)
+
+    def _smoothed(self, around: Neighbours, horizons: Array, own: list[list[int]]) -> Array:
+        """The mean angle to each neighbour and to its own nearest words, so that a stray word enters late."""
+        assert self.nearest is not None
+        angles, births = np.full(len(self.cloud), np.inf), around.distances.copy()
+        for first, last, horizon, forms_of in zip(around.starts, around.starts[1:], horizons, own):
+            members, distances = around.members[first:last], around.distances[first:last]
+            angles[members], angles[forms_of] = distances, np.nan
+            others = np.minimum(angles[self.nearest[members]], horizon)
+            counted = ~np.isnan(others)
+            births[first:last] = (distances + others.sum(axis=1, where=counted)) / (1 + counted.sum(axis=1))
+            angles[members] = angles[forms_of] = np.inf
+        return births
+
+    def candidates(self, rows: Array) -> Iterator[list[Candidate]]:
+        """The senses of each of some words."""
+        around, horizons, links = self.filtrations(rows)
+        founders, killers, ranks = main_branches(links, horizons, self.n_senses, 2 * _TIE)
+        names = self.cloud.rows.distinct[around.members]
+        for link, (first, last) in enumerate(zip(around.starts, around.starts[1:])):
+            places = first + np.lexsort((around.members[first:last], around.distances[first:last]))
+            groups, weights = ranks[places], horizons[link] - around.distances[places] + 1e-6
+            if self.mutual is not None and last > first:
+                groups, weights = self._grown(rows[link], around.members[places], groups, weights)
+            found = []
+            for rank, (founder, edge) in enumerate(zip(founders[link][founders[link] >= 0], killers[link])):
+                bar = (
+                    float(links.births[founder]),
+                    np.inf if edge < 0 else round(float(links.values[edge]), 7),
+                )
+                ends = None if edge < 0 else names[[first + links.tails[edge], first + links.heads[edge]]]
+                chosen = places[groups == rank]
+                found.append(
+                    Candidate(names[chosen], weights[groups == rank], ranks[chosen] == rank, bar, ends)
+                )
+            yield found
+
+    def _grown(self, row: int, members: Array, groups: Array, weights: Array) -> tuple[Array, Array]:
+        """Near neighbours outside every branch join the most similar one, by k-means with the branches held fixed."""
+        space: Any = self.cloud.space
+        near = min(len(members), math.ceil(_GROWTH * self.n_neighbors))
+        unit, word = space.coarse[0][members[:near]], space.coarse[0][self.cloud.rows.points[row]]
+        held = groups == np.arange(groups.max() + 1)[:, None]
+        seeds = (held * weights).astype(np.float32) @ space.coarse[0][members]
+        free, sums, groups = groups[:near] < 0, seeds, groups.copy()
+        for _ in range(_ROUNDS):
+            centres = unit_rows(sums - np.outer(sums @ word, word))
+            groups[:near][free] = (unit @ centres.T).argmax(axis=1)[free]
+            sums = (groups[:near] == np.arange(len(held))[:, None]).astype(np.float32) @ unit + _FAR * seeds
+        weights = _FAR * weights
+        weights[:near] += 1
+        return groups, weights
+
+    def leading_rows(self, block: tuple[slice, int]) -> Array:
+        band, count = block
+        found = np.full((band.stop - band.start, self.n_senses, count), -1, np.int32)
+        for senses, candidates in zip(found, self.candidates(np.arange(band.start, band.stop))):
+            for rows, candidate in zip(senses, candidates):
+                rows[: len(candidate.rows)] = candidate.rows[:count]
+        return found
