@@ -1,4 +1,4 @@
-"""Exact stratifications, their files, their figures and their command."""
+"""Exact stratifications, against their definitions."""
 
 import json
 import pickle
@@ -16,7 +16,7 @@ from oracles import PROJECTIVE_PLANE, cells_of, closure, component_labels, star_
 
 import lhgudhi as lh
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 METHODS = "canonical", "sheaf"
 
 # The definitions, word for word
@@ -202,67 +202,6 @@ def test_saving_and_export(strata, tmp_path):
     assert written["parameters"]["method"] == "sheaf"
     strata.to_csv(tmp_path / "s.csv")
     assert pd.read_csv(tmp_path / "s.csv", converters={"simplex": json.loads}).values.tolist() == expected
-
-
-@pytest.mark.parametrize("axes", [2, 3, 5])
-@pytest.mark.parametrize("projection", [None, "3d"])
-def test_figure_of_a_complex(strata, axes, projection):
-    points = np.random.default_rng(0).normal(size=(6, axes))
-    ax = lh.plot_strata(strata, points, "dimension", Figure().add_subplot(projection=projection))
-    ax.figure.draw_without_rendering()
-    assert sorted(ax.get_legend_handles_labels()[1]) == ["dimension 0", "dimension 1", "dimension 2"]
-
-
-def test_figure_of_a_complex_needs_every_vertex(strata):
-    with pytest.raises(ValueError, match="pass points"):
-        lh.plot_strata(strata)
-    with pytest.raises(ValueError, match="a row for each vertex"):
-        lh.plot_strata(strata, np.eye(3), ax=Figure().add_subplot())
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "0 1 2\n2 10\n",
-        "\ufeff0,1,2\r\n\r\n2,10,\r\n",
-        "# a comment\n[0, 1, 2]  # another\n(2, 10)",
-        "a;b;c\n0;1;2.0\n2;10;\n",
-        "```\n0\t1\t2\n2\t10\n```\n",
-        "0.000e+00 1.000e+00 2.000e+00\n2.000e+00 1.000e+01\n",
-    ],
-)
-def test_command_reads_simplex_lists(command, tmp_path, text):
-    (tmp_path / "in.txt").write_bytes(text.encode())
-    status, output, _ = command(
-        "strata", tmp_path / "in.txt", "--method", "sheaf", "--out", tmp_path / "s.lhg"
-    )
-    assert status == 0 and "sheaf strata" in output
-    assert lh.load(tmp_path / "s.lhg") == lh.stratify(tree_of(closure([(0, 1, 2), (2, 10)])), "sheaf")
-
-
-@pytest.mark.parametrize(
-    "text, message",
-    [
-        ("", "lists no simplices"),
-        ("0 1\n1 2 0.5", "line 2: a simplex is a list of whole numbers"),
-        ("-1 0", "line 1: a simplex is"),
-        ("0 1.000", "line 1: a simplex is"),
-        ("0 4294967296", "line 1: a simplex is"),
-        ("0 1e999", "line 1: a simplex is"),
-        ("NA,1,2\n0,1,3", "line 1: a simplex is"),
-        ("0,1,#N/A", "line 1: a simplex is"),
-        ("0 1 1", "repeats a vertex"),
-        ("OFF\n3 1 0", "OFF mesh"),
-        ("0 1 2 3 4 5 6", "more than --max-simplices"),
-        (" ".join(map(str, range(80))), "more than --max-simplices"),
-    ],
-)
-def test_command_refuses_bad_lists(command, tmp_path, text, message):
-    (tmp_path / "in.txt").write_text(text)
-    status, _, errors = command(
-        "strata", tmp_path / "in.txt", "--method", "canonical", "--max-simplices", 100
-    )
-    assert status == 1 and message in errors
 
 
 def test_the_guide_runs(tmp_path, monkeypatch):

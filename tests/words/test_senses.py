@@ -1,7 +1,6 @@
-"""Sense candidates, tagging, edits, the figure and the command."""
+"""Sense candidates, tagging and edits."""
 
 import csv
-import json
 import pickle
 import runpy
 from pathlib import Path
@@ -342,60 +341,13 @@ def test_unusable_vocabularies_are_refused():
         lh.WordSenses(preprocess=True).fit(random_words(list("abcdefg"), 3))
 
 
-def test_the_figure_gives_each_sense_a_colour(model):
-    ax = lh.plot_senses(model.rename("bank", 1, "$\\river$"), "bank", 3, Figure().add_subplot())
-    assert {text.get_text() for text in ax.texts} == {w for s in model.senses("bank") for w in s.words[:3]}
-    assert np.unique(ax.collections[1].get_facecolors(), axis=0, return_counts=True)[1].tolist() == [3, 3]
-    assert "$\\river$" in ax.get_legend().get_texts()[1].get_text()
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
-@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-def test_the_command_tags_a_text_file(command, tmp_path, encoding, ending):
-    file, out = tmp_path / "sentences.txt", tmp_path / "tags.csv"
-    file.write_bytes(ending.join([MONEY, "", " \t", f"{RIVER} ", "[/b] qzx", ""]).encode(encoding))
-    status, printed, _ = command(
-        "senses", "sample:bank", "bank", "--n-senses", 2, "--sentences", file, "-o", out
-    )
-    assert status == 0 and "[/b] qzx" in printed
-    rows = pd.read_csv(out)[["line", "sense", "sentence"]].to_numpy().tolist()
-    assert rows == [[1, 0, MONEY], [4, 1, RIVER], [5, -1, "[/b] qzx"]]
-
-
-def test_the_command_writes_every_format_with_markup_words(command, bank, tmp_path):
-    marked = {"bank": "[/bank]", "river": "[red]$\\x$<b>"}
-    lines = (" ".join([marked.get(word, word), *map(str, bank[word])]) for word in bank)
-    (tmp_path / "words.txt").write_text("\n".join(lines))
-    outs = [f"--out={tmp_path}/out.{ending}" for ending in ("csv", "json", "lhg", "svg")]
-    status, printed, _ = command("senses", tmp_path / "words.txt", "[/bank]", *outs)
-    assert status == 0 and all(word in printed for word in marked.values())
-    words = [", ".join(sense.words) for sense in lh.load(tmp_path / "out.lhg").senses("[/bank]")]
-    assert [row["words"] for row in json.loads((tmp_path / "out.json").read_text())["rows"]] == words
-    assert pd.read_csv(tmp_path / "out.csv")["words"].tolist() == words
-    assert "<svg" in (tmp_path / "out.svg").read_text()
-
-
-def test_the_command_explains_its_refusals(command, tmp_path):
-    (blank := tmp_path / "blank.csv").write_text("\n \n")
-    for arguments, message in [
-        (["bamk"], "'bamk' is not among"),
-        (["bank", "--sentences", blank], "has no sentences"),
-        (["bank", "--sentences", tmp_path / "absent.txt"], "absent.txt"),
-        (["bank", "--sentences", blank, "--out", blank], "overwrite"),
-        (["bank", "--refine"], "--sentences"),
-        (["bank", "--n-senses", 0], "--n-senses"),
-    ]:
-        status, _, errors = command("senses", "sample:bank", *arguments)
-        assert status == 1 and message in errors
-
-
 def test_the_evaluation_scores_every_method(tmp_path, capsys):
     texts = {"money": [MONEY, "bank credit", "bank deposit"], "river": [RIVER, "bank river", "bank shore"]}
     rows = [
         ("bank", part, sense, text) for part in ("train", "test") for sense in texts for text in texts[sense]
     ]
     pd.DataFrame(rows, columns=["word", "part", "sense", "text"]).to_csv(tmp_path / "a.tsv", sep="\t")
-    script = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "evaluate_senses.py"))
+    script = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "evaluate_senses.py"))
     script["main"]("sample:bank", tmp_path / "a.tsv")
     printed = capsys.readouterr().out
     assert "| one cluster | 0.000 | 0.500 |" in printed

@@ -5,7 +5,6 @@ import networkx as nx
 import numpy as np
 import pytest
 from kepler import kepler_graph, own_graph
-from matplotlib.figure import Figure
 from sklearn.cluster import DBSCAN, AgglomerativeClustering, KMeans
 
 import lhgudhi as lh
@@ -119,28 +118,3 @@ def test_a_map_is_the_same_for_any_n_jobs_and_after_saving(words, model, tmp_pat
 def test_bad_options_are_named(words, options, cause):
     with pytest.raises(ValueError, match=cause):
         lh.WordMapper(**options).fit(words)
-
-
-def test_figures_show_the_map_and_its_diagnostics(words, model):
-    for color_by in "frequency", "component", "homology":
-        ax = lh.plot_map(model, color_by, n_labels=20, ax=Figure().add_subplot())
-        assert np.array_equal(ax.collections[0].get_offsets(), model.positions_)
-        assert ax.texts and {text.get_text() for text in ax.texts} <= set(words.words)
-    assert (
-        "exponent -0.9"
-        in lh.plot_frequency_law(counted(words), Figure().add_subplot()).get_legend().texts[1].get_text()
-    )
-    assert (
-        sum(bar.get_height() for bar in lh.plot_distances(words, Figure().add_subplot()).patches) == 499_500
-    )
-    assert len(lh.plot_continuity(model, Figure().add_subplot()).collections[0].get_offsets()) == 4995
-    with pytest.raises(ValueError, match="no counts"):
-        lh.plot_frequency_law(words)
-
-
-def test_the_command_never_overwrites_its_default_page(command, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "map.html").write_text("mine")
-    status, out, _ = command("map", "--limit", 300, "--diagnostics", "checks.png")
-    assert status == 0 and "map-2.html" in out and (tmp_path / "map.html").read_text() == "mine"
-    assert (tmp_path / "checks.png").stat().st_size > 1000

@@ -12,7 +12,7 @@ from oracles import betti_at, cells_of, component_labels, distances, rips_tree, 
 
 import lhgudhi as lh
 
-EXAMPLE = Path(__file__).parents[1] / "examples" / "reproduce_paper.py"
+EXAMPLE = Path(__file__).parents[2] / "examples" / "reproduce_paper.py"
 LARGEST_SCALE = {"skipgram": 81, "glove": 74}
 both_clouds = pytest.mark.parametrize("dataset", list(LARGEST_SCALE))
 

@@ -1,9 +1,6 @@
-import json
-
 import gudhi
 import numpy as np
 import oracles
-import pandas as pd
 import pytest
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import cdist
@@ -134,40 +131,6 @@ def test_persistent_labels_resist_noise_better_on_the_papers_clouds(paper_clouds
     assert result.trials["bounds_hold"].all()
 
 
-def test_certified_pairs_and_bars_survive_the_worst_changes():
-    D, t, rng = oracles.distances(POINTS), 0.015, np.random.default_rng(0)
-    model = lh.PersistentLocalClustering(tolerance=0.12, metric="precomputed").fit(D)
-    promise, heights = model.certify(t), oracles.merge_heights(model.linkage_)
-    verdicts = np.array([[promise.pair(i, j) for j in range(45)] for i in range(45)])
-    assert np.array_equal(verdicts == "together", heights <= 0.12 - 2 * t)
-    assert np.array_equal(verdicts == "apart", heights > 0.12 + 2 * t)
-    assert set(verdicts[np.triu_indices(45, 1)]) == {"together", "apart", "undecided"} and len(promise.bars)
-    for _ in range(8):
-        change = np.triu(rng.choice([-t, t], D.shape), 1)
-        moved = lh.PersistentLocalClustering(model.window_, 0.12, metric="precomputed")
-        labels = moved.fit_predict(D + change + change.T)
-        same = labels[:, None] == labels
-        assert same[verdicts == "together"].all() and not same[verdicts == "apart"].any()
-        assert promise.admits(labels)
-        for point, degree, *ends in promise.bars.itertuples():
-            assert np.abs(moved.barcodes_[point][degree] - ends).max(axis=1).min() <= t + 1e-12
-    assert not promise.admits(np.arange(45)) and not promise.admits(np.zeros(45))
-    with pytest.raises(ValueError, match="45"):
-        promise.admits([0, 1])
-
-
-def test_a_certificate_is_saved_and_exported(tmp_path):
-    promise = lh.PersistentLocalClustering().fit(lh.load_embedding("sample:bank")).certify(0.1)
-    promise.save(tmp_path / "c.lhg")
-    promise.to_csv(tmp_path / "c.csv")
-    promise.to_json(tmp_path / "c.json")
-    assert repr(lh.load(tmp_path / "c.lhg")) == repr(promise)
-    assert pd.read_csv(tmp_path / "c.csv")["lasting_bars"].sum() == len(promise.bars)
-    assert [row["apart"] for row in json.loads((tmp_path / "c.json").read_text())["rows"]] == list(
-        promise.apart
-    )
-
-
 @pytest.mark.parametrize(
     "X, options, cause",
     [
@@ -189,15 +152,3 @@ def test_a_certificate_is_saved_and_exported(tmp_path):
 def test_mistakes_are_named(X, options, cause):
     with pytest.raises(ValueError, match=cause):
         lh.stability(X, **options)
-
-
-def test_the_command_writes_what_stability_returns(command, tmp_path):
-    files = [tmp_path / f"trials.{ending}" for ending in ("csv", "json", "lhg", "pdf")]
-    arguments = "stability", "sample:bank", "--noise", "1,3", "--n-trials", 2, "--seed", 4
-    status, out, error = command(*arguments, *(f"--out={file}" for file in files))
-    result, loaded = lh.stability(lh.load_embedding("sample:bank"), [1, 3], 2, 4), lh.load(files[2])
-    assert (status, error) == (0, "") and "held in 4" in out
-    assert pd.read_csv(files[0])["t"].tolist() == pytest.approx(result.trials["t"].tolist())
-    assert [row["noise"] for row in json.loads(files[1].read_text())["rows"]] == [1, 1, 3, 3]
-    assert loaded.summary.equals(result.summary) and loaded["bank"]["noise"].tolist() == [1, 3]
-    assert files[3].read_bytes().startswith(b"%PDF")

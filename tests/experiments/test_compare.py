@@ -1,9 +1,6 @@
-import json
-
 import gudhi
 import numpy as np
 import oracles
-import pandas as pd
 import pytest
 from scipy.sparse import csr_matrix
 from sklearn.metrics import adjusted_rand_score
@@ -62,15 +59,3 @@ def test_features_are_judged_by_their_whole_bars(neighbours):
 def test_any_number_of_jobs_gives_the_same_comparison():
     one, two = (lh.compare(POINTS, n_jobs=jobs, block_size=16, n_scales=2) for jobs in (1, 2))
     assert one.to_frame().equals(two.to_frame()) and one.features.equals(two.features)
-
-
-def test_the_command_writes_what_compare_returns(command, tmp_path):
-    files = [tmp_path / f"both.{ending}" for ending in ("csv", "json", "lhg", "svg")]
-    status, out, error = command("compare", "sample:bank", "--epsilon", 69, *(f"--out={f}" for f in files))
-    both, loaded = lh.compare(lh.load_embedding("sample:bank"), 69), lh.load(files[2])
-    assert (status, error) == (0, "") and "persist" in out and "short-lived" in out
-    assert pd.read_csv(files[0])["fixed_cluster"].tolist() == both.fixed.labels_.tolist()
-    assert json.loads(files[1].read_text())["parameters"]["tolerance_"] == both.persistent.tolerance_
-    assert repr(loaded) == repr(both) and loaded.features.equals(both.features)
-    assert loaded["bank"]["fixed"]["betti"].tolist() == both["bank"]["fixed"]["betti"].tolist()
-    assert "<svg" in files[3].read_text()

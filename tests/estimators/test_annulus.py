@@ -1,18 +1,16 @@
-"""The annulus, the sample shapes, their figures and their command."""
+"""The annulus: barcodes, kinds of points and automatic radii."""
 
 import json
 
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.figure import Figure
 from oracles import assert_same_barcode, assert_same_barcodes, clip, cloud, distances, lattice, rips_tree
 from scipy.sparse import csr_matrix
 from scipy.spatial.distance import cdist
 
 import lhgudhi as lh
 
-SHAPES = lh.make_crossing_planes, lh.make_wedge_of_spheres, lh.make_pinched_torus, lh.make_figure_eight
 RADII = 0.15, 0.25
 
 
@@ -195,66 +193,3 @@ def test_saving_and_export(eight, tmp_path):
     rows = json.loads((tmp_path / "a.json").read_text())["rows"]
     assert [row["kind"] for row in rows] == model.kinds_.tolist()
     assert rows[7]["barcode"] == [[[b, d if d < np.inf else None] for b, d in model[7]["barcode"][0]]]
-
-
-@pytest.mark.parametrize("make", SHAPES)
-def test_shapes_are_seeded(make):
-    assert len(make(1)) == 1 and len(make(501)) == 501
-    assert np.array_equal(make(50), make(50)) and not np.array_equal(make(50), make(50, random_state=1))
-    assert np.std(make(2000, noise=0.1) - make(2000)) == pytest.approx(0.1, rel=0.05)
-    for bad in {"n_samples": 0}, {"noise": -1}, {"random_state": "x"}:
-        with pytest.raises(ValueError, match=next(iter(bad))):
-            make(**bad)
-
-
-def test_shapes_lie_on_their_spaces():
-    assert not lh.make_crossing_planes(99)[:, 1:].prod(axis=1).any()
-    assert np.allclose(
-        cdist(lh.make_wedge_of_spheres(99, dimension=3), [[1, 0, 0, 0], [-1, 0, 0, 0]]).min(1), 1
-    )
-    x, y = lh.make_figure_eight(99).T
-    assert np.allclose(y**2, x**2 * (1 - x**2))
-
-
-def test_the_pinched_torus_is_sampled_evenly():
-    points = lh.make_pinched_torus(100_000)
-    angles, reach = np.abs(np.arctan2(points[:, 1], points[:, 0])), np.hypot(points[:, 0], points[:, 1])
-    # A ball of radius r on a smooth surface holds an area of πr², whatever the curvature.
-    regions = (angles > 1) & (reach > 2.8), (angles > 1) & (reach < 1.2), np.abs(angles - 0.2) < 0.05
-    counts = [np.mean(cdist(points[region][:60], points) < 0.2) for region in regions]
-    assert max(counts) < 1.08 * min(counts)
-
-
-@pytest.mark.parametrize("projection", [None, "3d"])
-@pytest.mark.parametrize(
-    "color_by, entry", [("kind", "singular"), ("stratum", "regular"), ("dimension", "dimension 1")]
-)
-def test_figures_show_every_point(eight, projection, color_by, entry):
-    ax = lh.plot_strata(eight[1], color_by=color_by, ax=Figure().add_subplot(projection=projection))
-    ax.figure.draw_without_rendering()
-    assert sum(len(dots.get_offsets()) for dots in ax.collections) == 800
-    assert any(entry in label for label in ax.get_legend_handles_labels()[1])
-
-
-def test_figures_refuse_bad_input(eight):
-    with pytest.raises(ValueError, match="3 rows, but 800"):
-        lh.plot_strata(eight[1], np.eye(3), ax=Figure().add_subplot())
-    with pytest.raises(ValueError, match="color_by"):
-        lh.plot_strata(eight[1], color_by="size")
-    with pytest.raises(ValueError, match="pass points"):
-        lh.plot_strata(lh.AnnulusHomology(metric="precomputed").fit(distances(cloud(0))))
-
-
-def test_command(command, eight, tmp_path):
-    np.save(tmp_path / "eight.npy", eight[0])
-    outputs = "--out", tmp_path / "a.csv", "--out", tmp_path / "a.png"
-    status, output, _ = command(
-        "strata", tmp_path / "eight.npy", "--radii", "0.15:0.25", "--dimension", 1, *outputs
-    )
-    assert status == 0 and "3 strata" in output and (tmp_path / "a.png").stat().st_size
-    assert pd.read_csv(tmp_path / "a.csv")["kind"].tolist() == eight[1].kinds_.tolist()
-
-
-def test_command_on_a_sample_with_empty_shells(command):
-    status, output, _ = command("strata", "sample:figure-eight", "--radii", "5:6")
-    assert status == 0 and "2,000 undetermined" in output
