@@ -11,11 +11,11 @@ from lhgudhi._runtime.arrays import Array, lowest_members, owners_of, slices
 from lhgudhi.data import complexes
 from lhgudhi.data.embedding import Embedding
 from lhgudhi.data.numbers import as_matrix, is_sparse, symmetric_distances
+from lhgudhi.data.objects import embedding_of
 from lhgudhi.data.rows import Rows
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.geometry.spaces import DIRECTIONAL, FORMS, MatrixSpace, SciPySpace, Space, VectorSpace
 from lhgudhi.geometry.twins import Twins, find_twins
-from lhgudhi.readers.objects import embedding_of
 from lhgudhi.topology.cells import Cells
 
 

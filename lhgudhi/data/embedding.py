@@ -13,6 +13,7 @@ import numpy as np
 from lhgudhi._runtime.archive import Constructed, storable
 from lhgudhi._runtime.arrays import Array, read_only
 from lhgudhi.data.numbers import as_matrix
+from lhgudhi.readers.table import as_counts
 
 
 class UnknownWord(KeyError, ValueError):
@@ -70,17 +71,6 @@ class Vocabulary(Constructed):
             hint = f"; did you mean {' or '.join(map(repr, alike))}?" if alike else ""
             raise UnknownWord(f"{word!r} is not among the {len(self.words):,} words{hint}")
         return row
-
-
-def as_counts(counts: Any, size: int) -> Array:
-    counts = np.array(counts)
-    if (
-        counts.shape != (size,)
-        or counts.dtype.kind not in "iuf"
-        or not (np.isfinite(counts) & (counts >= 0)).all()
-    ):
-        raise ValueError(f"counts must be {size:,} finite numbers that are not negative, one for each word")
-    return counts
 
 
 @storable("Embedding")

@@ -7,8 +7,8 @@ import numpy as np
 from lhgudhi._runtime.arrays import Array, owners_of
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.numbers import as_matrix, distance_rows, is_sparse
+from lhgudhi.data.objects import embedding_of
 from lhgudhi.geometry.graphs import Neighbours
-from lhgudhi.readers.objects import embedding_of
 
 
 def read_guests(cloud: Cloud, X: Any, estimator: str) -> tuple[Any, Array]:

@@ -12,13 +12,13 @@ import numpy as np
 
 from lhgudhi._runtime import checks
 from lhgudhi.data import selection
-from lhgudhi.data.embedding import Embedding, as_counts
+from lhgudhi.data.embedding import Embedding
 from lhgudhi.datasets.shapes import SHAPES
 from lhgudhi.readers import gensim_vectors, word_lists
 from lhgudhi.readers.files import open_vectors
 from lhgudhi.readers.objects import table_of
 from lhgudhi.readers.spacy_vectors import read_spacy_model
-from lhgudhi.readers.table import Reading, Table
+from lhgudhi.readers.table import Reading, Table, as_counts
 from lhgudhi.readers.tokens import read_tokens
 
 

@@ -14,11 +14,11 @@ from lhgudhi._runtime.atomic import replacing
 from lhgudhi._runtime.blocks import Work
 from lhgudhi.data.embedding import Embedding
 from lhgudhi.data.numbers import as_matrix
+from lhgudhi.data.objects import as_embedding
 from lhgudhi.data.rows import Rows
 from lhgudhi.geometry.spaces import VectorSpace
 from lhgudhi.mapper import nerve
 from lhgudhi.mapper.layout import centroid_layout
-from lhgudhi.readers.objects import as_embedding
 from lhgudhi.results.base import Result
 from lhgudhi.topology.held_tree import HeldTree
 

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from lhgudhi.data.embedding import Embedding, as_counts
 from lhgudhi.data.numbers import as_matrix
 from lhgudhi.readers.layout import COUNT_COLUMNS, ROW_COLUMNS, report_unused
 from lhgudhi.readers.spacy_vectors import read_spacy_vocab
-from lhgudhi.readers.table import Table
+from lhgudhi.readers.table import Table, as_counts
 
 
 def _spacy_vocab(X: Any) -> Any:
@@ -19,10 +18,10 @@ def _spacy_vocab(X: Any) -> Any:
 
 def worded_table(X: Any) -> Table | None:
     """The table of an object that names its vectors."""
-    if isinstance(X, Embedding):
-        return Table(X.words, X.vectors, X.counts, aliases=X.aliases)
     if hasattr(X, "iloc"):
         return _frame_table(X) if X.ndim == 2 else worded_table(X.to_dict())
+    if all(hasattr(X, name) for name in ("words", "vectors", "counts", "aliases")):  # an Embedding
+        return Table(X.words, X.vectors, X.counts, aliases=X.aliases)
     if hasattr(keyed := getattr(X, "wv", X), "index_to_key"):
         return keyed_table(keyed)
     if (vocab := _spacy_vocab(X)) is not None:
@@ -41,22 +40,6 @@ def worded_table(X: Any) -> Table | None:
 def table_of(X: Any) -> Table:
     table = worded_table(X)
     return Table(None, as_matrix(X, "the source")) if table is None else table
-
-
-def embedding_of(X: Any) -> Embedding | None:
-    """An object that names its vectors, row for row."""
-    if isinstance(X, Embedding):
-        return X
-    table = worded_table(X)
-    if table is None:
-        return None
-    stored = table.order is None and table.compose is None
-    vectors = table.vectors if stored else table.rows(np.arange(len(table)))
-    return Embedding(table.words, vectors, table.counts, table.aliases, copy=False)
-
-
-def as_embedding(X: Any) -> Embedding:
-    return embedding_of(X) or Embedding(None, X)
 
 
 def keyed_table(keyed: Any) -> Table:

@@ -5,9 +5,21 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lhgudhi._runtime.arrays import Array, slices
 from lhgudhi._runtime.checks import MAX_BYTES, BudgetError
+
+
+def as_counts(counts: ArrayLike, size: int) -> Array:
+    counts = np.array(counts)
+    if (
+        counts.shape != (size,)
+        or counts.dtype.kind not in "iuf"
+        or not (np.isfinite(counts) & (counts >= 0)).all()
+    ):
+        raise ValueError(f"counts must be {size:,} finite numbers that are not negative, one for each word")
+    return counts
 
 
 @dataclass

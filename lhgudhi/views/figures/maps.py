@@ -7,10 +7,10 @@ import numpy as np
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
 from lhgudhi.data.embedding import Embedding
+from lhgudhi.data.objects import as_embedding
 from lhgudhi.geometry.spaces import VectorSpace
 from lhgudhi.mapper.graph import Mapper
 from lhgudhi.mapper.nerve import power_law
-from lhgudhi.readers.objects import as_embedding
 from lhgudhi.views.figures.style import COLOURS, GREY, axes, expect, label_points
 from lhgudhi.views.pages.word_map import node_positions, node_values
 

@@ -13,7 +13,7 @@ from lhgudhi._runtime.arrays import Array, slices
 from lhgudhi._runtime.blocks import Work, one_blas_thread
 from lhgudhi.data.cloud import read_cloud
 from lhgudhi.data.embedding import Embedding, UnknownWord
-from lhgudhi.readers.objects import embedding_of
+from lhgudhi.data.objects import embedding_of
 from lhgudhi.results.base import Result
 from lhgudhi.words.senses import contexts
 from lhgudhi.words.senses.graph import Candidate, SenseGraph, centred_directions
