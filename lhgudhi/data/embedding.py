@@ -4,11 +4,12 @@ import difflib
 import itertools
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lhgudhi._runtime.archive import Constructed, storable
 from lhgudhi._runtime.arrays import Array, read_only
@@ -90,6 +91,26 @@ class Embedding(Constructed):
         Real frequencies of the words.
     aliases : mapping of str to int, optional
         Further words that share a row.
+
+    Attributes
+    ----------
+    words : list of str, or None
+        The word of each row.
+    vectors : ndarray of shape (n, dimension)
+        Read-only.
+    counts : ndarray of shape (n,), or None
+        The frequency of each word, if known.
+    aliases : dict of str to int
+        The row of each further word.
+
+    Examples
+    --------
+    >>> from lhgudhi import Embedding
+    >>> words = Embedding(["bank", "river"], [[1.0, 0.0], [0.6, 0.8]])
+    >>> words["river"]
+    array([0.6, 0.8])
+    >>> len(words), "bank" in words
+    (2, True)
     """
 
     _arguments = "words", "vectors", "counts", "aliases"
@@ -97,14 +118,14 @@ class Embedding(Constructed):
     def __init__(
         self,
         words: Iterable[str] | None,
-        vectors: Any,
-        counts: Any = None,
+        vectors: ArrayLike,
+        counts: ArrayLike | None = None,
         aliases: Mapping[str, int] | None = None,
         *,
         copy: bool = True,
     ) -> None:
         names = None if words is None else [str(word) for word in words]
-        if names is not None and hasattr(vectors, "__len__") and len(vectors) != len(names):
+        if names is not None and isinstance(vectors, Sized) and len(vectors) != len(names):
             raise ValueError(f"there are {len(names):,} words but {len(vectors):,} vectors")
         self._vectors = read_only(as_matrix(vectors, "the vectors", names, copy))
         self.vocabulary = None if names is None else Vocabulary(names, aliases)
@@ -115,7 +136,8 @@ class Embedding(Constructed):
         self.prepared: dict[Any, Any] = {}
 
     @property
-    def words(self) -> Any:
+    def words(self) -> list[str] | Any:
+        # `Any` stands for None, as in typeshed, so that callers who gave words need not check for it.
         return None if self.vocabulary is None else self.vocabulary.words
 
     @property
@@ -136,20 +158,41 @@ class Embedding(Constructed):
         )
 
     def index(self, word: str) -> int:
-        """The row of a word."""
+        """Find a word: as written, then among the aliases, then in another letter case.
+
+        Returns
+        -------
+        int
+            Its row. An unknown word raises a `KeyError` that suggests others.
+
+        Examples
+        --------
+        >>> Embedding(["bank", "river"], [[1, 0], [0, 1]]).index("River")
+        1
+        """
         if self.vocabulary is None:
             raise UnknownWord(f"these points have no words, so there is no {word!r}")
         return self.vocabulary.index(word)
 
-    def take(self, rows: Any) -> "Embedding":
-        """The embedding of some rows, given as a slice, a mask or row numbers."""
-        rows = np.arange(len(self))[rows]
-        part, counts = (
-            self.vocabulary and self.vocabulary.take(rows),
-            None if self.counts is None else self.counts[rows],
-        )
-        words, aliases = (part.words, part.aliases) if part else (None, None)
-        return Embedding(words, self.vectors[rows], counts, aliases, copy=False)
+    def take(self, rows: slice | list[int] | list[bool] | range | Array) -> "Embedding":
+        """Choose rows by a slice, a mask or their numbers.
+
+        Returns
+        -------
+        Embedding
+            Those rows, with their words, counts and aliases.
+
+        Examples
+        --------
+        >>> Embedding(["bank", "river"], [[1, 0], [0, 1]]).take([1])
+        Embedding(1 words × 2: 'river')
+        """
+        chosen = np.arange(len(self))[rows]
+        counts = None if self.counts is None else self.counts[chosen]
+        if self.vocabulary is None:
+            return Embedding(None, self.vectors[chosen], counts, copy=False)
+        part = self.vocabulary.take(chosen)
+        return Embedding(part.words, self.vectors[chosen], counts, part.aliases, copy=False)
 
     def __len__(self) -> int:
         return len(self.vectors)
@@ -157,7 +200,7 @@ class Embedding(Constructed):
     def __contains__(self, word: object) -> bool:
         return self.vocabulary is not None and word in self.vocabulary.rows
 
-    def __iter__(self) -> Any:
+    def __iter__(self) -> Iterator[str]:
         return iter(self.words or ())
 
     def __getitem__(self, word: str) -> Array:

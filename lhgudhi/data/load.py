@@ -1,33 +1,33 @@
 """The front door for vectors: files, model names and live objects."""
 
-import contextlib
-import importlib.resources
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from typing import TypeAlias, cast
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lhgudhi._runtime import checks
+from lhgudhi._runtime.types import FilePath
 from lhgudhi.data import selection
 from lhgudhi.data.embedding import Embedding
-from lhgudhi.datasets.shapes import SHAPES
-from lhgudhi.readers import gensim_vectors, word_lists
-from lhgudhi.readers.files import open_vectors
-from lhgudhi.readers.objects import table_of
-from lhgudhi.readers.spacy_vectors import read_spacy_model
+from lhgudhi.data.types import Vectors
+from lhgudhi.readers import word_lists
+from lhgudhi.readers.files import open_source
 from lhgudhi.readers.table import Reading, Table, as_counts
-from lhgudhi.readers.tokens import read_tokens
+
+Words: TypeAlias = Iterable[str] | FilePath
+CountsByWord: TypeAlias = Mapping[str, float]
+Counts: TypeAlias = CountsByWord | ArrayLike | FilePath
 
 
 def load_embedding(
-    source: Any,
-    words: Any = None,
+    source: FilePath | Vectors,
+    words: Words | None = None,
     limit: int | None = None,
     *,
-    counts: Any = None,
+    counts: Counts | None = None,
     encoding: str = "utf-8",
     labelled: bool | None = None,
     allow_pickle: bool = False,
@@ -60,15 +60,22 @@ def load_embedding(
     max_bytes : int, default=8 GiB
         Larger vectors are refused.
 
+    Returns
+    -------
+    Embedding
+        The chosen rows. Its `words` are None for a source that has none.
+
     Examples
     --------
     >>> from lhgudhi import load_embedding
     >>> load_embedding("sample:words", limit=3).words
     ['the', 'to', 'and']
+    >>> load_embedding({"bank": [1, 0], "river": [0, 1]}, counts={"bank": 2, "river": 7}).words
+    ['river', 'bank']
     """
     limit = None if limit is None else checks.integer("limit", limit, 1)
     wanted = None if words is None else word_lists.read_words(words, encoding)
-    counts = word_lists.read_counts(counts, encoding) if word_lists.is_path(counts) else counts
+    by_word, by_row = _given_counts(counts, encoding)
     reading = Reading(
         encoding,
         checks.choice("labelled", labelled, (None, True, False)),
@@ -77,15 +84,17 @@ def load_embedding(
         limit=limit if wanted is None and counts is None else None,
         keeps_all=wanted is None and (limit is None or counts is not None),
     )
-    with _opened(source, reading) as content:
-        table = content if isinstance(content, Table) else _drained(content, wanted, counts, reading)
+    with open_source(source, reading) as content:
+        table = (
+            content if isinstance(content, Table) else _drained(content, wanted, by_row is not None, reading)
+        )
         if wanted is not None and table.words is None:
             table, wanted = _named(table, words, wanted, encoding), None
-        if counts is not None and not hasattr(counts, "keys"):
-            table = _counted(table, counts)
+        if by_row is not None:
+            table = _counted(table, by_row)
         chosen = table if wanted is None else selection.pick(table, wanted, ranked=limit is not None)
-        if hasattr(counts, "keys"):
-            chosen = _counted(chosen, counts)
+        if by_word is not None:
+            chosen = _counted(chosen, _counts_of(chosen.words, by_word))
         ranked = chosen.counts is not None and (wanted is None or limit is not None)
         # A plain stream has been through this already, and a second pass would hold it twice.
         if chosen is content or ranked or words is not None or reading.limit != limit:
@@ -96,43 +105,24 @@ def load_embedding(
         return selection.finish(chosen, table if wanted is None else None)
 
 
-@contextlib.contextmanager
-def _opened(source: Any, reading: Reading) -> Iterator[Table | Iterator[Table]]:
-    scheme, _, name = source.partition(":") if isinstance(source, str) else ("", "", "")
-    if not word_lists.is_path(source):
-        yield table_of(source)
-    elif scheme == "spacy" and name:
-        yield read_spacy_model(name)
-    elif scheme == "sample" and checks.choice("the sample", name, ("words", "bank", *SHAPES)) in SHAPES:
-        yield Table(None, SHAPES[name]())
-    elif scheme == "hf" and name:
-        yield read_tokens(name, reading)
-    else:
-        path = Path(source).expanduser()
-        if scheme == "gensim" and name:
-            path = gensim_vectors.download(name)
-        elif scheme == "sample":
-            path = Path(str(importlib.resources.files("lhgudhi.datasets") / "sample" / f"{name}.npz"))
-        elif not path.exists():
-            raise FileNotFoundError(
-                f"there is no file {str(source)!r}; a model is named spacy:NAME, gensim:NAME or hf:NAME"
-            )
-        try:
-            with open_vectors(path, reading) as content:
-                yield content
-        except ValueError as fault:
-            if not isinstance(fault, UnicodeError):
-                fault.args = (f"{source}: {fault}",)
-            raise
+def _given_counts(counts: Counts | None, encoding: str) -> tuple[CountsByWord | None, ArrayLike | None]:
+    """The counts by word and the counts by row, of which at most one is given."""
+    given = word_lists.read_counts(counts, encoding) if word_lists.is_path(counts) else counts
+    # A pandas Series has keys, but is no Mapping.
+    if hasattr(given, "keys"):
+        return cast(CountsByWord, given), None
+    return None, cast(ArrayLike | None, given)
 
 
-def _drained(stream: Iterator[Table], wanted: list[str] | None, counts: Any, reading: Reading) -> Table:
+def _drained(
+    stream: Iterator[Table], wanted: list[str] | None, counted_by_row: bool, reading: Reading
+) -> Table:
     """As much of a stream as is needed. A column of counts can put any row first, so then all of it."""
     first = next(stream, None)
     if first is None:
         return Table([], np.empty((0, 0)))
     pieces = itertools.chain([first], stream)
-    if (first.words is None and wanted is not None) or (counts is not None and not hasattr(counts, "keys")):
+    if (first.words is None and wanted is not None) or counted_by_row:
         # Names or counts are given row for row, so no row may go yet.
         parts = list(pieces)
         names = first.words and [word for part in parts for word in part.words or []]
@@ -143,7 +133,7 @@ def _drained(stream: Iterator[Table], wanted: list[str] | None, counts: Any, rea
     return selection.collect(pieces, reading.limit if first.counts is None else None, reading, only)
 
 
-def _named(table: Table, words: Any, names: list[str], encoding: str) -> Table:
+def _named(table: Table, words: Words | None, names: list[str], encoding: str) -> Table:
     if word_lists.is_path(words) and len(lines := word_lists.read_lines(words, encoding)) == len(table):
         names = lines if len(names) != len(table) else names
     if len(names) != len(table):
@@ -153,17 +143,16 @@ def _named(table: Table, words: Any, names: list[str], encoding: str) -> Table:
     return replace(table, words=names)
 
 
-def _counted(table: Table, counts: Any) -> Table:
-    if hasattr(counts, "keys"):
-        if table.words is None:
-            raise ValueError("the source has no words, so counts must be an array with a number for each row")
-        keys = [
-            next((form for form in selection.accent_forms(word) if form in counts), None)
-            for word in table.words
-        ]
-        if missing := [word for word, key in zip(table.words, keys) if key is None]:
-            raise ValueError(
-                f"counts has no entry for {selection.listed(missing)}; choose the counted ones with words"
-            )
-        counts = [counts[key] for key in keys]
+def _counted(table: Table, counts: ArrayLike) -> Table:
     return replace(table, counts=as_counts(counts, len(table)))
+
+
+def _counts_of(words: list[str] | None, counts: CountsByWord) -> list[float]:
+    if words is None:
+        raise ValueError("the source has no words, so counts must be an array with a number for each row")
+    found = {word: [form for form in selection.accent_forms(word) if form in counts] for word in words}
+    if missing := [word for word in words if not found[word]]:
+        raise ValueError(
+            f"counts has no entry for {selection.listed(missing)}; choose the counted ones with words"
+        )
+    return [counts[found[word][0]] for word in words]

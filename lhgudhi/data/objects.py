@@ -1,6 +1,9 @@
 """A user's object as an `Embedding`, with every row kept."""
 
+from typing import cast
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lhgudhi.data.embedding import Embedding
 from lhgudhi.data.types import Data, Vectors
@@ -20,4 +23,4 @@ def embedding_of(X: Data) -> Embedding | None:
 
 
 def as_embedding(X: Vectors) -> Embedding:
-    return embedding_of(X) or Embedding(None, X)
+    return embedding_of(X) or Embedding(None, cast(ArrayLike, X))

@@ -4,10 +4,10 @@ import hashlib
 import unicodedata
 import warnings
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
+from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.export import unescaped
 from lhgudhi.data.embedding import Embedding, UnknownWord, Vocabulary
 from lhgudhi.data.numbers import as_matrix
@@ -69,7 +69,7 @@ def collect(
     return Table(words, vectors, np.concatenate(counts) if counts else None, aliases=aliases)
 
 
-def _digest(vector: Any) -> int:
+def _digest(vector: Array) -> int:
     return int.from_bytes(hashlib.blake2b((vector + 0).tobytes(), digest_size=16).digest())
 
 

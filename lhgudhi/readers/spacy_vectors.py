@@ -11,13 +11,13 @@ import numpy as np
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.extras import require
-from lhgudhi.readers.table import Table
+from lhgudhi.readers.table import Reading, Table
 
 # wordfreq pools all numbers of equal length under one entry, such as 00.
 _POOLED = re.compile(r"\d[\d.,]+")
 
 
-def read_spacy_model(name: str) -> Table:
+def read_spacy_model(name: str, reading: Reading) -> Table:
     spacy = require("spacy", "spacy")
     folder = Path(name).expanduser()
     if not folder.is_dir():

@@ -1,8 +1,10 @@
-"""What every reader produces: rows as the source has them, before any is checked or chosen."""
+"""What a reader is given, and what it gives: rows as the source has them, before any is checked or chosen."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from io import BufferedReader
+from pathlib import Path
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -48,6 +50,25 @@ class Table:
             rows = order[part]
             words = None if self.words is None else [self.words[row] for row in rows]
             yield Table(words, self.rows(rows), None if self.counts is None else self.counts[rows])
+
+
+# A whole table or, where the format lets reading stop early, a stream of them.
+Content: TypeAlias = Table | Iterator[Table]
+
+
+@dataclass(frozen=True)
+class File:
+    """An open file. `stream` and its first bytes, `head`, are already decompressed."""
+
+    path: Path
+    stream: BufferedReader
+    head: bytes
+    compressed: bool
+
+    @property
+    def name(self) -> str:
+        """In lower case, and without the ending of its compression."""
+        return (self.path.stem if self.compressed else self.path.name).lower()
 
 
 @dataclass(frozen=True)

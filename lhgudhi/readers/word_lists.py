@@ -7,14 +7,15 @@ import os
 import re
 import warnings
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
+from lhgudhi._runtime.types import FilePath
 from lhgudhi.readers.layout import SPACE, WORD_COLUMNS, cells_of, is_number
 from lhgudhi.readers.table import Reading
 from lhgudhi.readers.text import decoded, not_text, read_text
 
 
-def is_path(value: Any) -> bool:
+def is_path(value: object) -> TypeGuard[FilePath]:
     return isinstance(value, str | os.PathLike)
 
 
