@@ -11,8 +11,6 @@ from .estimators.annulus import AnnulusHomology as AnnulusHomology
 from .estimators.base import Estimator as Estimator
 from .estimators.clustering import PersistentLocalClustering as PersistentLocalClustering
 from .estimators.fixed import LocalHomology as LocalHomology
-from .estimators.fixed import Sweep as Sweep
-from .estimators.fixed import sweep as sweep
 from .estimators.pairwise import bottleneck_matrix as bottleneck_matrix
 from .estimators.persistent import PersistentLocalHomology as PersistentLocalHomology
 from .estimators.strata import Strata as Strata
@@ -25,6 +23,8 @@ from .experiments.comparison import Comparison as Comparison
 from .experiments.comparison import compare as compare
 from .experiments.stability import Stability as Stability
 from .experiments.stability import stability as stability
+from .experiments.sweep import Sweep as Sweep
+from .experiments.sweep import sweep as sweep
 from .mapper.graph import Mapper as Mapper
 from .results.base import Result as Result
 from .results.certificate import Certificate as Certificate

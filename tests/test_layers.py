@@ -16,6 +16,7 @@ LAYERS = [
     "datasets",
     "readers",
     "data",
+    "links",
     "results",
     "estimators",
     "experiments",

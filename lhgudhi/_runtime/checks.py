@@ -1,9 +1,18 @@
 """Checks of options, made once at the boundary, and the errors they raise."""
 
+from __future__ import annotations
+
 import math
 import numbers
 import os
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:  # the command line reads the limits below before it needs NumPy
+    import numpy as np
+
+    from lhgudhi._runtime.types import Auto, Interval
+
+Choice = TypeVar("Choice")
 
 MAX_SIMPLICES = 10_000_000
 MAX_EDGES = 50_000_000
@@ -21,16 +30,16 @@ class BudgetError(ValueError):
 class LinkTooLarge(Exception):
     """Raised by layers that know a link only by position; the caller names it in a `BudgetError`."""
 
-    def __init__(self, link: Any) -> None:
+    def __init__(self, link: int | np.integer) -> None:
         super().__init__(link)
         self.link = int(link)
 
 
-def is_auto(value: Any) -> bool:
+def is_auto(value: object) -> bool:
     return isinstance(value, str) and value == "auto"
 
 
-def integer(name: str, value: Any, least: int, most: float = math.inf) -> int:
+def integer(name: str, value: object, least: int, most: float = math.inf) -> int:
     if isinstance(value, bool) or not isinstance(value, numbers.Integral) or not least <= int(value) <= most:
         allowed = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
         raise ValueError(f"{name} must be a whole number {allowed}, not {value!r}")
@@ -56,18 +65,26 @@ def interval(name: str, value: Any, least: float = 0.0) -> tuple[float, float]:
     return low, high
 
 
-def degree(value: Any, least: int = 0) -> int | None:
+def auto_or_number(name: str, value: object, least: float = 0.0) -> float | Auto:
+    return "auto" if is_auto(value) else number(name, value, least)
+
+
+def auto_or_interval(name: str, value: object, least: float = 0.0) -> Interval | Auto:
+    return "auto" if is_auto(value) else interval(name, value, least)
+
+
+def degree(value: object, least: int = 0) -> int | None:
     return None if value is None else integer("max_degree", value, least, TOP_DEGREE)
 
 
-def prime(value: Any) -> int:
+def prime(value: object) -> int:
     p = integer("homology_coeff_field, a prime,", value, 2, _LARGEST_PRIME)
     if any(p % divisor == 0 for divisor in range(2, math.isqrt(p) + 1)):
         raise ValueError(f"homology_coeff_field must be a prime, not {p}")
     return p
 
 
-def choice(name: str, value: Any, allowed: tuple[Any, ...]) -> Any:
+def choice(name: str, value: Choice, allowed: tuple[object, ...]) -> Choice:
     if not any(isinstance(value, type(option)) and value == option for option in allowed):
         raise ValueError(f"{name} must be one of {', '.join(map(repr, allowed))}, not {value!r}")
     return value

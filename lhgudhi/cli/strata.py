@@ -56,5 +56,7 @@ def strata(
 
     outputs.write(model, [panel("kind"), panel("stratum")])
     pieces = model.to_frame().reset_index().query("stratum >= 0").groupby("stratum")
-    sizes = pieces.agg(kind=("kind", "first"), points=("kind", "size"), members=(model._index().name, some))
+    sizes = pieces.agg(
+        kind=("kind", "first"), points=("kind", "size"), members=(model.rows.frame_index().name, some)
+    )
     terminal.show(model.headline(), terminal.frame_table("Largest strata", sizes.nlargest(top, "points")))

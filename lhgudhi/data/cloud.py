@@ -1,194 +1,175 @@
-"""Turns any `X` into one validated thing: a metric space, a weighted graph or a literal complex."""
+"""What may be asked of an input, whatever its kind. `points`, `graphs` and `complexes` answer."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+import contextlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from lhgudhi._runtime import checks
-from lhgudhi._runtime.archive import storable
-from lhgudhi._runtime.arrays import Array, lowest_members, owners_of, slices
-from lhgudhi.data import complexes
-from lhgudhi.data.embedding import Embedding
-from lhgudhi.data.numbers import as_matrix, is_sparse, symmetric_distances
-from lhgudhi.data.objects import embedding_of
+from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.blocks import Work
 from lhgudhi.data.rows import Rows
+from lhgudhi.data.types import Data
+from lhgudhi.geometry import scales, search
 from lhgudhi.geometry.graphs import Neighbours
-from lhgudhi.geometry.spaces import DIRECTIONAL, FORMS, MatrixSpace, SciPySpace, Space, VectorSpace
-from lhgudhi.geometry.twins import Twins, find_twins
-from lhgudhi.topology.cells import Cells
+from lhgudhi.geometry.spaces import Space
+from lhgudhi.topology import local
+from lhgudhi.topology.barcodes import Barcodes
 
 
-@storable("Cloud")
+class Surroundings(NamedTuple):
+    """Who lies within each of some points' horizons, the horizons, and the whole graph if it is at hand."""
+
+    around: Neighbours
+    horizons: Array
+    graph: Neighbours | None = None
+
+
 @dataclass(frozen=True)
-class Cloud:
-    """The distinct points of an input. It has a `space` or a `graph`; a literal complex has `cells` too."""
+class Cloud(ABC):
+    """The distinct points of a validated input, which enter at `births`."""
 
     rows: Rows
     metric: str
     births: Array
-    space: Space | None = None
-    twins: Twins | None = None
-    graph: Neighbours | None = None
-    cells: Cells | None = None
-    # For a flag complex that was cut off: its dimension and its number of simplices.
-    truncation: tuple[int, int] | None = None
-    # A radius graph of the space that is already at hand, and its radius.
-    searched: tuple[Neighbours, float] | None = None
+    least_scale: ClassVar[float] = 0.0
 
     def __len__(self) -> int:
         return len(self.births)
 
     @property
-    def is_complex(self) -> bool:
-        return self.rows.ids is not None
-
-    @property
+    @abstractmethod
     def source(self) -> Space | Neighbours:
         """What gives the distance of any pair."""
-        source = self.graph if self.space is None else self.space
-        assert source is not None
-        return source
 
-    @property
-    def least_scale(self) -> float:
-        return -np.inf if self.is_complex else 0.0
-
+    @abstractmethod
     def arrays(self) -> list[Array]:
         """Everything that results depend on."""
-        if self.twins is not None:
-            return [self.twins.space.given]
-        return [self.births, self.rows.representatives, *(self.graph or ()), *(self.cells or ())]
 
-    def _state(self) -> dict[str, Any]:
-        """Enough to place new points. The data are saved as given, and prepared again on loading."""
-        data = None if self.twins is None else self.twins.space.given
-        return {
-            "rows": self.rows,
-            "metric": self.metric,
-            "births": self.births,
-            "graph": self.graph,
-            "data": data,
-        }
+    @abstractmethod
+    def graph_within(self, radius: float, work: Work) -> Neighbours:
+        """The pairs at most `radius` apart."""
 
-    @classmethod
-    def _from_state(cls, state: dict[str, Any]) -> "Cloud":
-        data = state.pop("data")
-        if data is None or state["metric"] == "custom":
-            return cls(**state)
-        return replace(read_cloud(data, state["metric"]), rows=state["rows"])
+    @abstractmethod
+    def shortest_pairs(self, pairs: list[int], work: Work) -> tuple[list[int], Neighbours]:
+        """These numbers of pairs, lowered if there are fewer, and a graph that holds the shortest so many."""
 
-    def check_reading(self, graph: Neighbours) -> None:
-        """Refuse to choose between the literal and the flag reading where they differ on `graph`."""
-        if self.truncation and complexes.has_clique(graph, self.truncation[0] + 2, self.truncation[1]):
-            raise complexes.ambiguous(self.truncation[0])
+    @abstractmethod
+    def neighbourhoods(self, points: Array | None, k: int | None, radius: float, work: Work) -> Surroundings:
+        """Around the points, or all of them, up to the nearer of `radius` and the k-th neighbour."""
+
+    @abstractmethod
+    def guest_neighbourhoods(
+        self, X: Data, estimator: str, k: int | None, radius: float, work: Work
+    ) -> Surroundings:
+        """The same around new points, each without its twin among ours."""
+
+    @abstractmethod
+    def distances_from(self, point: int) -> Array:
+        """To every point, with inf where there is no edge."""
+
+    @property
+    def n_features(self) -> int | None:
+        return None
+
+    @property
+    def coordinates(self) -> Array | None:
+        """A row for each of the user's rows, if they have coordinates."""
+        return None
+
+    def first(self, count: int) -> "Cloud":
+        """The first so many points, where a part of the input is an input too."""
+        return self
+
+    def with_search(self, radius: float | None, neighbours: float, work: Work) -> Self:
+        """The cloud with one search made for several fits: up to `radius`, or else to so many neighbours."""
+        return self
+
+    def scales_for(self, neighbours: list[float], work: Work) -> tuple[list[float], Neighbours]:
+        """The scale for each average number of neighbours, and the graph at the largest."""
+        pairs, graph = self.shortest_pairs([scales.pair_count(k, len(self)) for k in neighbours], work)
+        lengths = graph.edges()[1]
+        lengths = lengths[lengths < np.inf]
+        found = [scales.scale_after(lengths, count) for count in pairs]
+        graph = graph.within(max(found))
+        search.check_edges(len(graph.members) // 2, work)
+        return found, graph
+
+    def natural_scale(self) -> float | None:
+        """The one scale that the input itself stands for, if there is one."""
+        return None
+
+    def neighbour_limit(self, k: int) -> int | None:
+        """The horizon's neighbour when the k-th is asked for, or None if the horizon is infinite."""
+        return min(k, len(self) - 1) or None
+
+    def events(self, found: Surroundings) -> Array:
+        """The scales at which something enters these neighbourhoods."""
+        return (found.around if found.graph is None else found.graph).distances
+
+    def check_reading(self, graph: Neighbours, scale: float = np.inf) -> None:  # noqa: B027
+        """Refuse an input that has two readings which differ on `graph` up to `scale`."""
+
+    def check_flag(self) -> None:  # noqa: B027
+        """Refuse an input that is more than the flag complex of its graph."""
+
+    def local_homology(
+        self, graph: Neighbours, epsilon: float, max_degree: int | None, work: Work
+    ) -> tuple[Barcodes, Barcodes]:
+        """Of the vertices and of the edges of the graph at `epsilon`, as barcodes that start at 0."""
+        with self.naming(np.arange(len(self)), work):
+            return local.flag_betti(graph, max_degree, work)
+
+    def simplex_barcodes(
+        self, simplices: Array, born: Array, found: Surroundings, max_degree: int | None, work: Work
+    ) -> Barcodes:
+        """The barcodes from `born` on of vertices or edges, whose common neighbours were `found`."""
+        source = self.source if found.graph is None else found.graph
+        shift = simplices.shape[1]
+        with self.naming(simplices[:, 0], work):
+            return local.flag_barcodes(source, found.around, born, found.horizons, shift, max_degree, work)
+
+    def naming(self, points: Array, work: Work) -> contextlib.AbstractContextManager[None]:
+        """Name the point whose link is too large, where link i belongs to `points[i]`."""
+        return local.naming(lambda link: self.rows.describe(self.rows.distinct[points[link]]), work)
+
+    def _with_guests(
+        self, twins: Array, new: Callable[[Array], Surroundings], k: int | None, radius: float, work: Work
+    ) -> Surroundings:
+        """`twins` holds each guest's row among ours, or -1; `new` searches around the guests that have none."""
+        # A twin stands for its fitted point exactly, although their vectors may differ in the last digits.
+        known, others = np.flatnonzero(twins >= 0), np.flatnonzero(twins < 0)
+        found = []
+        if len(known):
+            found.append(self.neighbourhoods(self.rows.points[twins[known]], k, radius, work))
+        if len(others):
+            found.append(new(others))
+        order = np.argsort(np.concatenate([known, others]))
+        around = Neighbours.stack([part.around for part in found]).take(order)
+        return Surroundings(around, np.concatenate([part.horizons for part in found])[order])
 
 
-def read_cloud(
-    X: Any, metric: Any = "auto", flag: bool | None = None, max_degree: int | None = None
-) -> Cloud:
-    checks.choice("flag", flag, (None, True, False))
-    if not isinstance(metric, str) and not callable(metric):
-        raise ValueError(f"metric must be a name such as 'angular' or 'euclidean', not {metric!r}")
-    metric = metric.lower() if isinstance(metric, str) else metric
-    if isinstance(X, Cloud):
-        return X
-    if complexes.is_complex(X):
-        if metric not in ("auto", "precomputed"):
-            raise ValueError(f"a GUDHI complex carries its own filtration, so metric={metric!r} cannot apply")
-        return _complex_cloud(X, flag, max_degree)
-    embedding = None if is_sparse(X) else embedding_of(X)
-    if metric == "precomputed":
-        cloud = _precomputed_cloud(symmetric_distances(X if embedding is None else embedding.vectors))
-        return replace(
-            cloud, rows=Rows(cloud.rows.representatives, embedding.vocabulary if embedding else None)
-        )
-    if metric == "auto":
-        metric = "euclidean" if embedding is None or embedding.words is None else "angular"
-    if embedding is None:
-        return vector_cloud(as_matrix(X), metric)
-    if metric not in embedding.prepared:
-        embedding.prepared[metric] = _word_cloud(embedding, metric)
-    return embedding.prepared[metric]
+def up_to_horizon(around: Neighbours, k: int | None, radius: float) -> tuple[Neighbours, Array]:
+    horizons = np.full(len(around.sizes), radius)
+    if k is not None:
+        horizons = np.minimum(around.kth_distances(k), horizons)
+    return around.within(horizons), horizons
 
 
-def _word_cloud(embedding: Embedding, metric: Any) -> Cloud:
-    try:
-        cloud = vector_cloud(embedding.vectors, metric)
-    except ValueError:
-        if metric in DIRECTIONAL and embedding.words:
-            for row in np.flatnonzero(~embedding.vectors.any(axis=1)):
-                word = embedding.words[row]
-                raise ValueError(
-                    f"{word!r} is a zero vector, without direction; load_embedding leaves those out"
-                ) from None
-        raise
-    return replace(cloud, rows=Rows(cloud.rows.representatives, embedding.vocabulary))
+def check_width(width: int, expected: int, estimator: str) -> None:
+    if width != expected:
+        raise ValueError(f"X has {width} features, but {estimator} is expecting {expected} features as input")
 
 
-def vector_cloud(vectors: Array, metric: Any) -> Cloud:
-    space = VectorSpace(vectors, metric) if metric in FORMS else SciPySpace(vectors, metric)
-    return space_cloud(space, metric if isinstance(metric, str) else "custom")
-
-
-def space_cloud(space: Space, metric: str) -> Cloud:
-    twins = find_twins(space)
-    rows = Rows(twins.lowest)
-    return Cloud(rows, metric, np.zeros(len(rows.distinct)), space.subspace(rows.distinct), twins)
-
-
-def _unequal_twins(row: Any, twin: Any) -> ValueError:
+def unlike_distances() -> ValueError:
     return ValueError(
-        f"rows {twin} and {row} are twins, at distance 0, but their distances to others are not equal"
+        "the new distances must be sparse if the fitted ones were, and dense if they were dense"
     )
 
 
-def _precomputed_cloud(distances: Array | Neighbours) -> Cloud:
-    if isinstance(distances, Neighbours):
-        return _graph_cloud(distances)
-    cloud = space_cloud(MatrixSpace(distances), "precomputed")
-    lowest, slack = cloud.rows.representatives, 1e-9 * distances.max()
-    copies = np.flatnonzero(lowest != np.arange(len(lowest)))
-    for part in slices(len(copies), 256):
-        gaps = np.abs(distances[copies[part]] - distances[lowest[copies[part]]]).max(axis=1)
-        for row in copies[part][gaps > slack]:
-            raise _unequal_twins(row, lowest[row])
-    return cloud
-
-
-def _graph_cloud(graph: Neighbours) -> Cloud:
-    owners, zero = owners_of(graph.starts), graph.distances == 0
-    rows = Rows(lowest_members(len(graph.starts) - 1, owners[zero], graph.members[zero]))
-    apart, lowest = graph.where(~zero), rows.representatives
-    expected = apart.take(lowest)
-    # Twins have equal rows when they all touch one another, and see the rest alike.
-    unequal = (apart.sizes != expected.sizes) | (graph.sizes - apart.sizes != np.bincount(lowest)[lowest] - 1)
-    if not unequal.any():
-        gaps = np.abs(apart.distances - expected.distances) > 1e-9 * graph.distances.max(initial=0)
-        unequal[owners_of(apart.starts)[gaps | (apart.members != expected.members)]] = True
-    for row in sorted(np.flatnonzero(unequal), key=lambda row: lowest[row] == row):
-        raise _unequal_twins(row, lowest[row])
-    distinct = apart.where(lowest[apart.members] == apart.members).take(rows.distinct)
-    distinct = distinct._replace(members=rows.points[distinct.members].astype(np.int32))
-    return Cloud(rows, "precomputed", np.zeros(len(rows.distinct)), graph=distinct)
-
-
-def _complex_cloud(X: Any, flag: bool | None, max_degree: int | None) -> Cloud:
-    import gudhi
-
-    tree = X
-    if isinstance(X, gudhi.RipsComplex):
-        tree, flag = X.create_simplex_tree(1), True
-    ids = complexes.vertex_ids(tree)
-    births, graph = complexes.read_cells(tree, ids, 1).graph()
-    cloud = Cloud(Rows(np.arange(len(ids)), ids=ids), "filtration", births, graph=graph)
-    if flag:
-        return cloud
-    dimension = tree.dimension()
-    uncut = max_degree is not None and max_degree < dimension
-    if complexes.is_flag_skeleton(tree, graph):
-        if uncut or not complexes.has_clique(graph, dimension + 2, tree.num_simplices()):
-            return cloud
-        if flag is None:
-            return replace(cloud, truncation=(dimension, tree.num_simplices()))
-    return replace(cloud, cells=complexes.read_cells(tree, ids, max_degree + 1 if uncut else dimension))  # type: ignore[operator]
+def unequal_twins(row: int, twin: int) -> ValueError:
+    return ValueError(
+        f"rows {twin} and {row} are twins, at distance 0, but their distances to others are not equal"
+    )

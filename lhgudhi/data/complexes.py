@@ -1,104 +1,121 @@
-"""Reads GUDHI's complexes, which are never modified, and decides between the literal and the flag reading."""
+"""Inputs that are GUDHI complexes, read as the flag complex of their graph or literally."""
 
-import numbers
-from typing import Any
+import warnings
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.blocks import Work
+from lhgudhi.data import simplex_trees
+from lhgudhi.data.cloud import (
+    Surroundings,
+)
+from lhgudhi.data.graphs import GraphCloud
+from lhgudhi.data.rows import Rows
+from lhgudhi.data.types import Data
 from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi.topology import local
+from lhgudhi.topology.barcodes import Barcodes
 from lhgudhi.topology.cells import Cells
-from lhgudhi.topology.cliques import count_cliques
 
-
-def is_complex(X: Any) -> bool:
-    return hasattr(X, "get_skeleton") or hasattr(X, "create_simplex_tree")
-
-
-def check_tree(tree: Any) -> None:
+if TYPE_CHECKING:
     import gudhi
 
-    if not isinstance(tree, gudhi.SimplexTree):
-        hint = "; call its create_simplex_tree first" if is_complex(tree) else ""
-        raise TypeError(f"expected a gudhi.SimplexTree, not {type(tree).__name__}{hint}")
-    if tree.is_empty():
-        raise ValueError("the complex is empty")
+
+@dataclass(frozen=True)
+class FlagComplex(GraphCloud):
+    # For a flag complex that was cut off: its dimension and its number of simplices.
+    truncation: tuple[int, int] | None = field(default=None, kw_only=True)
+    least_scale: ClassVar[float] = -np.inf
+
+    def guest_neighbourhoods(
+        self, X: Data, estimator: str, k: int | None, radius: float, work: Work
+    ) -> Surroundings:
+        raise ValueError("new points cannot be placed in a GUDHI complex; use fit_transform")
+
+    def natural_scale(self) -> float | None:
+        if not self.truncation and len(self) > 3 and self.graph.sizes.min() == len(self) - 1:
+            warnings.warn(
+                "the whole complex is one simplex, which has no local homology: give epsilon", stacklevel=3
+            )
+        return np.inf
+
+    def check_reading(self, graph: Neighbours, scale: float = np.inf) -> None:
+        if self.truncation is None:
+            return
+        dimension, simplices = self.truncation
+        if simplex_trees.has_clique(graph.within(scale), dimension + 2, simplices):
+            raise simplex_trees.ambiguous(dimension)
+
+    def check_flag(self) -> None:
+        if self.truncation:
+            raise _not_flag()
 
 
-def as_simplex(tree: Any, simplex: Any) -> list[int]:
-    """The sorted vertices of a simplex, each of them in the tree."""
-    check_tree(tree)
-    vertices = list(simplex) if np.iterable(simplex) else [simplex]
-    if not vertices or not all(isinstance(v, numbers.Integral) and not isinstance(v, bool) for v in vertices):
-        raise ValueError(f"a simplex is a non-empty list of vertex ids, not {simplex!r}")
-    if len(set(vertices)) < len(vertices):
-        raise ValueError(f"the simplex {simplex!r} repeats a vertex")
-    vertices = sorted(map(int, vertices))
-    if not all(abs(v) < 2**31 and v != -1 and tree.find([v]) for v in vertices):
-        raise absent(vertices)
-    return vertices
+@dataclass(frozen=True)
+class LiteralComplex(FlagComplex):
+    """Only the simplices in `cells` count."""
+
+    cells: Cells
+
+    def arrays(self) -> list[Array]:
+        return [*super().arrays(), *self.cells]
+
+    def natural_scale(self) -> float | None:
+        return np.inf
+
+    def neighbour_limit(self, k: int) -> int | None:
+        # Simplices may still enter after a vertex's last neighbour.
+        return k if k < len(self) else None
+
+    def events(self, found: Surroundings) -> Array:
+        return self.cells.values
+
+    def check_flag(self) -> None:
+        raise _not_flag()
+
+    def local_homology(
+        self, graph: Neighbours, epsilon: float, max_degree: int | None, work: Work
+    ) -> tuple[Barcodes, Barcodes]:
+        still = self.cells._replace(values=(self.cells.values > epsilon).astype(float))
+
+        def of(simplices: Array) -> Barcodes:
+            zeros = np.zeros(len(simplices))
+            return local.cell_barcodes(still, simplices, zeros, zeros, max_degree, work)
+
+        return of(np.arange(len(self))[:, None]), of(graph.edges()[0])
+
+    def simplex_barcodes(
+        self, simplices: Array, born: Array, found: Surroundings, max_degree: int | None, work: Work
+    ) -> Barcodes:
+        return local.cell_barcodes(self.cells, simplices, born, found.horizons, max_degree, work)
 
 
-def absent(simplex: list[int], when: str = "") -> ValueError:
-    return ValueError(f"the simplex {simplex} is not in the complex{when}")
+def _not_flag() -> ValueError:
+    return ValueError("explain reads a complex as the flag complex of its graph: pass flag=True, or use link")
 
 
-def not_a_filtration() -> ValueError:
-    return ValueError(
-        "a simplex of the tree enters before one of its faces; call tree.make_filtration_non_decreasing()"
-    )
+def read_complex(
+    given: "gudhi.SimplexTree | gudhi.RipsComplex", flag: bool | None, max_degree: int | None
+) -> FlagComplex:
+    """The flag reading, which is much faster, wherever it gives the literal one's answers."""
+    import gudhi
 
-
-def check_values(values: Array) -> None:
-    if np.isnan(values).any() or (values == -np.inf).any():
-        raise ValueError("the tree has a filtration value that is NaN or minus infinity")
-
-
-def vertex_ids(tree: Any) -> Array:
-    check_tree(tree)
-    ids = np.array(sorted(simplex[0] for simplex, _ in tree.get_skeleton(0)))
-    if -1 in ids:
-        raise ValueError("the tree has the vertex -1, which GUDHI reserves")
-    return ids
-
-
-def read_cells(tree: Any, ids: Array, dimension: int) -> Cells:
-    """The skeleton of a tree, checked to be a filtration."""
-    cells = Cells.read(tree.get_skeleton(dimension), ids)
-    check_values(cells.values)
-    skeleton = tree.copy()
-    skeleton.prune_above_dimension(dimension)
-    if skeleton.make_filtration_non_decreasing():
-        raise not_a_filtration()
-    return cells
-
-
-def clique_counts(graph: Neighbours, largest: int, cap: int) -> Array:
-    """The number of cliques of each size in one graph."""
-    edges = graph.edges()[0]
-    return count_cliques(np.array([0, len(graph.starts) - 1]), edges[:, 0], edges[:, 1], largest, cap)[0]
-
-
-def has_clique(graph: Neighbours, size: int, smaller: int) -> bool:
-    """Whether a graph with at most `smaller` cliques below a size has one of that size."""
-    return bool(clique_counts(graph, size, smaller)[size])
-
-
-def is_flag_skeleton(tree: Any, graph: Neighbours) -> bool:
-    """Whether the tree is what expanding its own graph to its own dimension gives."""
-    dimension, total = tree.dimension(), tree.num_simplices()
-    # Counting first keeps the expansion no larger than the tree.
-    if clique_counts(graph, dimension + 1, total).sum() != total:
-        return False
-    expanded = tree.copy()
-    expanded.prune_above_dimension(1)
-    expanded.expansion(dimension)
-    return bool(expanded == tree)
-
-
-def ambiguous(dimension: int) -> ValueError:
-    return ValueError(
-        f"the tree is a flag (Rips) complex cut off at dimension {dimension}, which changes its local homology "
-        f"from degree {dimension} on. Pass flag=True for the whole flag complex of its graph, "
-        "or flag=False for the tree as it stands"
-    )
+    tree = given
+    if isinstance(given, gudhi.RipsComplex):
+        tree, flag = given.create_simplex_tree(1), True
+    ids = simplex_trees.vertex_ids(tree)
+    births, graph = simplex_trees.read_cells(tree, ids, 1).graph()
+    skeleton = Rows(np.arange(len(ids)), ids=ids), "filtration", births, graph
+    if flag:
+        return FlagComplex(*skeleton)
+    dimension, simplices = tree.dimension(), tree.num_simplices()
+    needed = dimension + 1 if max_degree is None else max_degree + 1
+    if simplex_trees.is_flag_skeleton(tree, graph):
+        if needed <= dimension or not simplex_trees.has_clique(graph, dimension + 2, simplices):
+            return FlagComplex(*skeleton)
+        if flag is None:
+            return FlagComplex(*skeleton, truncation=(dimension, simplices))
+    return LiteralComplex(*skeleton, simplex_trees.read_cells(tree, ids, min(needed, dimension)))

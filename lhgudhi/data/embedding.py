@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from lhgudhi._runtime.archive import Constructed, storable
 from lhgudhi._runtime.arrays import Array, read_only
-from lhgudhi.data.numbers import as_matrix
+from lhgudhi._runtime.matrices import as_matrix
 from lhgudhi.readers.table import as_counts
 
 

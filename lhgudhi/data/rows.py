@@ -3,13 +3,17 @@
 import numbers
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lhgudhi._runtime.archive import Constructed, storable
 from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.types import Point, Points
 from lhgudhi.data.embedding import Vocabulary
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @storable("Rows")
@@ -44,7 +48,7 @@ class Rows(Constructed):
         distinct = f" ({len(self.distinct):,} distinct)" if len(self.distinct) < len(self) else ""
         return f"{len(self):,} points{distinct}"
 
-    def index(self, key: Any, by_id: bool = True) -> int:
+    def index(self, key: Point, by_id: bool = True) -> int:
         """The row of a word, of a complex's vertex id, or else of a row number."""
         if isinstance(key, str):
             if self.vocabulary is None:
@@ -60,14 +64,30 @@ class Rows(Constructed):
             raise IndexError(f"there is no row {key} among {len(self):,} points")
         return int(key) % len(self)
 
-    def indices(self, keys: Any) -> Array:
+    def indices(self, keys: Points | None) -> Array:
         if keys is None:
             return np.arange(len(self))
         keys = keys if np.iterable(keys) and not isinstance(keys, str) else [keys]
         return np.array([self.index(key) for key in keys], np.int64)
 
-    def name(self, row: int) -> Any:
+    def name(self, row: int) -> str | int:
         return self.words[row] if self.vocabulary else int(row if self.ids is None else self.ids[row])
+
+    def frame_index(self, rows: Array | None = None) -> "pd.Index":
+        """The names of some rows, or of all, as the index of a table."""
+        import pandas as pd
+
+        rows = np.arange(len(self)) if rows is None else rows
+        if self.words is not None:
+            return pd.Index(np.array(self.words, object)[rows], name="word")
+        if self.ids is not None:
+            return pd.Index(self.ids[rows], name="vertex")
+        return pd.Index(rows, name="point")
+
+    def take(self, rows: Array) -> "Rows":
+        """Some rows, each a point of its own."""
+        vocabulary = self.vocabulary and self.vocabulary.take(rows)
+        return Rows(np.arange(len(rows)), vocabulary, None if self.ids is None else self.ids[rows])
 
     def describe(self, row: int) -> str:
         if self.vocabulary is not None:

@@ -9,8 +9,8 @@ import numpy as np
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.export import unescaped
+from lhgudhi._runtime.matrices import as_matrix
 from lhgudhi.data.embedding import Embedding, UnknownWord, Vocabulary
-from lhgudhi.data.numbers import as_matrix
 from lhgudhi.readers.table import Reading, Table
 
 

@@ -11,10 +11,13 @@ from lhgudhi._runtime import checks
 from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array, components, owners_of
 from lhgudhi._runtime.blocks import Work
-from lhgudhi.data.cloud import Cloud, read_cloud
-from lhgudhi.estimators import engine
+from lhgudhi._runtime.types import Auto, Interval
+from lhgudhi.data.cloud import Cloud
+from lhgudhi.data.reading import read_cloud
+from lhgudhi.data.types import Data
 from lhgudhi.estimators.base import Estimator
 from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi.links.base import shrinking
 from lhgudhi.results.diagrams import Diagrams
 from lhgudhi.topology import local
 from lhgudhi.topology.barcodes import Barcodes
@@ -65,32 +68,30 @@ class AnnulusHomology(TransformerMixin, Estimator):
     ['regular', 'singular']
     """
 
-    radii: tuple[float, float] | str = "auto"
+    radii: Interval | Auto = "auto"
     dimension: int = 2
     max_dimension: int | None = None
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Data, y: object = None) -> Self:
         """Compute on an array, an embedding, a distance matrix or the graph of a GUDHI complex."""
         m = checks.integer("dimension", self.dimension, 1, checks.TOP_DEGREE)
-        width = (
-            m
-            if self.max_dimension is None
-            else checks.integer("max_dimension", self.max_dimension, m, checks.TOP_DEGREE)
-        )
+        width = m
+        if self.max_dimension is not None:
+            width = checks.integer("max_dimension", self.max_dimension, m, checks.TOP_DEGREE)
         radii = None if checks.is_auto(self.radii) else _checked_radii(self.radii, m)
         cloud = read_cloud(X, self.metric, flag=True)
         with self._running(cloud) as work:
             if radii is not None:
                 return self._fit(cloud, radii, width, work)
-            return engine.shrinking(
+            return shrinking(
                 "radii", lambda share: self._fit(cloud, _auto_radii(cloud, share, work), width, work)
             )
 
     def _fit(self, cloud: Cloud, radii: tuple[float, float], width: int, work: Work) -> Self:
         (inner, outer), rows, m = radii, cloud.rows, self.dimension
-        graph = engine.graph_within(cloud, outer, work)
+        graph = cloud.graph_within(outer, work)
         shells = graph.where(graph.distances > inner)
-        with engine.naming(lambda point: rows.describe(rows.distinct[point]), work):
+        with cloud.naming(np.arange(len(cloud)), work):
             flat = local.rips_barcodes(cloud.source, shells, width - 1, work)
         lengths = np.diff(flat.ends)[:, 0]
         long = flat.where(lengths > outer - inner).counts(width)
@@ -105,20 +106,26 @@ class AnnulusHomology(TransformerMixin, Estimator):
         self.dimensions_ = np.where(dimensions > 0, dimensions, -1)[rows.points]
         return self
 
-    def fit_predict(self, X: Any, y: Any = None) -> Array:
+    @property
+    def points_(self) -> Array | None:
+        """The fitted coordinates, or None for distances and complexes."""
+        self._check_ready()
+        return self._cloud.coordinates
+
+    def fit_predict(self, X: Data, y: object = None) -> Array:
         """Fit, and return `labels_`."""
         return self.fit(X).labels_
 
-    def fit_transform(self, X: Any, y: Any = None) -> list[list[Array]]:
+    def fit_transform(self, X: Data, y: object = None) -> list[list[Array]]:
         """The fitted barcodes, clipped as by `transform`."""
         return self.fit(X)._clipped(self.barcodes_.by_row())
 
-    def transform(self, X: Any) -> list[list[Array]]:
+    def transform(self, X: Data) -> list[list[Array]]:
         """For each new point, the diagrams of the fitted points in its shell, clipped to the shell's diameter."""
         self._check_ready()
-        work, (inner, outer) = self._work(), self.radii_
-        around = engine.guest_neighbourhoods(self._cloud, X, type(self).__name__, None, outer, work)[0]
-        with engine.naming("new row {}".format, work):
+        work, (inner, outer) = self.work(), self.radii_
+        around = self._cloud.guest_neighbourhoods(X, type(self).__name__, None, outer, work)[0]
+        with local.naming("new row {}".format, work):
             shells = around.where(around.distances > inner)
             return self._clipped(
                 local.rips_barcodes(self._cloud.source, shells, self.barcodes_.width - 1, work)
@@ -127,10 +134,11 @@ class AnnulusHomology(TransformerMixin, Estimator):
     def _clipped(self, barcodes: Barcodes) -> list[list[Array]]:
         return barcodes.clipped(0, 2 * self.radii_[1]).as_lists(self.barcodes_.width)
 
-    def _covered(self, rows: Array) -> tuple[float, float]:
+    def covered(self, rows: Array) -> tuple[float, float]:
+        """The scales on which the barcodes of all these rows are known."""
         return 0.0, 2 * self.radii_[1]
 
-    def _columns(self) -> dict[str, Any]:
+    def _columns(self) -> dict[str, Array]:
         return {"kind": self.kinds_, "stratum": self.labels_, "dimension": self.dimensions_}
 
     def _record(self, row: int) -> dict[str, Any]:
@@ -162,7 +170,7 @@ def _pieces(graph: Neighbours, kinds: Array, inner: float) -> Array:
     return labels
 
 
-def _checked_radii(radii: Any, dimension: int) -> tuple[float, float]:
+def _checked_radii(radii: object, dimension: int) -> tuple[float, float]:
     inner, outer = checks.interval("radii", radii)
     # The bar of a round sphere ends at the edge of the regular simplex inscribed in it.
     ratio = 1 + math.sqrt(2 + 2 / dimension)
@@ -176,7 +184,7 @@ def _checked_radii(radii: Any, dimension: int) -> tuple[float, float]:
 
 def _auto_radii(cloud: Cloud, share: float, work: Work) -> tuple[float, float]:
     k = min(max(1, int(share * _NEIGHBOURS)), len(cloud) - 1)
-    outer = float(np.median(engine.neighbourhoods(cloud, None, k, np.inf, work)[1])) if k else 1.0
+    outer = float(np.median(cloud.neighbourhoods(None, k, np.inf, work)[1])) if k else 1.0
     if not 0 < outer < np.inf:
         raise ValueError(f"most points lack {k} neighbours at a positive distance: give radii=(inner, outer)")
     return 5 / 8 * outer, outer

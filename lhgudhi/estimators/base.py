@@ -1,24 +1,41 @@
 """The options that all estimators of a point cloud share."""
 
 import contextlib
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar, TypedDict
 
-import numpy as np
 from sklearn.base import BaseEstimator
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from lhgudhi._runtime import checks, cluster
 from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.checkpoint import Checkpoint
-from lhgudhi.data.cloud import Cloud, read_cloud
-from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi._runtime.types import FilePath, Metric
+from lhgudhi.data.cloud import Cloud
+from lhgudhi.data.reading import read_cloud
+from lhgudhi.data.types import Data
+from lhgudhi.links import LINKS
+from lhgudhi.links.base import Link
 from lhgudhi.results.base import Result
 
 if TYPE_CHECKING:
     pass
+
+
+class Options(TypedDict, total=False):
+    """The keyword options of `Estimator`, for functions that pass them on."""
+
+    metric: Metric
+    homology_coeff_field: int
+    flag: bool | None
+    max_simplices: int
+    max_edges: int
+    block_size: int | None
+    n_jobs: int | None
+    verbose: bool
+    checkpoint: FilePath | None
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -48,7 +65,7 @@ class Estimator(Result, BaseEstimator):
         A folder where finished blocks are kept, so that the same call resumes after an interruption.
     """
 
-    metric: Any = "auto"
+    metric: Metric = "auto"
     homology_coeff_field: int = 2
     flag: bool | None = None
     max_simplices: int = checks.MAX_SIMPLICES
@@ -56,7 +73,7 @@ class Estimator(Result, BaseEstimator):
     block_size: int | None = None
     n_jobs: int | None = None
     verbose: bool = False
-    checkpoint: Any = None
+    checkpoint: FilePath | None = None
 
     def _check_ready(self) -> None:
         check_is_fitted(self)
@@ -66,14 +83,15 @@ class Estimator(Result, BaseEstimator):
         given = self.get_params()
         return given | {f"{name}_": getattr(self, f"{name}_") for name in given if hasattr(self, f"{name}_")}
 
-    def _work(self) -> Work:
+    def work(self) -> Work:
+        """The options that say how a computation runs, checked."""
         limits = self.max_simplices, self.max_edges, self.block_size
         return Work(self.homology_coeff_field, *limits, self.n_jobs, bool(self.verbose))
 
     @contextlib.contextmanager
-    def _running(self, cloud: Cloud, **job: Any) -> Iterator[Work]:
+    def _running(self, cloud: Cloud, **job: object) -> Iterator[Work]:
         """The work of one fit. `job` is whatever determines it beyond the cloud and the parameters."""
-        work = self._work()
+        work = self.work()
         if self.checkpoint is not None:
             free = ("n_jobs", "verbose", "checkpoint")
             parameters = {name: value for name, value in self.get_params().items() if name not in free}
@@ -84,33 +102,15 @@ class Estimator(Result, BaseEstimator):
         with cluster.one_shipment():
             yield work
 
-    def _read(self, X: Any, max_degree: int | None) -> Cloud:
-        self._work()  # a bad option is refused before the data are read
-        return read_cloud(X, self.metric, self.flag, max_degree)
-
     def _describe_input(self, cloud: Cloud) -> None:
         self._rows, self.metric_ = cloud.rows, cloud.metric
         self.words_, self.representatives_ = cloud.rows.words, cloud.rows.representatives.copy()
         if cloud.rows.ids is not None:
             self.vertices_ = cloud.rows.ids.copy()
-        if cloud.twins is not None:
-            self.n_features_in_ = cloud.twins.space.data.shape[1]
+        if cloud.n_features is not None:
+            self.n_features_in_ = cloud.n_features
 
-    def _warn_if_complete(self, cloud: Cloud, graph: Neighbours, scale: float = 0.0) -> None:
-        guessed = checks.is_auto(self.metric) and cloud.metric == "euclidean"
-        complete = len(cloud) > 3 and graph.sizes.min() == len(cloud) - 1
-        if complete and cloud.is_complex and cloud.cells is None and not cloud.truncation and scale == np.inf:
-            warnings.warn(
-                "the whole complex is one simplex, which has no local homology: give epsilon", stacklevel=3
-            )
-        if complete and guessed:
-            warnings.warn(
-                "every pair of points is within the scale, so the graph is complete. A bare array is measured by "
-                "Euclidean distance; for word vectors and a scale in degrees, pass metric='angular'",
-                stacklevel=3,
-            )
-
-    def _repr_mimebundle_(self, **options: Any) -> Any:
+    def _repr_mimebundle_(self, **options: object) -> dict[str, str]:
         fitted = hasattr(self, "_rows")
         return (
             {"text/plain": str(self), "text/html": self._html()}
@@ -118,7 +118,27 @@ class Estimator(Result, BaseEstimator):
             else super()._repr_mimebundle_(**options)
         )
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = tags.input_tags.sparse = self.metric == "precomputed"
         return tags
+
+
+class LinkEstimator(Estimator):
+    """An estimator whose answers come from a `Link`. Experiments open one, and fit several estimators to it."""
+
+    max_degree: int | None
+    _least_degree: ClassVar[int] = 1
+
+    def read(self, X: Data | Cloud) -> Cloud:
+        """The validated input."""
+        self.work()  # a bad option is refused before the data are read
+        return read_cloud(X, self.metric, self.flag, checks.degree(self.max_degree, self._least_degree))
+
+    @contextlib.contextmanager
+    def links(self, X: Data | Cloud, **job: object) -> Iterator[Link]:
+        """The links of an input, for one job. A checkpoint knows the job by the options and by `job`."""
+        cloud = self.read(X)
+        guessed = checks.is_auto(self.metric) and cloud.metric == "euclidean"
+        with self._running(cloud, **job) as work:
+            yield LINKS["rips"](cloud, self.max_degree, work, guessed)

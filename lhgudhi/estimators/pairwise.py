@@ -1,18 +1,24 @@
 """Distances between the barcodes of points, for any clusterer that takes precomputed distances."""
 
 import math
-from typing import Any
 
 import numpy as np
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array, slices
-from lhgudhi.estimators.base import Estimator
+from lhgudhi._runtime.types import Auto, Interval, Points
+from lhgudhi.estimators.annulus import AnnulusHomology
+from lhgudhi.estimators.clustering import PersistentLocalClustering
+from lhgudhi.estimators.persistent import PersistentLocalHomology
 from lhgudhi.topology.barcodes import Barcodes
 from lhgudhi.topology.bottleneck import barcode_distances
 
+WithBarcodes = PersistentLocalHomology | PersistentLocalClustering | AnnulusHomology
 
-def bottleneck_matrix(model: Any, points: Any = None, window: Any = "auto") -> Array:
+
+def bottleneck_matrix(
+    model: WithBarcodes, points: Points | None = None, window: Interval | Auto = "auto"
+) -> Array:
     """For each pair of points, the largest bottleneck distance over the degrees between their barcodes.
 
     Parameters
@@ -30,23 +36,22 @@ def bottleneck_matrix(model: Any, points: Any = None, window: Any = "auto") -> A
     >>> lh.bottleneck_matrix(model, ["bank", "loan", "river"]).shape
     (3, 3)
     """
-    if not isinstance(model, Estimator) or not hasattr(model, "_covered"):
+    if not isinstance(model, WithBarcodes):
         raise TypeError(
             f"bottleneck_matrix needs a fitted estimator that has barcodes, not a {type(model).__name__}"
         )
-    model._check_ready()
-    rows, work = model._rows.indices(points), model._work()
+    rows, work = model.rows.indices(points), model.work()
     if math.comb(len(rows), 2) > work.max_edges:
         raise checks.BudgetError(
             f"{len(rows):,} points make more pairs than max_edges={work.max_edges:,}: choose fewer points"
         )
-    covered = model._covered(rows)
+    covered = model.covered(rows)
     low, high = covered if checks.is_auto(window) else checks.interval("window", window, -np.inf)
     if low < covered[0] or high > covered[1]:
         raise ValueError(
             f"the window reaches beyond a horizon: these barcodes all cover only {covered[0]:g} to {covered[1]:g}"
         )
-    barcodes = model.barcodes_.flat.take(model._rows.points[rows]).clipped(low, high)  # type: ignore[attr-defined]
+    barcodes = model.barcodes_.flat.take(model.rows.points[rows]).clipped(low, high)
     matrix, bands = np.zeros((len(rows), len(rows))), slices(len(rows), 16)
     for found, band in zip(
         work.map("Comparing barcodes", _below_diagonal, barcodes, bands, len(bands)), bands

@@ -9,13 +9,11 @@ from sklearn.base import TransformerMixin
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array
-from lhgudhi._runtime.blocks import Work
-from lhgudhi.data.cloud import Cloud
-from lhgudhi.data.rows import Rows
-from lhgudhi.estimators import engine
-from lhgudhi.estimators.base import Estimator
+from lhgudhi._runtime.types import Auto, Points
+from lhgudhi.data.types import Data
+from lhgudhi.estimators.base import LinkEstimator
+from lhgudhi.links import LINKS
 from lhgudhi.results.diagrams import Diagrams
-from lhgudhi.topology import local
 from lhgudhi.topology.barcodes import Barcodes
 
 if TYPE_CHECKING:
@@ -24,7 +22,7 @@ if TYPE_CHECKING:
 
 @storable("PersistentLocalHomology")
 @dataclass(repr=False, eq=False)
-class PersistentLocalHomology(TransformerMixin, Estimator):
+class PersistentLocalHomology(TransformerMixin, LinkEstimator):
     """The barcode of every point's link as the scale grows, exact up to the point's horizon.
 
     The horizon is the smaller of `max_epsilon` and the distance to the `n_neighbors`-th neighbour. Memory
@@ -57,62 +55,43 @@ class PersistentLocalHomology(TransformerMixin, Estimator):
     """
 
     max_epsilon: float | None = None
-    n_neighbors: int | str | None = "auto"
+    n_neighbors: int | Auto | None = "auto"
     max_degree: int | None = 2
+    _least_degree = 0
 
-    def fit(self, X: Any, y: Any = None, *, points: Any = None) -> Self:
+    def fit(self, X: Data, y: object = None, *, points: Points | None = None) -> Self:
         """Compute the barcodes of all points, or at their own cost only those of some words or rows.
 
         With `points`, the results have a row for each of them, in their order.
         """
-        max_degree = checks.degree(self.max_degree)
-        cloud = self._read(X, max_degree)
+        cloud = self.read(X)
         given = np.inf if self.max_epsilon is None else self.max_epsilon
-        radius = checks.number("max_epsilon", given, cloud.least_scale)
+        radius, k = checks.number("max_epsilon", given, cloud.least_scale), self._neighbours()
         rows = None if points is None else cloud.rows.indices(points)
         if rows is not None and not len(rows):
             raise ValueError("points is empty")
-        with self._running(cloud, points=rows) as work:
-            if not checks.is_auto(self.n_neighbors):
-                k = None if self.n_neighbors is None else checks.integer("n_neighbors", self.n_neighbors, 1)
-                self._fit(cloud, rows, k, radius, work)
-            elif self.max_epsilon is not None:
-                self._fit(cloud, rows, None, radius, work)
-            else:
-                usual = engine.HORIZON_NEIGHBOURS
-                engine.shrinking(
-                    "n_neighbors", lambda s: self._fit(cloud, rows, max(1, int(s * usual)), radius, work)
-                )
-        return self
-
-    def _fit(self, cloud: Cloud, rows: Array | None, k: int | None, radius: float, work: Work) -> None:
-        # In a literal complex, simplices may still enter after a vertex's last neighbour.
-        k = None if k is None or (cloud.cells and k >= len(cloud)) else min(k, len(cloud) - 1) or None
-        asked = None if rows is None else cloud.rows.points[rows]
-        around, horizons, graph = engine.neighbourhoods(cloud, asked, k, radius, work)
-        if graph is not None:
-            cloud.check_reading(graph.within(horizons.max()) if cloud.truncation else graph)
-            self._warn_if_complete(cloud, graph)
-        points = np.arange(len(cloud)) if asked is None else asked
-        simplices, born = points[:, None], cloud.births[points]
-        flat = engine.simplex_barcodes(cloud, graph, simplices, around, born, horizons, self.max_degree, work)
+        with self.links(cloud, points=rows) as link:
+            found = link.barcodes(None if rows is None else cloud.rows.points[rows], k, radius)
         self._describe_input(cloud)
         if rows is not None:
-            self.words_ = None if self.words_ is None else [self.words_[row] for row in rows]
-            self.representatives_ = self.representatives_[rows]
-            if cloud.rows.ids is not None:
-                self.vertices_ = cloud.rows.ids[rows]
-            vocabulary = cloud.rows.vocabulary and cloud.rows.vocabulary.take(rows)
-            self._rows = Rows(
-                np.arange(len(rows)), vocabulary, None if cloud.rows.ids is None else cloud.rows.ids[rows]
-            )
-        self._cloud, self._radius, self.n_neighbors_ = cloud, radius, k
-        self.barcodes_ = Diagrams(flat, self._rows, flat.width(self.max_degree))
-        self.horizons_ = horizons[self._rows.points]
-        events = cloud.cells.values if cloud.cells else around.distances if graph is None else graph.distances
-        self._last_event = float(max(np.max(e, initial=0, where=np.isfinite(e)) for e in (events, flat.ends)))
+            self._keep_rows(rows)
+        self._cloud, self._radius, self._last_event = cloud, radius, found.last_event
+        self.barcodes_ = Diagrams(found.barcodes, self._rows, found.barcodes.width(self.max_degree))
+        self.horizons_, self.n_neighbors_ = found.horizons[self._rows.points], found.n_neighbors
+        return self
 
-    def betti(self, epsilon: float, points: Any = None) -> Array:
+    def _neighbours(self) -> int | Auto | None:
+        if checks.is_auto(self.n_neighbors):
+            return "auto" if self.max_epsilon is None else None
+        return None if self.n_neighbors is None else checks.integer("n_neighbors", self.n_neighbors, 1)
+
+    def _keep_rows(self, rows: Array) -> None:
+        self._rows = self._rows.take(rows)
+        self.words_, self.representatives_ = self._rows.words, self.representatives_[rows]
+        if self._rows.ids is not None:
+            self.vertices_ = self._rows.ids.copy()
+
+    def betti(self, epsilon: float, points: Points | None = None) -> Array:
         """The local Betti numbers at `epsilon` of all points, or of a list of words or rows."""
         self._check_ready()
         epsilon = checks.number("epsilon", epsilon, self._cloud.least_scale)
@@ -124,12 +103,12 @@ class PersistentLocalHomology(TransformerMixin, Estimator):
             )
         return self.barcodes_.flat.take(self._rows.points[rows]).betti(epsilon, self.barcodes_.width)
 
-    def fit_transform(self, X: Any, y: Any = None, *, points: Any = None) -> list[list[Array]]:
+    def fit_transform(self, X: Data, y: object = None, *, points: Points | None = None) -> list[list[Array]]:
         """The fitted barcodes, clipped as by `transform`."""
         self.fit(X, points=points)
         return self._clipped(self.barcodes_.by_row(), self.horizons_)
 
-    def transform(self, X: Any) -> list[list[Array]]:
+    def transform(self, X: Data) -> list[list[Array]]:
         """For each new point, its diagrams by degree among the fitted points, clipped to its horizon.
 
         A bar born at the horizon has no length left; on a lattice, where many are, raise `n_neighbors`.
@@ -137,18 +116,13 @@ class PersistentLocalHomology(TransformerMixin, Estimator):
         the new points to the fitted ones. The result suits `gudhi.representations`.
         """
         self._check_ready()
-        work, cloud, name = self._work(), self._cloud, type(self).__name__
-        around, horizons = engine.guest_neighbourhoods(cloud, X, name, self.n_neighbors_, self._radius, work)
-        born, top = np.zeros(len(horizons)), self.barcodes_.width - 1
-        with engine.naming("new row {}".format, work):
-            return self._clipped(
-                local.flag_barcodes(cloud.source, around, born, horizons, 1, top, work), horizons
-            )
+        link = LINKS["rips"](self._cloud, self.barcodes_.width - 1, self.work())
+        return self._clipped(*link.guest_barcodes(X, type(self).__name__, self.n_neighbors_, self._radius))
 
     def _clipped(self, barcodes: Barcodes, horizons: Array) -> list[list[Array]]:
         return barcodes.clipped(-np.inf, self._finite(horizons)).as_lists(self.barcodes_.width)
 
-    def _covered(self, rows: Array) -> tuple[float, float]:
+    def covered(self, rows: Array) -> tuple[float, float]:
         """The scales on which the barcodes of all these rows are known."""
         return -np.inf, float(self._finite(self.horizons_[rows].min(initial=np.inf, keepdims=True))[0])
 
@@ -162,9 +136,9 @@ class PersistentLocalHomology(TransformerMixin, Estimator):
 
         self._check_ready()
         owners, columns = self.barcodes_.long_form()
-        return pd.DataFrame(columns | {"horizon": self.horizons_[owners]}, self._index(owners))
+        return pd.DataFrame(columns | {"horizon": self.horizons_[owners]}, self._rows.frame_index(owners))
 
-    def _columns(self) -> dict[str, Any]:
+    def _columns(self) -> dict[str, Array]:
         return {"horizon": self.horizons_} | self.barcodes_.summary(self._finite(self.horizons_))
 
     def _record(self, row: int) -> dict[str, Any]:

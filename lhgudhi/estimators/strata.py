@@ -7,7 +7,7 @@ import numpy as np
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.blocks import Work
-from lhgudhi.data import complexes
+from lhgudhi.data import simplex_trees
 from lhgudhi.results.base import Findings
 from lhgudhi.topology import stratification
 from lhgudhi.topology.cells import Cells
@@ -92,7 +92,7 @@ def stratify(
     [(2, 1), (1, 6)]
     """
     peel = getattr(stratification, checks.choice("method", method, ("canonical", "sheaf")))
-    work, ids = Work(homology_coeff_field, n_jobs=n_jobs), complexes.vertex_ids(tree)
+    work, ids = Work(homology_coeff_field, n_jobs=n_jobs), simplex_trees.vertex_ids(tree)
     poset = stratification.Poset(Cells.read(tree.get_simplices(), ids), work)
     labels = peel(poset)
     groups: list[list[tuple[int, ...]]] = [[] for _ in range(labels.max() + 1)]

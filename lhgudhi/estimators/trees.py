@@ -1,15 +1,16 @@
 """Links and local homology of one simplex of a `gudhi.SimplexTree`. Only its surroundings are read."""
 
 import itertools
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import Work
-from lhgudhi.data import complexes
-from lhgudhi.estimators import engine
+from lhgudhi.data import simplex_trees
+from lhgudhi.data.simplex_trees import Simplex
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.topology import local
 from lhgudhi.topology.barcodes import Barcodes
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 Star = list[tuple[list[int], float]]
 
 
-def link(tree: "gudhi.SimplexTree", simplex: Any) -> "gudhi.SimplexTree":
+def link(tree: "gudhi.SimplexTree", simplex: Simplex) -> "gudhi.SimplexTree":
     """The link of a simplex σ, read literally. Each simplex τ in it carries the value of σ ∪ τ.
 
     Examples
@@ -33,13 +34,13 @@ def link(tree: "gudhi.SimplexTree", simplex: Any) -> "gudhi.SimplexTree":
     >>> list(lh.link(tree, [0, 1]).get_simplices())
     [([2], 0.5)]
     """
-    vertices = complexes.as_simplex(tree, simplex)
+    vertices = simplex_trees.as_simplex(tree, simplex)
     return _link_tree(_star(tree, vertices), vertices)
 
 
 def local_betti(
     tree: "gudhi.SimplexTree",
-    simplex: Any,
+    simplex: Simplex,
     epsilon: float = np.inf,
     max_degree: int | None = None,
     *,
@@ -75,7 +76,7 @@ def local_betti(
 
 def local_persistence(
     tree: "gudhi.SimplexTree",
-    simplex: Any,
+    simplex: Simplex,
     max_degree: int | None = None,
     *,
     flag: bool | None = None,
@@ -93,16 +94,21 @@ def local_persistence(
 
 
 def _barcode(
-    tree: Any, simplex: Any, epsilon: float | None, max_degree: int | None, flag: bool | None, work: Work
+    tree: "gudhi.SimplexTree",
+    simplex: Simplex,
+    epsilon: float | None,
+    max_degree: int | None,
+    flag: bool | None,
+    work: Work,
 ) -> tuple[Barcodes, int]:
     """The barcode and its number of degrees; at one `epsilon`, with every value up to it moved to 0."""
-    vertices, max_degree = complexes.as_simplex(tree, simplex), checks.degree(max_degree)
+    vertices, max_degree = simplex_trees.as_simplex(tree, simplex), checks.degree(max_degree)
     checks.choice("flag", flag, (None, True, False))
     faces = _faces(tree, vertices, flag)
     if epsilon is not None and faces.max() > epsilon:
-        raise complexes.absent(vertices, f" at epsilon={epsilon:g}: it enters at {faces.max():g}")
+        raise simplex_trees.absent(vertices, f" at epsilon={epsilon:g}: it enters at {faces.max():g}")
 
-    def timed(values: Any) -> Array:
+    def timed(values: ArrayLike) -> Array:
         return np.asarray(values, float) if epsilon is None else (np.asarray(values) > epsilon).astype(float)
 
     born, horizon = timed([faces.max()]), np.array([np.inf if epsilon is None else 0.0])
@@ -111,7 +117,7 @@ def _barcode(
         around, graph = (
             part._replace(distances=timed(part.distances)).within(horizon[0]) for part in (around, graph)
         )
-        with engine.naming(lambda _: f"the simplex {vertices}", work):
+        with local.naming(lambda _: f"the simplex {vertices}", work):
             barcode = local.flag_barcodes(graph, around, born, horizon, len(vertices), max_degree, work)
     else:
         star = _star(tree, vertices)
@@ -126,29 +132,29 @@ def _barcode(
     return barcode, barcode.width(max_degree, tree.dimension())
 
 
-def _faces(tree: Any, vertices: list[int], flag: bool | None) -> Array:
+def _faces(tree: "gudhi.SimplexTree", vertices: list[int], flag: bool | None) -> Array:
     """The values that decide when the simplex enters: its own, or in a flag complex its edges' and vertices'."""
     faces = list(itertools.combinations_with_replacement(vertices, 2)) if flag else [vertices]
     if not all(tree.find(list(set(face))) for face in faces):
-        raise complexes.absent(vertices)
+        raise simplex_trees.absent(vertices)
     values = np.array([tree.filtration(list(set(face))) for face in faces])
-    complexes.check_values(values)
+    simplex_trees.check_values(values)
     return values
 
 
-def _star(tree: Any, vertices: list[int]) -> Star:
+def _star(tree: "gudhi.SimplexTree", vertices: list[int]) -> Star:
     _faces(tree, vertices, False)
     # GUDHI gives no star for a top simplex.
     star = tree.get_star(vertices) or [(vertices, tree.filtration(vertices))]
     values = np.array([value for _, value in star])
-    complexes.check_values(values)
+    simplex_trees.check_values(values)
     found = _link_tree(star, vertices)
     if values.min() < tree.filtration(vertices) or found.make_filtration_non_decreasing():
-        raise complexes.not_a_filtration()
+        raise simplex_trees.not_a_filtration()
     return star
 
 
-def _link_tree(star: Star, vertices: list[int]) -> Any:
+def _link_tree(star: Star, vertices: list[int]) -> HeldTree:
     found, own = HeldTree(), set(vertices)
     for cell, value in sorted(star, key=lambda pair: len(pair[0]))[1:]:
         rest = [vertex for vertex in cell if vertex not in own]
@@ -157,7 +163,7 @@ def _link_tree(star: Star, vertices: list[int]) -> Any:
     return found
 
 
-def _flag_link(tree: Any, vertices: list[int]) -> tuple[Neighbours, Neighbours]:
+def _flag_link(tree: "gudhi.SimplexTree", vertices: list[int]) -> tuple[Neighbours, Neighbours]:
     """The common neighbours of the vertices, numbered from 0, and the graph among them."""
     first = vertices[0]
     others = [u + v - first for (u, v), _ in tree.get_cofaces([first], 1)]
@@ -169,25 +175,27 @@ def _flag_link(tree: Any, vertices: list[int]) -> tuple[Neighbours, Neighbours]:
         if tree.find([members[i], members[j]])
     ]
     lengths = np.array([tree.filtration([members[i], members[j]]) for i, j in edges], float)
-    complexes.check_values(np.concatenate([entries, lengths]))
+    simplex_trees.check_values(np.concatenate([entries, lengths]))
     births = np.array([tree.filtration([u]) for u in members], float)
     below = any(
         tree.filtration([u, v]) < tree.filtration([w]) for u in members for v in vertices for w in (u, v)
     )
     if below or any(length < births[[i, j]].max() for (i, j), length in zip(edges, lengths)):
-        raise complexes.not_a_filtration()
+        raise simplex_trees.not_a_filtration()
     around = Neighbours(np.array([0, len(members)]), np.arange(len(members), dtype=np.int32), entries)
     tails, heads = np.array(edges, np.int32).reshape(-1, 2).T
     return around, Neighbours.graph(len(members), tails, heads, lengths)
 
 
-def _refuse_truncation(tree: Any, vertices: list[int], epsilon: float, star_size: int) -> None:
+def _refuse_truncation(
+    tree: "gudhi.SimplexTree", vertices: list[int], epsilon: float, star_size: int
+) -> None:
     around, graph = _flag_link(tree, vertices)
     present, missing = around.distances <= epsilon, tree.dimension() + 2 - len(vertices)
     graph = graph.where(
         (graph.distances <= epsilon) & present[graph.members] & np.repeat(present, graph.sizes)
     )
-    if present.any() if missing == 1 else complexes.has_clique(graph, missing, star_size):
-        whole = complexes.read_cells(tree, complexes.vertex_ids(tree), 1).graph()[1]
-        if complexes.is_flag_skeleton(tree, whole):
-            raise complexes.ambiguous(tree.dimension())
+    if present.any() if missing == 1 else simplex_trees.has_clique(graph, missing, star_size):
+        whole = simplex_trees.read_cells(tree, simplex_trees.vertex_ids(tree), 1).graph()[1]
+        if simplex_trees.is_flag_skeleton(tree, whole):
+            raise simplex_trees.ambiguous(tree.dimension())

@@ -1,8 +1,7 @@
 """Fixed-scale and persistent clustering side by side."""
 
-import copy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 from sklearn.metrics.cluster import adjusted_rand_score
@@ -10,11 +9,13 @@ from sklearn.metrics.cluster import adjusted_rand_score
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array
-from lhgudhi._runtime.blocks import Work
-from lhgudhi.data.cloud import Cloud
-from lhgudhi.estimators import engine
+from lhgudhi._runtime.types import Auto, Interval
+from lhgudhi.data.types import Data
+from lhgudhi.estimators.base import Options
 from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.estimators.fixed import LocalHomology
+from lhgudhi.experiments.sweep import at_scales
+from lhgudhi.links.base import Link
 from lhgudhi.results.base import Findings
 from lhgudhi.results.clusters import cluster_figures
 from lhgudhi.results.diagrams import Diagrams
@@ -37,10 +38,10 @@ class Comparison(Findings):
     fixed: LocalHomology
     persistent: PersistentLocalClustering
     _alive: Diagrams
-    _window: list[dict[str, Any]]
+    _window: list[dict[str, float]]
 
     def __post_init__(self) -> None:
-        self._rows, self.metric_ = self.fixed._rows, self.fixed.metric_
+        self._rows, self.metric_ = self.fixed.rows, self.fixed.metric_
 
     @property
     def barcodes_(self) -> Diagrams:
@@ -76,7 +77,7 @@ class Comparison(Findings):
         import pandas as pd
 
         owners, columns = self._alive.long_form()
-        frame = pd.DataFrame(columns, self._index(owners)).query("degree > 0")
+        frame = pd.DataFrame(columns, self._rows.frame_index(owners)).query("degree > 0")
         frame = frame.assign(length=frame["death"] - frame["birth"])
         frame = frame.assign(persists=frame["length"] >= 2 * self.persistent.tolerance_)
         return frame.sort_values(["length", "birth"], ascending=[False, True], kind="stable")
@@ -101,7 +102,7 @@ class Comparison(Findings):
     def _parameters(self) -> dict[str, Any]:
         return self.fixed._parameters() | self.persistent._parameters()
 
-    def _columns(self) -> dict[str, Any]:
+    def _columns(self) -> dict[str, Array]:
         both = {"fixed": self.fixed, "persistent": self.persistent}.items()
         return {
             n.replace("cluster", f"{method}_cluster"): c
@@ -111,14 +112,14 @@ class Comparison(Findings):
 
 
 def compare(
-    X: Any,
-    epsilon: Any = "auto",
-    window: Any = "auto",
-    tolerance: Any = "auto",
+    X: Data,
+    epsilon: float | Auto = "auto",
+    window: Interval | Auto = "auto",
+    tolerance: float | Auto = "auto",
     max_degree: int | None = 3,
     *,
     n_scales: int = 7,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> Comparison:
     """Cluster at a fixed scale and persistently, and set the results side by side.
 
@@ -135,39 +136,26 @@ def compare(
     fixed = LocalHomology(epsilon, max_degree, **options)
     persistent = PersistentLocalClustering(window, tolerance, max_degree, **options)
     checks.integer("n_scales", n_scales, 0, 1000)
-    cloud = fixed._read(X, checks.degree(max_degree, 1))
-    with persistent._running(cloud, epsilon=epsilon, n_scales=n_scales) as work:
-        cloud = fit_both(fixed, persistent, cloud, work)
+    with persistent.links(X, epsilon=epsilon, n_scales=n_scales) as link:
+        link = fit_both(fixed, persistent, link)
         scales, rows = np.linspace(*persistent.window_, n_scales), []
-        for scale, (betti, labels) in zip(scales, fixed_results(fixed, cloud, scales, work)):
+        for scale, (betti, labels) in zip(scales, at_scales(link, scales)):
             agreements = {
                 "betti_changed": betti_changed(betti, fixed.betti_).mean(),
                 "ari_with_fixed": adjusted_rand_score(labels, fixed.labels_),
                 "ari_with_persistent": adjusted_rand_score(labels, persistent.labels_),
             }
             rows.append({"epsilon": scale} | cluster_figures(labels) | agreements)
-        return Comparison(fixed, persistent, _alive_bars(fixed, persistent, cloud, work), rows)
+        return Comparison(fixed, persistent, _alive_bars(fixed, persistent, link), rows)
 
 
-def fit_both(fixed: LocalHomology, persistent: PersistentLocalClustering, cloud: Cloud, work: Work) -> Cloud:
-    """Fit both models from one neighbour search, and return the cloud that remembers it."""
-    top = (
-        None
-        if checks.is_auto(persistent.window)
-        else checks.interval("window", persistent.window, cloud.least_scale)[1]
-    )
-    cloud = engine.with_search(cloud, top, work)
-    fixed._fit_cloud(cloud, work)
-    persistent._fit_cloud(cloud, work)
-    return cloud
-
-
-def fixed_results(model: LocalHomology, cloud: Cloud, scales: Array, work: Work) -> list[tuple[Array, Array]]:
-    """The Betti numbers and labels that the model would give at other scales."""
-    fits = (
-        copy.copy(model)._fit(cloud, scale, engine.graph_within(cloud, scale, work), work) for scale in scales
-    )
-    return [(fit.betti_, fit.labels_) for fit in fits]
+def fit_both(fixed: LocalHomology, persistent: PersistentLocalClustering, link: Link) -> Link:
+    """Fit both models from one neighbour search, and return the links that remember it."""
+    window = checks.auto_or_interval("window", persistent.window, link.cloud.least_scale)
+    link = link.prepared(None if isinstance(window, str) else window[1])
+    fixed.fit_link(link)
+    persistent.fit_link(link)
+    return link
 
 
 def betti_changed(a: Array, b: Array) -> Array:
@@ -176,18 +164,11 @@ def betti_changed(a: Array, b: Array) -> Array:
     return (a[:, :width] != b[:, :width]).any(axis=1) | a[:, width:].any(axis=1) | b[:, width:].any(axis=1)
 
 
-def _alive_bars(
-    fixed: LocalHomology, persistent: PersistentLocalClustering, cloud: Cloud, work: Work
-) -> Diagrams:
+def _alive_bars(fixed: LocalHomology, persistent: PersistentLocalClustering, link: Link) -> Diagrams:
     """The bars alive at ε, followed far enough to tell the long from the short."""
-    low, high = persistent.window_
+    (low, high), rows = persistent.window_, link.cloud.rows
     horizon = max(high, fixed.epsilon_ + min(2 * persistent.tolerance_, high - low))
-    graph = engine.graph_within(cloud, horizon, work)
     # Only points with such a bar need their links.
-    wanted = fixed.betti_[cloud.rows.distinct, 1:].any(axis=1)
-    around, horizons = graph.where(np.repeat(wanted, graph.sizes)), np.where(wanted, horizon, -np.inf)
-    vertices = np.arange(len(cloud))[:, None]
-    bars = engine.simplex_barcodes(
-        cloud, graph, vertices, around, cloud.births, horizons, fixed.max_degree, work
-    )
-    return Diagrams(bars.alive(fixed.epsilon_), cloud.rows, fixed.betti_.shape[1])
+    wanted = fixed.betti_[rows.distinct, 1:].any(axis=1)
+    bars = link.barcodes_to(np.where(wanted, horizon, -np.inf))
+    return Diagrams(bars.alive(fixed.epsilon_), rows, fixed.betti_.shape[1])

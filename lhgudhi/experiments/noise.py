@@ -1,17 +1,20 @@
 """Ways to disturb a cloud. Each returns the disturbed space and which of the clean points it holds."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lhgudhi._runtime.arrays import Array
-from lhgudhi.data.numbers import as_matrix
+from lhgudhi._runtime.matrices import as_matrix
 from lhgudhi.geometry.spaces import DIRECTIONAL, MatrixSpace, Space
 
 KINDS = "move", "gaussian", "drop"
+Kind: TypeAlias = str | Callable[[Array, float, np.random.Generator], ArrayLike]
 
 
-def largest_level(kind: Any, metric: str) -> float:
+def largest_level(kind: Kind, metric: str) -> float:
     if kind == "move" and metric in DIRECTIONAL:
         return 180.0 if metric == "angular" else 2.0
     return np.nextafter(1.0, 0) if kind == "drop" else np.inf
@@ -23,7 +26,7 @@ def angle_of(distance: float, metric: str) -> float:
 
 
 def disturb(
-    space: Space, metric: str, kind: Any, level: float, rng: np.random.Generator
+    space: Space, metric: str, kind: Kind, level: float, rng: np.random.Generator
 ) -> tuple[Space, Array]:
     everyone = np.arange(len(space))
     if kind == "drop":
@@ -77,7 +80,7 @@ def _stepped(space: Space, clean: Array, metric: str, level: float, rng: np.rand
     return clean + steps
 
 
-def _disturbed_matrix(distances: Array, kind: Any, level: float, rng: np.random.Generator) -> Space:
+def _disturbed_matrix(distances: Array, kind: Kind, level: float, rng: np.random.Generator) -> Space:
     if callable(kind):
         raise ValueError("a noise function needs coordinates, not a distance matrix")
     changes = (

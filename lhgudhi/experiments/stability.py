@@ -1,8 +1,9 @@
 """Stability experiments: both clusterings under noise, beside the bounds that the theory gives."""
 
 import copy
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 from sklearn.metrics.cluster import adjusted_rand_score
@@ -10,15 +11,20 @@ from sklearn.metrics.cluster import adjusted_rand_score
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array
-from lhgudhi._runtime.blocks import Work
-from lhgudhi.data.cloud import Cloud
+from lhgudhi._runtime.types import Auto, Interval, Seed
+from lhgudhi.data.points import PointCloud
 from lhgudhi.data.rows import Rows
-from lhgudhi.estimators import engine
+from lhgudhi.data.types import Data
+from lhgudhi.estimators.base import Options
 from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.estimators.fixed import LocalHomology
 from lhgudhi.experiments import noise as disturbances
-from lhgudhi.experiments.comparison import betti_changed, fit_both, fixed_results
-from lhgudhi.geometry.spaces import DIRECTIONAL
+from lhgudhi.experiments.comparison import betti_changed, fit_both
+from lhgudhi.experiments.noise import Kind
+from lhgudhi.experiments.sweep import at_scales
+from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi.geometry.spaces import DIRECTIONAL, Space
+from lhgudhi.links.base import Link
 from lhgudhi.results.base import Findings
 from lhgudhi.topology.bottleneck import barcode_distances
 from lhgudhi.topology.single_linkage import height_shift
@@ -97,24 +103,26 @@ def _rounded(value: float, digits: int) -> str:
 class _Outcome(NamedTuple):
     """Both methods on one cloud, at the chosen parameters and then over the grid."""
 
-    cloud: Cloud
+    link: Link
+    space: Space
+    graph: Neighbours  # the pairs that any of the results can depend on
     betti: Array
     persistent: PersistentLocalClustering
     labels: dict[str, list[Array]]
 
 
 def stability(
-    X: Any,
-    noise: Any = "auto",
+    X: Data,
+    noise: float | Iterable[float] | Auto = "auto",
     n_trials: int = 10,
-    random_state: Any = 0,
+    random_state: Seed = 0,
     *,
-    kind: Any = "move",
-    epsilon: Any = "auto",
-    window: Any = "auto",
-    tolerance: Any = "auto",
+    kind: Kind = "move",
+    epsilon: float | Auto = "auto",
+    window: Interval | Auto = "auto",
+    tolerance: float | Auto = "auto",
     max_degree: int | None = 3,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> Stability:
     """Repeat both clusterings on disturbed copies of the points, and measure what changes.
 
@@ -141,24 +149,26 @@ def stability(
     persistent = PersistentLocalClustering(window, tolerance, max_degree, **options)
     checks.integer("n_trials", n_trials, 1, 10**6)
     kind = kind if callable(kind) else checks.choice("kind", kind, disturbances.KINDS)
-    whole = fixed._read(X, checks.degree(max_degree, 1))
-    if whole.space is None:
+    whole = fixed.read(X)
+    if not isinstance(whole, PointCloud):
         raise ValueError("a stability experiment needs points to move: vectors or a dense distance matrix")
     if callable(kind) and persistent.checkpoint is not None:
         raise ValueError("a checkpoint cannot tell whether noise given as a function has changed")
     levels = None if checks.is_auto(noise) else _levels(noise, disturbances.largest_level(kind, whole.metric))
     seed = checks.seed(random_state)
     job = {"noise": levels, "n_trials": n_trials, "random_state": seed, "kind": kind}
-    with persistent._running(whole, epsilon=epsilon, **job) as work:
-        cloud = fit_both(fixed, persistent, _plain_cloud(whole.space, whole.metric), work)
-        levels = _auto_levels(kind, cloud, persistent.window_) if levels is None else levels
-        parameters = fixed._parameters() | persistent._parameters() | job | {"noise": levels}
-        frozen = copy.copy(persistent).set_params(tolerance=persistent.tolerance_)
-        clean = _outcome(fixed, frozen, cloud, work, refit=False)
-        blocks = [(level, trial) for level in levels.tolist() for trial in range(n_trials)]
-        results = list(
-            work.map("Running trials", _trial, (fixed, clean, kind, seed, work.inner()), blocks, len(blocks))
+    with persistent.links(whole, epsilon=epsilon, **job) as link:
+        link = fit_both(
+            fixed, persistent, replace(link, cloud=PointCloud.of_distinct(whole.space, whole.metric))
         )
+        levels = _auto_levels(kind, whole, persistent.window_) if levels is None else levels
+        parameters = fixed._parameters() | persistent._parameters() | job | {"noise": levels}
+        frozen = copy.copy(persistent).set_params(window=persistent.window_, tolerance=persistent.tolerance_)
+        clean = _outcome(replace(link, guessed=False), fixed.epsilon_, frozen, refit=False)
+        clean = clean._replace(link=replace(clean.link, work=link.work.inner()))
+        blocks = [(level, trial) for level in levels.tolist() for trial in range(n_trials)]
+        shared = clean, fixed.epsilon_, kind, seed
+        results = list(link.work.map("Running trials", _trial, shared, blocks, len(blocks)))
     changed = np.array([points for _, points in results]).reshape(len(levels), n_trials, -1)
     shares = (changed > 0).sum(axis=1) / np.maximum((changed >= 0).sum(axis=1), 1)
     return Stability(
@@ -166,7 +176,7 @@ def stability(
     )
 
 
-def _levels(noise: Any, largest: float) -> Array:
+def _levels(noise: object, largest: float) -> Array:
     given = list(noise) if np.iterable(noise) and not isinstance(noise, str) else [noise]
     levels = np.array(
         list(dict.fromkeys(checks.number("each level of noise", level, finite=True) for level in given))
@@ -179,8 +189,7 @@ def _levels(noise: Any, largest: float) -> Array:
     return levels
 
 
-def _auto_levels(kind: Any, cloud: Cloud, window: tuple[float, float]) -> Array:
-    assert cloud.space is not None
+def _auto_levels(kind: Kind, cloud: PointCloud, window: Interval) -> Array:
     steps, data = np.array([1.0, 2.0, 5.0]), cloud.space.data
     if kind == "drop":
         return steps / 100
@@ -193,43 +202,35 @@ def _auto_levels(kind: Any, cloud: Cloud, window: tuple[float, float]) -> Array:
     return steps * float(f"{size:.1g}")
 
 
-def _plain_cloud(space: Any, metric: str) -> Cloud:
-    return Cloud(Rows(np.arange(len(space))), metric, np.zeros(len(space)), space)
-
-
-def _outcome(
-    fixed: LocalHomology, frozen: PersistentLocalClustering, cloud: Cloud, work: Work, refit: bool
-) -> _Outcome:
+def _outcome(link: Link, epsilon: float, frozen: PersistentLocalClustering, refit: bool) -> _Outcome:
     low, high = frozen.window_
-    top = max(high, fixed.epsilon_)
-    cloud = replace(cloud, searched=(engine.graph_within(cloud, top, work), top))
-    persistent = (
-        copy.copy(frozen)._fit(cloud, (low, high), engine.graph_within(cloud, high, work), work)
-        if refit
-        else frozen
-    )
-    at_scales = fixed_results(fixed, cloud, np.r_[fixed.epsilon_, low + (high - low) * _GRID], work)
+    link = link.prepared(max(high, epsilon))
+    graph = link.cloud.graph_within(max(high, epsilon), link.work)
+    persistent = copy.copy(frozen).fit_link(link) if refit else frozen
+    fixed = at_scales(link, np.r_[epsilon, low + (high - low) * _GRID])
     cuts = np.r_[persistent.tolerance_, (high - low) / 2 * _GRID]
     labels = {
-        "fixed": [labels for _, labels in at_scales],
+        "fixed": [labels for _, labels in fixed],
         "persistent": list(map(persistent.labels_at, cuts)),
     }
-    return _Outcome(cloud, at_scales[0][0], persistent, labels)
+    assert isinstance(link.cloud, PointCloud)
+    return _Outcome(link, link.cloud.space, graph, fixed[0][0], persistent, labels)
 
 
 def _trial(
-    shared: tuple[LocalHomology, _Outcome, Any, int, Work], block: tuple[float, int]
+    shared: tuple[_Outcome, float, Kind, int], block: tuple[float, int]
 ) -> tuple[dict[str, Any], Array]:
-    (fixed, clean, kind, seed, work), (level, trial) = shared, block
+    (clean, epsilon, kind, seed), (level, trial) = shared, block
     rng = np.random.default_rng([seed, trial, int(np.float64(level).view(np.uint64))])
-    assert clean.cloud.space is not None
-    space, kept = disturbances.disturb(clean.cloud.space, clean.cloud.metric, kind, level, rng)
-    noisy = _outcome(fixed, clean.persistent, _plain_cloud(space, clean.cloud.metric), work, refit=True)
+    metric = clean.link.cloud.metric
+    space, kept = disturbances.disturb(clean.space, metric, kind, level, rng)
+    link = replace(clean.link, cloud=PointCloud.of_distinct(space, metric))
+    noisy = _outcome(link, epsilon, clean.persistent, refit=True)
     before, after = clean.persistent, noisy.persistent
-    changed = np.full(len(clean.cloud), -1, np.int8)
+    changed = np.full(len(clean.space), -1, np.int8)
     changed[kept] = betti_changed(clean.betti[kept], noisy.betti)
 
-    t = np.nan if kind == "drop" else _distance_change(clean.cloud, noisy.cloud)
+    t = np.nan if kind == "drop" else _distance_change(clean, noisy)
     pairs = before.barcodes_.flat, kept, after.barcodes_.flat, np.arange(len(kept))
     bars = barcode_distances(*pairs, *before.window_).max()
     heights = height_shift(before.linkage_, after.linkage_, kept)
@@ -253,12 +254,11 @@ def _trial(
     return figures | {"bounds_hold": bool(holds)}, changed
 
 
-def _distance_change(clean: Cloud, noisy: Cloud) -> float:
+def _distance_change(clean: _Outcome, noisy: _Outcome) -> float:
     """Over the pairs that either search found: a pair that is out of reach in both changes no result."""
     changes = []
     for here, there in (clean, noisy), (noisy, clean):
-        assert here.searched is not None and there.space is not None
-        edges, lengths = here.searched[0].edges()
+        edges, lengths = here.graph.edges()
         changes.append(
             np.abs(there.space.between(edges[:, 0], there.space, edges[:, 1]) - lengths).max(initial=0)
         )

@@ -11,6 +11,7 @@ import numpy as np
 from lhgudhi._runtime.arrays import Array, aligned_zeros
 from lhgudhi._runtime.compiled import helper, kernel
 from lhgudhi._runtime.simd import SUM_LANES, TILE_COLUMNS, TILE_ROWS, prefetch, squared_gap, squared_gap_tile
+from lhgudhi.geometry.graphs import edge_entry
 
 # How a squared Euclidean gap becomes a distance.
 ANGLE, ROOT, HALF, SQUARE = range(4)
@@ -159,6 +160,6 @@ def induce(
         for edge in range(count, written):
             u, w, length = tails[edge], heads[edge], values[edge]
             tails[count], heads[count] = u, w
-            values[count] = max(length, births[first + u], births[first + w])
+            values[count] = edge_entry(length, births, first + u, first + w)
             count += length <= horizons[link]
         edge_starts[link + 1] = count

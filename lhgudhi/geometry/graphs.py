@@ -1,5 +1,6 @@
 """The two weighted-graph types that flow from the geometry to the homology."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -68,9 +69,10 @@ class Neighbours(NamedTuple):
         return cls(starts, members[order].astype(np.int32), distances[order])
 
     @classmethod
-    def stack(cls, parts: "list[Neighbours]") -> "Neighbours":
-        sizes, members, distances = map(np.concatenate, zip(*[(p.sizes, *p[1:]) for p in parts]))
-        return cls(starts_of(sizes), members, distances)
+    def stack(cls, parts: Iterable[Iterable[Array]]) -> "Neighbours":
+        starts, members, distances = zip(*parts)
+        sizes = np.concatenate([np.diff(part) for part in starts])
+        return cls(starts_of(sizes), np.concatenate(members), np.concatenate(distances))
 
     @property
     def sizes(self) -> Array:
@@ -97,9 +99,8 @@ class Neighbours(NamedTuple):
         sizes, kth = self.sizes, np.full(len(self.starts) - 1, np.inf)
         for size in np.unique(sizes[sizes >= k]):
             rows = np.flatnonzero(sizes == size)
-            kth[rows] = np.partition(self.distances[self.starts[rows, None] + np.arange(size)], k - 1)[
-                :, k - 1
-            ]
+            table = self.distances[self.starts[rows, None] + np.arange(size)]
+            kth[rows] = np.partition(table, k - 1)[:, k - 1]
         return kth
 
     def shared(self, edges: Array) -> "Neighbours":
@@ -116,6 +117,19 @@ class Neighbours(NamedTuple):
         links = Filtrations.empty(around.starts, around.distances, room)
         _induce(*self, around.members, horizons, np.zeros(len(self.starts), np.int32), *links)
         return links.trimmed()
+
+
+@helper
+def edge_entry(length: float, births: Array, u: int, w: int) -> float:
+    """The Rips rule: an edge enters once it is short enough and both its ends are there."""
+    return max(length, births[u], births[w])
+
+
+@kernel
+def enter_edges(births: Array, tails: Array, heads: Array, values: Array) -> None:
+    """Turn the lengths of edges into their entries."""
+    for edge in range(len(values)):
+        values[edge] = edge_entry(values[edge], births, tails[edge], heads[edge])
 
 
 @helper
@@ -185,7 +199,7 @@ def _induce(
                 w = places[members[at]] - 1
                 if w >= 0 and lengths[at] <= horizons[link]:
                     tails[count], heads[count] = u, w
-                    values[count] = max(lengths[at], births[first + u], births[first + w])
+                    values[count] = edge_entry(lengths[at], births, first + u, first + w)
                     count += 1
         for u in range(size):
             places[points[first + u]] = 0

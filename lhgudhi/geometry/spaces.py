@@ -3,14 +3,19 @@
 import copy
 from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from lhgudhi._runtime.arrays import Array, read_only, starts_of
 from lhgudhi._runtime.simd import TILE_COLUMNS
+from lhgudhi._runtime.types import Metric
 from lhgudhi.geometry import distances
-from lhgudhi.geometry.graphs import Filtrations, Neighbours
+from lhgudhi.geometry.graphs import Filtrations, Neighbours, enter_edges
+
+if TYPE_CHECKING:
+    from scipy.spatial import KDTree
 
 FORMS = {
     "angular": distances.ANGLE,
@@ -60,7 +65,7 @@ class Space(ABC):
         return vars(self).get("uncentred", self.data)
 
     @property
-    def tree(self) -> Any:
+    def tree(self) -> "KDTree | None":
         """A k-d tree of the points, where that beats screening every pair."""
         return None
 
@@ -91,7 +96,8 @@ class Space(ABC):
             members, births = around.members[first:last], around.distances[first:last]
             lengths = self.block(members, self, members)
             tails, heads = np.nonzero(np.triu(lengths <= horizon, 1))
-            values = np.maximum(lengths[tails, heads], np.maximum(births[tails], births[heads]))
+            values = lengths[tails, heads]
+            enter_edges(births, tails, heads, values)
             parts.append((tails.astype(np.int32), heads.astype(np.int32), values))
         edge_starts = starts_of(np.array([len(part[0]) for part in parts]))
         return Filtrations(around.starts, around.distances, edge_starts, *map(np.concatenate, zip(*parts)))
@@ -113,14 +119,14 @@ class MatrixSpace(Space):
 class SciPySpace(Space):
     """Any metric of `scipy.spatial.distance.cdist`, with its parameters fitted once."""
 
-    def __init__(self, vectors: Array, metric: Any) -> None:
+    def __init__(self, vectors: Array, metric: Metric) -> None:
         self.data, self.rows, self.metric = vectors, np.arange(len(vectors)), metric
         self.parameters = {}
         if metric in ("seuclidean", "se", "s", "mahalanobis", "mahal", "mah"):
             # A sorted sum does not depend on the order of the rows.
             ordered = vectors[np.lexsort(vectors.T)].astype(float)
             covariance = np.atleast_2d(np.cov(ordered.T)) if len(ordered) > 1 else np.eye(ordered.shape[1])
-            if metric.startswith("s"):
+            if metric in ("seuclidean", "se", "s"):
                 self.parameters = {"V": covariance.diagonal()}
             elif np.linalg.matrix_rank(covariance) < len(covariance):
                 raise ValueError(
@@ -176,7 +182,7 @@ class VectorSpace(Space):
         visiting._adopt(data)
         return visiting
 
-    def coordinates(self, points: Array | slice, kind: Any = float) -> Array:
+    def coordinates(self, points: Array | slice, kind: DTypeLike = float) -> Array:
         """Centred, and scaled so that float32 neither overflows nor loses the gaps."""
         rows = self.rows[points]
         found = np.empty((len(rows), self.data.shape[1]), kind)
@@ -191,7 +197,7 @@ class VectorSpace(Space):
         return coarse, np.einsum("ij,ij->i", coarse, coarse) * np.float32(0.5 - rounding) - np.float32(1e-35)
 
     @cached_property
-    def tree(self) -> Any:
+    def tree(self) -> "KDTree | None":
         if self.data.shape[1] > _TREE_DIMENSION or len(self) < 2 ** (self.data.shape[1] + 7):
             return None
         from scipy.spatial import KDTree

@@ -12,8 +12,8 @@ from lhgudhi._runtime import checks, cluster
 from lhgudhi._runtime.arrays import Array, components, starts_of
 from lhgudhi._runtime.atomic import replacing
 from lhgudhi._runtime.blocks import Work
+from lhgudhi._runtime.matrices import as_matrix
 from lhgudhi.data.embedding import Embedding
-from lhgudhi.data.numbers import as_matrix
 from lhgudhi.data.objects import as_embedding
 from lhgudhi.data.rows import Rows
 from lhgudhi.geometry.spaces import VectorSpace

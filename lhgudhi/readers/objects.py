@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lhgudhi.data.numbers import as_matrix
+from lhgudhi._runtime.matrices import as_matrix
 from lhgudhi.readers.layout import COUNT_COLUMNS, ROW_COLUMNS, report_unused
 from lhgudhi.readers.spacy_vectors import read_spacy_vocab
 from lhgudhi.readers.table import Table, as_counts

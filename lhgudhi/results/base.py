@@ -3,11 +3,10 @@
 import html
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 import lhgudhi
 from lhgudhi._runtime import export
 from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.types import FilePath, Point
 from lhgudhi.data.rows import Rows
 from lhgudhi.version import __version__
 
@@ -21,7 +20,7 @@ class Result:
     _rows: Rows
     __iter__ = None
 
-    def _columns(self) -> dict[str, Any]:
+    def _columns(self) -> dict[str, Array]:
         raise NotImplementedError
 
     def _record(self, row: int) -> dict[str, Any]:
@@ -40,43 +39,31 @@ class Result:
     def _check_ready(self) -> None:
         pass
 
-    def __getitem__(self, point: str | int) -> dict[str, Any]:
+    def __getitem__(self, point: Point) -> dict[str, Any]:
         self._check_ready()
         return self._record(self._rows.index(point))
-
-    def _index(self, rows: Array | None = None) -> "pd.Index":
-        import pandas as pd
-
-        words, rows = self._rows.words, np.arange(len(self._rows)) if rows is None else rows
-        if words is not None:
-            return pd.Index(np.array(words, object)[rows], name="word")
-        return (
-            pd.Index(rows, name="point")
-            if self._rows.ids is None
-            else pd.Index(self._rows.ids[rows], name="vertex")
-        )
 
     def to_frame(self) -> "pd.DataFrame":
         """The result as a table, indexed by word where there are words."""
         import pandas as pd
 
         self._check_ready()
-        rows, frame = self._rows, pd.DataFrame(self._columns(), index=self._index())
+        rows, frame = self._rows, pd.DataFrame(self._columns(), index=self._rows.frame_index())
         return (
             frame.assign(twin_of=list(map(rows.name, rows.representatives)))
             if len(rows.distinct) < len(rows)
             else frame
         )
 
-    def save(self, path: Any) -> None:
+    def save(self, path: FilePath) -> None:
         """Write the result, its parameters and the library's version to one file that `load` reads."""
         lhgudhi.save(self, path)
 
-    def to_csv(self, path: Any) -> None:
+    def to_csv(self, path: FilePath) -> None:
         """Write `to_frame` as CSV. A word that a spreadsheet would misread gets a leading apostrophe."""
         export.write_csv(self.to_frame(), path)
 
-    def to_json(self, path: Any) -> None:
+    def to_json(self, path: FilePath) -> None:
         """Write the parameters and a record for each row of `to_frame`. Infinity is written as null."""
         records = self.to_frame().reset_index().to_dict("records")
         if (barcodes := getattr(self, "barcodes_", None)) is not None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.types import Point
 from lhgudhi.data.rows import Rows
 from lhgudhi.results.base import Findings
 from lhgudhi.results.diagrams import Diagrams
@@ -39,7 +40,7 @@ class Certificate(Findings):
     parameters: dict[str, Any]
     _rows: Rows
 
-    def pair(self, a: str | int, b: str | int) -> str:
+    def pair(self, a: Point, b: Point) -> str:
         """Whether two points stay "together", stay "apart", or are "undecided"."""
         i, j = self._rows.index(a), self._rows.index(b)
         if self.together[i] == self.together[j]:
@@ -59,9 +60,9 @@ class Certificate(Findings):
         import pandas as pd
 
         owners, columns = self.barcodes_.long_form()
-        return pd.DataFrame(columns, self._index(owners))
+        return pd.DataFrame(columns, self._rows.frame_index(owners))
 
-    def _columns(self) -> dict[str, Any]:
+    def _columns(self) -> dict[str, Array]:
         return {
             "together": self.together,
             "apart": self.apart,

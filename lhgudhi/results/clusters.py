@@ -1,13 +1,11 @@
-"""Figures, columns and words that describe a clustering."""
-
-from typing import Any
+"""Figures, columns and words that describe a clustering and its Betti numbers."""
 
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array
 
 
-def cluster_figures(labels: Array) -> dict[str, Any]:
+def cluster_figures(labels: Array) -> dict[str, float]:
     sizes = np.bincount(labels)
     return {
         "clusters": len(sizes),
@@ -23,3 +21,7 @@ def cluster_columns(labels: Array) -> dict[str, Array]:
 def describe_clusters(labels: Array) -> str:
     sizes = np.bincount(labels)
     return f"{len(sizes):,} cluster{'s' * (len(sizes) > 1)} (largest {sizes.max():,}; {(sizes == 1).sum():,} of one point)"
+
+
+def betti_columns(betti: Array) -> dict[str, Array]:
+    return {f"betti_{degree}": column for degree, column in enumerate(betti.T)}

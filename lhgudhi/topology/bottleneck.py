@@ -6,8 +6,10 @@ A matching within δ exists exactly when each diagram's bars longer than 2δ can
 
 import numpy as np
 
-from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.arrays import Array, slices
+from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.compiled import helper, kernel
+from lhgudhi._runtime.types import Interval
 from lhgudhi.topology.barcodes import Barcodes
 
 
@@ -23,6 +25,18 @@ def barcode_distances(
     scratch = np.empty((2, longest, 2)), np.empty(longest), np.empty((3, longest), np.int64)
     _distances(*a, i.astype(np.int64), *b, j.astype(np.int64), *windows, *scratch, found)
     return found
+
+
+def end_distances(barcodes: Barcodes, edges: Array, window: Interval, work: Work) -> Array:
+    """The distance between the barcodes at the two ends of each edge."""
+    blocks = [edges[part] for part in slices(len(edges), 2**15)]
+    found = work.map("Comparing barcodes", _end_distances, (barcodes, window), blocks, len(blocks))
+    return np.concatenate([np.empty(0), *found])
+
+
+def _end_distances(shared: tuple[Barcodes, Interval], edges: Array) -> Array:
+    barcodes, window = shared
+    return barcode_distances(barcodes, edges[:, 0], barcodes, edges[:, 1], *window)
 
 
 @helper

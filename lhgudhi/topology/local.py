@@ -1,14 +1,13 @@
 """Local homology: the reduced homology of links, shifted by the number of vertices of the simplex."""
 
 import contextlib
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array, owners_of, spans
 from lhgudhi._runtime.blocks import Work
-from lhgudhi._runtime.checks import TOP_DEGREE, LinkTooLarge
+from lhgudhi._runtime.checks import TOP_DEGREE, BudgetError, LinkTooLarge
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.geometry.spaces import Space
 from lhgudhi.topology.barcodes import Barcodes, Bars
@@ -27,6 +26,17 @@ def blaming(points: Array) -> Iterator[None]:
         yield
     except LinkTooLarge as fault:
         raise LinkTooLarge(points[fault.link]) from None
+
+
+@contextlib.contextmanager
+def naming(describe: Callable[[int], str], work: Work) -> Iterator[None]:
+    try:
+        yield
+    except LinkTooLarge as fault:
+        raise BudgetError(
+            f"a link at {describe(fault.link)} is too large for the budget max_simplices={work.max_simplices:,}: "
+            "use a smaller scale (epsilon, window, n_neighbors) or a lower max_degree, or raise max_simplices"
+        ) from None
 
 
 def check_sizes(costs: Array, work: Work) -> None:
@@ -70,7 +80,7 @@ def flag_barcodes(
 
 
 def _flag_block(
-    shared: tuple[Any, int, int, Work], block: tuple[Array, Neighbours, Array, Array]
+    shared: tuple[Space | Neighbours, int, int, Work], block: tuple[Array, Neighbours, Array, Array]
 ) -> Barcodes:
     (source, shift, top, work), (rows, around, born, horizons) = shared, block
     owners = owners_of(around.starts)

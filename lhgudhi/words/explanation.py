@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 
@@ -10,10 +10,13 @@ from lhgudhi._runtime import checks
 from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array, components
 from lhgudhi._runtime.blocks import Work
+from lhgudhi._runtime.types import Auto, Name, Point
 from lhgudhi.data.cloud import Cloud
-from lhgudhi.estimators import engine
+from lhgudhi.data.types import Data
+from lhgudhi.estimators.base import Options
 from lhgudhi.estimators.fixed import LocalHomology
 from lhgudhi.geometry.graphs import Filtrations, Neighbours
+from lhgudhi.links.rips import EPSILON_NEIGHBOURS
 from lhgudhi.results.base import Findings
 from lhgudhi.topology import local
 from lhgudhi.topology.loops import shortest_loops
@@ -30,8 +33,8 @@ class Bar(NamedTuple):
     degree: int
     birth: float
     death: float
-    begins: tuple[Any, ...]
-    ends: tuple[Any, ...]
+    begins: tuple[Name, ...]
+    ends: tuple[Name, ...]
 
 
 class Entry(NamedTuple):
@@ -39,7 +42,7 @@ class Entry(NamedTuple):
 
     epsilon: float
     rank: int
-    meets: list[Any]
+    meets: list[Name]
 
 
 @storable("Explanation")
@@ -59,10 +62,10 @@ class Explanation(Findings):
     bars : list of Bar
     """
 
-    word: Any
+    word: Name
     epsilon: float
     horizon: float
-    neighbors: list[Any]
+    neighbors: list[Name]
     distances: Array
     bars: list[Bar]
     parameters: dict[str, Any]
@@ -82,6 +85,16 @@ class Explanation(Findings):
         return replace(self, epsilon=float(epsilon))
 
     @property
+    def edges(self) -> Array:
+        """The edges of the link up to the horizon, as pairs of places in `neighbors`."""
+        return self._edges
+
+    @property
+    def edge_times(self) -> Array:
+        """When each of `edges` enters."""
+        return self._times
+
+    @property
     def betti(self) -> Array:
         """The local Betti numbers at ε."""
         return np.bincount(
@@ -95,19 +108,20 @@ class Explanation(Findings):
             if bar.birth <= self.epsilon and (self.epsilon < bar.death or bar.death == np.inf)
         ]
 
-    def _last_scale(self) -> float:
+    @property
+    def last_scale(self) -> float:
         """Where a picture ends: at the horizon or, without one, when the last word or bar has come or gone."""
         scales = np.array([self.epsilon, *self.distances, *(end for bar in self.bars for end in bar[1:3])])
         return self.horizon if self.horizon < np.inf else float(max(scales[np.isfinite(scales)], default=0))
 
-    def _graph(self) -> tuple[int, Array]:
+    def graph(self) -> tuple[int, Array]:
         """The link at ε: its number of words, which are the first of `neighbors`, and its edges."""
         return int((self.distances <= self.epsilon).sum()), self._edges[self._times <= self.epsilon]
 
     @property
-    def components(self) -> list[list[Any]]:
+    def components(self) -> list[list[Name]]:
         """The components of the link at ε, each nearest word first, in the order in which they were born."""
-        size, edges = self._graph()
+        size, edges = self.graph()
         labels = components(size, *edges.T)
         return [
             [self.neighbors[place] for place in np.flatnonzero(labels == label)]
@@ -115,27 +129,24 @@ class Explanation(Findings):
         ]
 
     @cached_property
-    def cycles(self) -> list[list[Any]]:
+    def cycles(self) -> list[list[Name]]:
         """A shortest loop of words for each class of degree 2 at ε. The last word joins the first."""
         if self.parameters["max_degree"] != 1 and not any(bar.degree == 2 for bar in self._alive()):
             return []
-        size, edges = self._graph()
+        size, edges = self.graph()
         times = np.full((size, size), np.inf)
         times[tuple(edges.T)] = times[tuple(edges.T[::-1])] = self._times[self._times <= self.epsilon]
         loops = shortest_loops(times, self.parameters["homology_coeff_field"]) if len(edges) else []
         return [[self.neighbors[place] for place in loop] for loop in loops]
 
-    def enters(self, word: str | int) -> Entry:
+    def enters(self, word: Point) -> Entry:
         """Where another word enters the link, however far away it is."""
         cloud = self._cloud
         centre, guest = self._rows.points[self._rows.indices([self.word, word])]
         if centre == guest:
             raise ValueError(f"{word!r} is {self.word!r} or its twin, and so is not in its link")
-        if cloud.graph is None and cloud.space is None:
-            raise ValueError(
-                "a metric given as a function is not saved, so a loaded result cannot measure distances"
-            )
-        ours, theirs = (_distances_from(cloud, point) for point in (centre, guest))
+        ours, theirs = cloud.distances_from(centre), cloud.distances_from(guest)
+        ours[centre] = theirs[guest] = np.inf
         earlier = np.flatnonzero((ours <= ours[guest]) & np.isfinite(ours))
         met = earlier[theirs[earlier] <= ours[guest]] if ours[guest] < np.inf else earlier[:0]
         names = [
@@ -172,25 +183,14 @@ class Explanation(Findings):
         return {name: value for name, value in vars(self).items() if name != "cycles"}
 
 
-def _distances_from(cloud: Cloud, point: int) -> Array:
-    distances = np.full(len(cloud), np.inf)
-    if cloud.space is not None:
-        distances = cloud.space.block(np.array([point]), cloud.space, slice(None))[0]
-    elif cloud.graph is not None:
-        row = cloud.graph.take(np.array([point]))
-        distances[row.members] = row.distances
-    distances[point] = np.inf
-    return distances
-
-
 def explain(
-    X: Any,
-    word: str | int,
-    epsilon: Any = "auto",
+    X: Data,
+    word: Point,
+    epsilon: float | Auto = "auto",
     max_degree: int | None = 2,
     *,
     n_neighbors: int = 50,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> Explanation:
     """The components, loops and bars of one word's link, in words. It costs one word's search, not a whole fit.
 
@@ -205,19 +205,14 @@ def explain(
     ['river', 'shore', 'creek', 'lake', 'flood']
     """
     model = LocalHomology(epsilon, max_degree, **options)
-    cloud, work = model._read(X, checks.degree(max_degree, 1)), model._work()
-    if cloud.cells is not None or cloud.truncation:
-        raise ValueError(
-            "explain reads a complex as the flag complex of its graph: pass flag=True, or use link"
-        )
+    cloud, work = model.read(X), model.work()
+    cloud.check_flag()
     row, k = cloud.rows.index(word), checks.integer("n_neighbors", n_neighbors, 1)
     scale = -np.inf if checks.is_auto(epsilon) else checks.number("epsilon", epsilon, cloud.least_scale)
     around, horizon = _surroundings(cloud, cloud.rows.points[row], scale, k, work)
-    with engine.naming(lambda _: cloud.rows.describe(row), work):
+    with local.naming(lambda _: cloud.rows.describe(row), work):
         local.check_sizes(around.sizes**2 // 2, work)
-        source = cloud.graph or cloud.space
-        assert source is not None
-        link = source.induced(around, np.array([horizon]))
+        link = cloud.source.induced(around, np.array([horizon]))
         names = [cloud.rows.name(row) for row in cloud.rows.distinct[around.members]]
         bars = _bars(link, names, cloud.births[cloud.rows.points[row]], max_degree, work)
     edges, parameters = np.column_stack([link.tails, link.heads]), model.get_params() | {"n_neighbors": k}
@@ -241,7 +236,7 @@ def _surroundings(cloud: Cloud, point: int, epsilon: float, k: int, work: Work) 
 
     def nearest(k: int | None, radius: float = np.inf) -> tuple[Neighbours, Array]:
         everyone = k is not None and k >= len(cloud)
-        return engine.neighbourhoods(cloud, np.array([point]), None if everyone else k, radius, work)[:2]
+        return cloud.neighbourhoods(np.array([point]), None if everyone else k, radius, work)[:2]
 
     around, horizons = nearest(k)
     if horizons[0] < epsilon:
@@ -250,7 +245,7 @@ def _surroundings(cloud: Cloud, point: int, epsilon: float, k: int, work: Work) 
     return Neighbours(around.starts, around.members[order], around.distances[order]), float(horizons[0])
 
 
-def _bars(link: Filtrations, names: list[Any], born: float, max_degree: int | None, work: Work) -> list[Bar]:
+def _bars(link: Filtrations, names: list[Name], born: float, max_degree: int | None, work: Work) -> list[Bar]:
     """With every vertex and edge given a moment of its own, each end of a bar names its cause."""
     size, times = len(names), np.concatenate([link.births, link.values])
     later = np.concatenate([np.arange(size), np.maximum(link.tails, link.heads)])
@@ -262,7 +257,7 @@ def _bars(link: Filtrations, names: list[Any], born: float, max_degree: int | No
         work,
     )
 
-    def event(moment: float) -> tuple[float, tuple[Any, ...]]:
+    def event(moment: float) -> tuple[float, tuple[Name, ...]]:
         if moment == np.inf:
             return np.inf, ()
         cell = order[int(moment)]
@@ -281,8 +276,8 @@ def _bars(link: Filtrations, names: list[Any], born: float, max_degree: int | No
 
 def _telling_scale(link: Explanation) -> float:
     """The middle of the longest bar, where one of degree 1 is weighted by the size of the second component."""
-    last = link._last_scale()
-    scores = {float(max(link.distances[: engine.EPSILON_NEIGHBOURS], default=last)): 0.0}
+    last = link.last_scale
+    scores = {float(max(link.distances[:EPSILON_NEIGHBOURS], default=last)): 0.0}
     for degree, birth, death, *_ in link.bars:
         if degree in (1, 2) and (length := min(death, last) - birth) > 0:
             sizes = sorted(map(len, link.at(birth + length / 2).components)) if degree == 1 else []

@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
 import lhgudhi as lh
-from lhgudhi.data.cloud import read_cloud
+from lhgudhi.data.reading import read_cloud
 from lhgudhi.experiments import noise
 from lhgudhi.topology.single_linkage import height_shift, merge_heights
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array, components
-from lhgudhi.estimators.fixed import Sweep
+from lhgudhi.experiments.sweep import Sweep
 from lhgudhi.views.figures.link_layout import link_layout
 from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, expect, label_points, short, titled, unit
 from lhgudhi.words.explanation import Explanation
@@ -37,7 +37,7 @@ def plot_link(explanation: Explanation, highlight: Any = "components", ax: Any =
     `highlight` is "components", "loops", the index of one of `explanation.cycles`, or a loop of words.
     """
     expect(explanation, Explanation)
-    size, edges = explanation._graph()
+    size, edges = explanation.graph()
     positions = link_layout(size, edges, np.ones(len(edges)))
     words, loops = explanation.neighbors[:size], _loops(explanation, highlight)
     if missing := [word for loop in loops for word in loop if word not in words]:
@@ -86,7 +86,7 @@ def _loops(explanation: Explanation, highlight: Any) -> list[list[Any]]:
 def plot_barcode(explanation: Explanation, ax: Any = None) -> Any:
     """The 40 longest bars of degree 1 and more, with the words that begin and end each."""
     expect(explanation, Explanation)
-    last = explanation._last_scale()
+    last = explanation.last_scale
     bars = [bar for bar in explanation.bars if bar.degree]
     shown = sorted(
         sorted(bars, key=lambda bar: bar.birth - min(bar.death, last))[:_MOST_BARS], key=lambda bar: bar[:3]
@@ -139,7 +139,7 @@ def plot_betti(result: Explanation | Sweep, word: Any = None, ax: Any = None) ->
     expect(result, Explanation, Sweep)
     ax = axes(ax)
     if isinstance(result, Explanation):
-        last, word = result._last_scale(), result.word
+        last, word = result.last_scale, result.word
         first = min(result.distances, default=last)
         margin = ((last - first) or abs(last) or 1) / 20
         ends = [end for bar in result.bars for end in bar[1:3] if first <= end <= last]

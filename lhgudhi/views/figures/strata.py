@@ -6,7 +6,7 @@ import numpy as np
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
-from lhgudhi.data.numbers import as_matrix
+from lhgudhi._runtime.matrices import as_matrix
 from lhgudhi.estimators.annulus import AnnulusHomology
 from lhgudhi.estimators.strata import Strata
 from lhgudhi.views.figures.style import COLOURS, GREY, axes, expect
@@ -25,13 +25,8 @@ def plot_strata(
     expect(result, AnnulusHomology, Strata)
     allowed = ("auto", "stratum", "dimension", *(["kind"] if isinstance(result, AnnulusHomology) else []))
     color_by = checks.choice("color_by", color_by, allowed)
-    if (
-        points is None
-        and isinstance(result, AnnulusHomology)
-        and result._cloud.twins
-        and result.metric_ != "precomputed"
-    ):
-        points = result._cloud.twins.space.given
+    if points is None and isinstance(result, AnnulusHomology):
+        points = result.points_
     if points is None:
         raise ValueError("this result has no coordinates of its own: pass points")
     places, names = _coordinates(as_matrix(getattr(points, "vectors", points), "points"))

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from lhgudhi._runtime.atomic import check_writable, replacing
-from lhgudhi.data.cloud import Cloud, space_cloud
+from lhgudhi.data.cloud import Cloud
 from lhgudhi.experiments.comparison import Comparison, compare
 from lhgudhi.experiments.stability import stability
 from lhgudhi.views.figures import clusters as cluster_figures
@@ -41,7 +41,7 @@ def write_report(
         for name, value in both.fixed.get_params().items()
         if name not in ("epsilon", "max_degree", "checkpoint")
     }
-    cloud, columns = both.fixed._read(X, both.fixed.max_degree), both._columns()
+    cloud, columns = both.fixed.read(X), both._columns()
     if len(cloud.rows) != len(both._rows):
         raise ValueError("the comparison was made from other points")
     lengths = sum(
@@ -75,7 +75,7 @@ def write_report(
 
 
 def _link(link: Explanation) -> dict[str, Any]:
-    entries, times, high = link.distances, link._times, link._last_scale()
+    entries, times, high = link.distances, link._times, link.last_scale
     # Early edges are drawn short, so that the picture suits every position of the slider.
     lengths = 1 + 2 * np.searchsorted(np.sort(times), times) / max(len(times), 1)
     labels = [" – ".join(short(word, 14) for word in bar.begins) for bar in link.bars]
@@ -143,9 +143,7 @@ def _stability(cloud: Cloud, both: Comparison, shared: dict[str, Any]) -> dict[s
         "tolerance": both.persistent.tolerance_,
     }
     part = len(cloud) > _MOST_TESTED
-    tested = cloud
-    if part and cloud.space is not None:
-        tested = space_cloud(cloud.space.subspace(slice(_MOST_TESTED)), cloud.metric)
+    tested = cloud.first(_MOST_TESTED)
     kind = "move" if cloud.metric in ("angular", "euclidean", "precomputed") else "drop"
     arguments: dict[str, Any] = shared | ({} if part else scales)
     title = "Stability under noise"

@@ -11,7 +11,6 @@ from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array, owners_of
 from lhgudhi._runtime.blocks import Work
 from lhgudhi.data.cloud import Cloud
-from lhgudhi.estimators import engine
 from lhgudhi.geometry.graphs import Filtrations, Neighbours
 from lhgudhi.topology.branches import main_branches
 from lhgudhi.topology.collapse.edges import collapse_edges
@@ -66,7 +65,7 @@ class SenseGraph:
     def build(cls, cloud: Cloud, mutual: bool, n_neighbors: int, n_senses: int, work: Work) -> "SenseGraph":
         if not mutual:
             return cls(cloud, n_neighbors, n_senses)
-        around = engine.neighbourhoods(cloud, None, min(_MUTUAL, len(cloud) - 1), np.inf, work)[0]
+        around = cloud.neighbourhoods(None, min(_MUTUAL, len(cloud) - 1), np.inf, work)[0]
         tails, heads = owners_of(around.starts).astype(np.int64), around.members.astype(np.int64)
         both = (tails < heads) & np.isin(heads * len(cloud) + tails, tails * len(cloud) + heads)
         closest = around.members[np.lexsort((heads, around.distances, tails))]
@@ -85,7 +84,7 @@ class SenseGraph:
     def filtrations(self, rows: Array) -> tuple[Neighbours, Array, Filtrations]:
         """For some words: their neighbours but for their own forms, their horizons, and the filtrations."""
         cloud, points = self.cloud, self.cloud.rows.points[rows]
-        around, horizons, _ = engine.neighbourhoods(cloud, points, self.n_neighbors, np.inf, Work(n_jobs=1))
+        around, horizons, _ = cloud.neighbourhoods(points, self.n_neighbors, np.inf, Work(n_jobs=1))
         own, keys = list(map(self._own_points, rows)), owners_of(around.starts).astype(np.int64) * len(cloud)
         barred = [link * len(cloud) + point for link, forms_of in enumerate(own) for point in forms_of]
         around = around.where(~np.isin(keys + around.members, barred))

@@ -11,9 +11,9 @@ from lhgudhi._runtime import checks, cluster
 from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array, slices
 from lhgudhi._runtime.blocks import Work, one_blas_thread
-from lhgudhi.data.cloud import read_cloud
 from lhgudhi.data.embedding import Embedding, UnknownWord
 from lhgudhi.data.objects import embedding_of
+from lhgudhi.data.reading import read_cloud
 from lhgudhi.results.base import Result
 from lhgudhi.words.senses import contexts
 from lhgudhi.words.senses.graph import Candidate, SenseGraph, centred_directions

@@ -1,50 +1,14 @@
-"""Checks of arrays and distance matrices. GUDHI crashes on what these refuse."""
+"""Checks of distance matrices. GUDHI crashes on what these refuse."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array, owners_of, slices, starts_of
+from lhgudhi._runtime.matrices import as_matrix, is_sparse
 from lhgudhi.geometry.graphs import Neighbours
 
 _ROUNDING = {4: 1e-5, 8: 1e-9}  # asymmetry, relative to the largest distance, that a float's size explains
-
-
-def is_sparse(X: Any) -> bool:
-    return hasattr(X, "tocsr")
-
-
-def as_matrix(X: Any, what: str = "X", words: Sequence[str] | None = None, copy: bool = False) -> Array:
-    """A finite, non-empty, C-ordered matrix of float32 or float64."""
-    if is_sparse(X):
-        raise TypeError(f"{what} is sparse, which needs metric='precomputed'; for coordinates use .toarray()")
-    if np.ma.is_masked(X):
-        raise ValueError(f"{what} has masked values; fill or drop them")
-    try:
-        matrix = np.asarray(X)
-        if matrix.dtype.kind == "c":
-            raise ValueError("Complex data not supported")
-        kind = np.float32 if matrix.dtype.kind == "f" and matrix.dtype.itemsize <= 4 else np.float64
-        matrix = np.array(matrix, kind, order="C", copy=copy or None)
-    except (TypeError, ValueError) as fault:
-        hint = "; read a file with load_embedding" if isinstance(X, str) or hasattr(X, "__fspath__") else ""
-        raise type(fault)(f"{what} must be a rectangular table of real numbers ({fault}){hint}") from None
-    if matrix.size == 0:
-        lacking = "feature(s)" if len(matrix) else "sample(s)"  # in scikit-learn's words
-        raise ValueError(
-            f"{what} is empty: it has 0 {lacking} (shape={matrix.shape}) while a minimum of 1 is required."
-        )
-    if matrix.ndim != 2:
-        raise ValueError(
-            f"{what} must have two axes, a row for each point, not the shape {matrix.shape}. Reshape your data."
-        )
-    for part in slices(len(matrix), max(1, 2**18 // matrix.shape[1])):
-        if not np.isfinite(matrix[part]).all():
-            row = part.start + int(np.isfinite(matrix[part]).all(axis=1).argmin())
-            where = f"row {row}" if words is None else repr(words[row])
-            raise ValueError(f"{where}: a value is not finite (NaN or infinity) in {what}")
-    return matrix
 
 
 def _check_distances(values: Array) -> None:

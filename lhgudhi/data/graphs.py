@@ -1,0 +1,94 @@
+"""Inputs that hold only some pairs: sparse distance matrices."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from lhgudhi._runtime.arrays import Array, lowest_members, owners_of
+from lhgudhi._runtime.blocks import Work
+from lhgudhi._runtime.matrices import is_sparse
+from lhgudhi.data.cloud import (
+    Cloud,
+    Surroundings,
+    check_width,
+    unequal_twins,
+    unlike_distances,
+    up_to_horizon,
+)
+from lhgudhi.data.distances import distance_rows
+from lhgudhi.data.rows import Rows
+from lhgudhi.data.types import Data
+from lhgudhi.geometry.graphs import Neighbours
+
+
+@dataclass(frozen=True)
+class GraphCloud(Cloud):
+    """Pairs that the graph lacks are never joined."""
+
+    graph: Neighbours
+
+    @classmethod
+    def of_graph(cls, graph: Neighbours) -> Self:
+        owners, zero = owners_of(graph.starts), graph.distances == 0
+        rows = Rows(lowest_members(len(graph.starts) - 1, owners[zero], graph.members[zero]))
+        apart, lowest = graph.where(~zero), rows.representatives
+        expected = apart.take(lowest)
+        # Twins have equal rows when they all touch one another, and see the rest alike.
+        unequal = (apart.sizes != expected.sizes) | (
+            graph.sizes - apart.sizes != np.bincount(lowest)[lowest] - 1
+        )
+        if not unequal.any():
+            gaps = np.abs(apart.distances - expected.distances) > 1e-9 * graph.distances.max(initial=0)
+            unequal[owners_of(apart.starts)[gaps | (apart.members != expected.members)]] = True
+        for row in sorted(np.flatnonzero(unequal), key=lambda row: lowest[row] == row):
+            raise unequal_twins(int(row), lowest[row])
+        distinct = apart.where(lowest[apart.members] == apart.members).take(rows.distinct)
+        distinct = distinct._replace(members=rows.points[distinct.members].astype(np.int32))
+        return cls(rows, "precomputed", np.zeros(len(rows.distinct)), distinct)
+
+    @property
+    def source(self) -> Neighbours:
+        return self.graph
+
+    def arrays(self) -> list[Array]:
+        return [self.births, self.rows.representatives, *self.graph]
+
+    def graph_within(self, radius: float, work: Work) -> Neighbours:
+        return self.graph.within(radius)
+
+    def shortest_pairs(self, pairs: list[int], work: Work) -> tuple[list[int], Neighbours]:
+        edges = int((self.graph.distances < np.inf).sum()) // 2
+        if len(pairs) > 1 and max(pairs) > edges:
+            # The last edges are left out of a window: in an alpha complex they are outliers.
+            pairs = [math.ceil(0.9 * edges * count / max(pairs)) for count in pairs]
+        return pairs, self.graph
+
+    def neighbourhoods(self, points: Array | None, k: int | None, radius: float, work: Work) -> Surroundings:
+        if points is not None:
+            return Surroundings(*up_to_horizon(self.graph.take(points), k, radius), self.graph)
+        graph = self.graph.within(radius)
+        return Surroundings(*up_to_horizon(graph, k, radius), graph)
+
+    def guest_neighbourhoods(
+        self, X: Data, estimator: str, k: int | None, radius: float, work: Work
+    ) -> Surroundings:
+        given = distance_rows(X) if is_sparse(X) else None
+        if not isinstance(given, Neighbours):
+            raise unlike_distances()
+        check_width(np.shape(X)[1], len(self.rows), estimator)  # type: ignore[arg-type]
+        twins, zero = np.full(len(given.sizes), -1), given.distances == 0
+        twins[owners_of(given.starts)[zero]] = given.members[zero]
+        guests = given.where(self.rows.representatives[given.members] == given.members)
+        guests = guests._replace(members=self.rows.points[guests.members].astype(np.int32))
+
+        def new(rows: Array) -> Surroundings:
+            return Surroundings(*up_to_horizon(guests.take(rows), k, radius))
+
+        return self._with_guests(twins, new, k, radius, work)
+
+    def distances_from(self, point: int) -> Array:
+        row, distances = self.graph.take(np.array([point])), np.full(len(self), np.inf)
+        distances[row.members] = row.distances
+        return distances

@@ -1,0 +1,92 @@
+"""Turns any `X` into the cloud of its kind."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from lhgudhi._runtime import checks
+from lhgudhi._runtime.archive import storable
+from lhgudhi._runtime.matrices import as_matrix, is_sparse
+from lhgudhi._runtime.types import Metric
+from lhgudhi.data import simplex_trees
+from lhgudhi.data.cloud import Cloud
+from lhgudhi.data.complexes import FlagComplex, LiteralComplex, read_complex
+from lhgudhi.data.distances import symmetric_distances
+from lhgudhi.data.embedding import Embedding
+from lhgudhi.data.graphs import GraphCloud
+from lhgudhi.data.objects import embedding_of
+from lhgudhi.data.points import PointCloud, UnmeasuredCloud
+from lhgudhi.data.rows import Rows
+from lhgudhi.data.types import Data
+from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi.geometry.spaces import DIRECTIONAL
+
+
+def read_cloud(
+    X: Data | Cloud, metric: Metric = "auto", flag: bool | None = None, max_degree: int | None = None
+) -> Cloud:
+    checks.choice("flag", flag, (None, True, False))
+    if not isinstance(metric, str) and not callable(metric):
+        raise ValueError(f"metric must be a name such as 'angular' or 'euclidean', not {metric!r}")
+    metric = metric.lower() if isinstance(metric, str) else metric
+    if isinstance(X, Cloud):
+        return X
+    if simplex_trees.is_complex(X):
+        if metric not in ("auto", "precomputed"):
+            raise ValueError(f"a GUDHI complex carries its own filtration, so metric={metric!r} cannot apply")
+        return read_complex(X, flag, max_degree)
+    embedding = None if is_sparse(X) else embedding_of(X)
+    if metric == "precomputed":
+        return _distance_cloud(X, embedding)
+    if metric == "auto":
+        metric = "euclidean" if embedding is None or embedding.words is None else "angular"
+    if embedding is None:
+        return PointCloud.of_vectors(as_matrix(X), metric)
+    if metric not in embedding.prepared:
+        embedding.prepared[metric] = _named(_word_cloud(embedding, metric), embedding)
+    return embedding.prepared[metric]
+
+
+def _named(cloud: Cloud, embedding: Embedding) -> Cloud:
+    return replace(cloud, rows=Rows(cloud.rows.representatives, embedding.vocabulary))
+
+
+def _distance_cloud(X: Data, embedding: Embedding | None) -> Cloud:
+    distances = symmetric_distances(X if embedding is None else embedding.vectors)
+    if isinstance(distances, Neighbours):
+        return GraphCloud.of_graph(distances)
+    cloud = PointCloud.of_distances(distances)
+    return cloud if embedding is None else _named(cloud, embedding)
+
+
+def _word_cloud(embedding: Embedding, metric: Metric) -> Cloud:
+    try:
+        return PointCloud.of_vectors(embedding.vectors, metric)
+    except ValueError:
+        if metric in DIRECTIONAL and embedding.words:
+            for row in np.flatnonzero(~embedding.vectors.any(axis=1)):
+                word = embedding.words[row]
+                raise ValueError(
+                    f"{word!r} is a zero vector, without direction; load_embedding leaves those out"
+                ) from None
+        raise
+
+
+def _state(cloud: Cloud) -> dict[str, object]:
+    parts = {name: getattr(cloud, name, None) for name in ("rows", "metric", "births", "graph")}
+    return parts | {"data": getattr(cloud, "given", None)}
+
+
+def _from_state(state: dict[str, Any]) -> Cloud:
+    data, rows = state.pop("data"), state["rows"]
+    if state["metric"] == "custom":
+        return UnmeasuredCloud(rows)
+    if data is None:
+        return (GraphCloud if rows.ids is None else FlagComplex)(**state)
+    return replace(read_cloud(data, state["metric"]), rows=rows)
+
+
+for _kind in PointCloud, UnmeasuredCloud, GraphCloud, FlagComplex, LiteralComplex:
+    storable("Cloud")(_kind)
+Cloud._state, Cloud._from_state = _state, staticmethod(_from_state)  # type: ignore[attr-defined]

@@ -1,0 +1,52 @@
+"""Search by a k-d tree, for few dimensions."""
+
+import itertools
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lhgudhi._runtime.arrays import Array, slices
+from lhgudhi._runtime.blocks import Work
+from lhgudhi.geometry.search.index import Index, Shortlist
+from lhgudhi.geometry.spaces import Space, VectorSpace
+
+if TYPE_CHECKING:
+    from scipy.spatial import KDTree
+
+
+class TreeIndex(Index):
+    space: VectorSpace
+
+    @property
+    def tree(self) -> "KDTree":
+        return self.space.tree
+
+    def pair_blocks(self, work: Work) -> tuple[Iterable[tuple[slice, slice]], int]:
+        bands = slices(len(self.space), work.block_size or 4096)
+        return [(band, slice(None)) for band in bands], len(bands)
+
+    def pairs(self, block: tuple[slice, slice], radius: float) -> tuple[Array, Array]:
+        points = self.tree.indices[block[0]]
+        patch = type(self.tree)(self.tree.data[points])
+        reach = float(self.bounds(np.array(radius)))
+        pairs = patch.sparse_distance_matrix(self.tree, reach, output_type="ndarray")
+        i, j = points[pairs["i"]], pairs["j"]
+        return i[i < j], j[i < j]
+
+    def around(self, queries: Space, radii: Array) -> tuple[Array, Array]:
+        found = self.tree.query_ball_point(_coordinates(queries), self.bounds(radii))
+        i = np.repeat(np.arange(len(found)), [len(members) for members in found])
+        return i, np.fromiter(itertools.chain.from_iterable(found), np.int64, len(i))
+
+    def shortlist(self, queries: Space, size: int) -> Shortlist:
+        gaps, points = self.tree.query(_coordinates(queries), list(range(1, size + 1)))
+        return gaps[:, -1], points
+
+    def bounds(self, radii: Array) -> Array:
+        return self.space.tree_radius(radii)
+
+
+def _coordinates(queries: Space) -> Array:
+    assert isinstance(queries, VectorSpace)
+    return queries.coordinates(slice(None))

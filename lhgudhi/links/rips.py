@@ -1,0 +1,142 @@
+"""The link in the Rips complex: a neighbour enters at its distance. It is the paper's."""
+
+import warnings
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+
+from lhgudhi._runtime.arrays import Array, components, spans
+from lhgudhi._runtime.types import Auto, Interval
+from lhgudhi.data.cloud import Surroundings
+from lhgudhi.data.types import Data
+from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi.links.base import AtScale, Forest, Link, UpToHorizon, shrinking
+from lhgudhi.topology import local, single_linkage
+from lhgudhi.topology.barcodes import Barcodes
+from lhgudhi.topology.bottleneck import barcode_distances, end_distances
+
+EPSILON_NEIGHBOURS = 12
+WINDOW_NEIGHBOURS = 6, 18
+HORIZON_NEIGHBOURS = 50
+
+
+class RipsLink(Link):
+    def prepared(self, top: float | None) -> Self:
+        return replace(self, cloud=self.cloud.with_search(top, WINDOW_NEIGHBOURS[1], self.work))
+
+    def usual_scales(self) -> Interval:
+        low, high = self.cloud.scales_for(list(WINDOW_NEIGHBOURS), self.work)[0]
+        return low, high
+
+    def at_scale(self, epsilon: float | Auto) -> AtScale:
+        if isinstance(epsilon, str):
+            return shrinking("epsilon", lambda share: self._at_scale(*self._auto_epsilon(share)))
+        return self._at_scale(epsilon, self._graph(epsilon))
+
+    def _auto_epsilon(self, share: float) -> tuple[float, Neighbours]:
+        natural = self.cloud.natural_scale() if share == 1 else None
+        if natural is not None:
+            return natural, self.cloud.graph_within(natural, self.work)
+        (epsilon,), graph = self.cloud.scales_for([share * EPSILON_NEIGHBOURS], self.work)
+        return epsilon, graph
+
+    def _at_scale(self, epsilon: float, graph: Neighbours) -> AtScale:
+        self.cloud.check_reading(graph)
+        at_points, at_edges = self.cloud.local_homology(graph, epsilon, self.max_degree, self.work)
+        width = max(at_points.width(self.max_degree), at_edges.width(self.max_degree))
+        betti, edge_betti = at_points.betti(0, width), at_edges.betti(0, width)
+        betti[self.cloud.births > epsilon] = 0
+        edges = graph.edges()[0]
+        kept = (betti[edges] == edge_betti[:, None]).all(axis=(1, 2))
+        return AtScale(epsilon, betti, edges, edge_betti, components(len(betti), *edges[kept].T))
+
+    def forest(self, window: Interval | Auto) -> Forest:
+        if isinstance(window, str):
+            return shrinking("window", lambda share: self._forest(*self._auto_window(share)))
+        return self._forest(window, self._graph(window[1]))
+
+    def _auto_window(self, share: float) -> tuple[Interval, Neighbours]:
+        (low, high), graph = self.cloud.scales_for([share * k for k in WINDOW_NEIGHBOURS], self.work)
+        if low == high and len(self.cloud) <= 3:
+            low, high = (graph.distances.min() / 2, high) if high > 0 else (high, high + 1)
+        if low == high:
+            raise ValueError(
+                f"so many distances tie that window='auto' would run from {low:g} to {high:g}: "
+                "give an explicit window=(low, high)"
+            )
+        return (float(low), float(high)), graph
+
+    def _forest(self, window: Interval, graph: Neighbours) -> Forest:
+        """The terms of a weight that need no barcode of the edge bound it from below."""
+        cloud, (low, high) = self.cloud, window
+        cloud.check_reading(graph)
+        everyone = Surroundings(graph, np.full(len(cloud), high), graph)
+        at_points = self._of(np.arange(len(cloud))[:, None], np.maximum(cloud.births, low), everyone)
+        edges, lengths = graph.edges()
+        starts = np.maximum(lengths, low)
+        bounds = np.maximum((starts - low) / 2, end_distances(at_points, edges, window, self.work))
+
+        def weigh(batch: Array) -> Array:
+            weights = bounds[batch]
+            for part in spans(graph.sizes[edges[batch]].min(axis=1), 2**23):
+                pairs, born = edges[batch[part]], starts[batch[part]]
+                shared = Surroundings(graph.shared(pairs), np.full(len(pairs), high), graph)
+                at_edges = self._of(pairs, born, shared)
+                for ends in pairs.T:
+                    gaps = barcode_distances(at_points, ends, at_edges, np.arange(len(pairs)), born, high)
+                    weights[part] = np.maximum(weights[part], gaps)
+            return weights
+
+        return Forest(window, at_points, *single_linkage.lazy_forest(len(cloud), edges, bounds, weigh))
+
+    def barcodes(self, points: Array | None, k: int | Auto | None, radius: float) -> UpToHorizon:
+        if not isinstance(k, str):
+            return self._barcodes(points, k, radius)
+
+        def attempt(share: float) -> UpToHorizon:
+            return self._barcodes(points, max(1, int(share * HORIZON_NEIGHBOURS)), radius)
+
+        return shrinking("n_neighbors", attempt)
+
+    def _barcodes(self, points: Array | None, k: int | None, radius: float) -> UpToHorizon:
+        cloud = self.cloud
+        k = None if k is None else cloud.neighbour_limit(k)
+        found = cloud.neighbourhoods(points, k, radius, self.work)
+        if found.graph is not None:
+            cloud.check_reading(found.graph, found.horizons.max())
+            self._warn_if_complete(found.graph)
+        points = np.arange(len(cloud)) if points is None else points
+        barcodes = self._of(points[:, None], cloud.births[points], found)
+        last = max(np.max(e, initial=0, where=np.isfinite(e)) for e in (cloud.events(found), barcodes.ends))
+        return UpToHorizon(barcodes, found.horizons, k, float(last))
+
+    def barcodes_to(self, horizons: Array) -> Barcodes:
+        graph = self.cloud.graph_within(horizons.max(initial=0), self.work)
+        found = Surroundings(graph.within(horizons), horizons, graph)
+        return self._of(np.arange(len(self.cloud))[:, None], self.cloud.births, found)
+
+    def guest_barcodes(self, X: Data, estimator: str, k: int | None, radius: float) -> tuple[Barcodes, Array]:
+        around, horizons, _ = self.cloud.guest_neighbourhoods(X, estimator, k, radius, self.work)
+        source, born = self.cloud.source, np.zeros(len(horizons))
+        with local.naming("new row {}".format, self.work):
+            return local.flag_barcodes(
+                source, around, born, horizons, 1, self.max_degree, self.work
+            ), horizons
+
+    def _of(self, simplices: Array, born: Array, found: Surroundings) -> Barcodes:
+        born = np.where(born > found.horizons, np.inf, born)
+        return self.cloud.simplex_barcodes(simplices, born, found, self.max_degree, self.work)
+
+    def _graph(self, scale: float) -> Neighbours:
+        graph = self.cloud.graph_within(scale, self.work)
+        self._warn_if_complete(graph)
+        return graph
+
+    def _warn_if_complete(self, graph: Neighbours) -> None:
+        if self.guessed and len(self.cloud) > 3 and graph.sizes.min() == len(self.cloud) - 1:
+            warnings.warn(
+                "every pair of points is within the scale, so the graph is complete. A bare array is measured by "
+                "Euclidean distance; for word vectors and a scale in degrees, pass metric='angular'",
+                stacklevel=3,
+            )
