@@ -32,3 +32,4 @@ plugins:
             show_root_full_path: false
             show_source: false
             show_bases: false
+            filters: ["!^_", "!^(work|fit_link|covered)$"]

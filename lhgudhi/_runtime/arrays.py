@@ -3,7 +3,7 @@
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from lhgudhi._runtime.compiled import helper, kernel
 
@@ -46,7 +46,7 @@ def slices(count: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 
 
-def aligned_zeros(size: int, kind: Any) -> Array:
+def aligned_zeros(size: int, kind: DTypeLike) -> Array:
     """Zeros that start on a cache line, as vector instructions like them."""
     flat = np.zeros(size + 64, kind)
     skip = -flat.ctypes.data % 64 // flat.itemsize

@@ -7,13 +7,15 @@ import shutil
 import threading
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
+
+from lhgudhi._runtime.types import FilePath
 
 _unfinished: set[Path] = set()
 _drafting = threading.Lock()
 
 
-def check_writable(path: Any) -> Path:
+def check_writable(path: FilePath) -> Path:
     target = Path(path).expanduser().resolve()
     if target.is_dir():
         raise IsADirectoryError(f"cannot write {path}: it is a folder")
@@ -27,7 +29,7 @@ def check_writable(path: Any) -> Path:
 
 
 @contextlib.contextmanager
-def replacing(path: Any) -> Iterator[IO[bytes]]:
+def replacing(path: FilePath) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` once the block has ended without an error."""
     target = check_writable(path)
     draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")

@@ -6,7 +6,7 @@ import threading
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import joblib
 import threadpoolctl
@@ -14,7 +14,12 @@ import threadpoolctl
 from lhgudhi._runtime import checks, cluster
 from lhgudhi._runtime.checkpoint import Checkpoint
 
+if TYPE_CHECKING:
+    from rich.console import Console
+
 Result = TypeVar("Result")
+Shared = TypeVar("Shared")
+Block = TypeVar("Block")
 
 
 @dataclass(frozen=True)
@@ -54,7 +59,12 @@ class Work:
         return 1 if backend.nesting_level else min(allowed, joblib.cpu_count())
 
     def map(
-        self, stage: str, function: Callable[..., Result], shared: Any, blocks: Iterable[Any], count: int
+        self,
+        stage: str,
+        function: Callable[[Shared, Block], Result],
+        shared: Shared,
+        blocks: Iterable[Block],
+        count: int,
     ) -> Generator[Result, None, None]:
         """`function(shared, block)` for each of `count` blocks, which are drawn only as they are needed."""
         run = functools.partial(self._run, function, shared, count)
@@ -67,7 +77,7 @@ class Work:
         return _console().status(stage) if self.verbose else contextlib.nullcontext()
 
     def _run(
-        self, function: Callable[..., Result], shared: Any, count: int, blocks: Iterable[Any]
+        self, function: Callable[..., Result], shared: object, count: int, blocks: Iterable[object]
     ) -> Generator[Result, None, None]:
         workers = self.workers if count > 1 else 1
         with contextlib.ExitStack() as stack:
@@ -84,14 +94,13 @@ class Work:
                 for result in results:  # noqa: UP028 (yield from would close them itself)
                     yield result
             except GeneratorExit:
-                with warnings.catch_warnings(
-                    action="ignore"
-                ):  # stopping early is no cause for joblib's warning
+                # Stopping early is no cause for joblib's warning.
+                with warnings.catch_warnings(action="ignore"):
                     results.close()
                 raise
 
 
-def _console() -> Any:
+def _console() -> "Console":
     from rich.console import Console
 
     return Console(stderr=True)

@@ -1,16 +1,11 @@
 """Checks of options, made once at the boundary, and the errors they raise."""
 
-from __future__ import annotations
-
 import math
 import numbers
 import os
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, SupportsInt, TypeVar
 
-if TYPE_CHECKING:  # the command line reads the limits below before it needs NumPy
-    import numpy as np
-
-    from lhgudhi._runtime.types import Auto, Interval
+from lhgudhi._runtime.types import Auto, Interval
 
 Choice = TypeVar("Choice")
 
@@ -24,13 +19,23 @@ _LARGEST_PRIME = 46_337  # GUDHI multiplies coefficients in 32 bits
 
 
 class BudgetError(ValueError):
-    """A neighbourhood graph or a link is larger than `max_edges` or `max_simplices` allows."""
+    """A neighbourhood graph or a link is larger than `max_edges` or `max_simplices` allows.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> try:
+    ...     lh.LocalHomology(5, max_edges=2).fit([[0], [1], [2]])
+    ... except lh.BudgetError as fault:
+    ...     print(str(fault).split(":")[0])
+    the neighbourhood graph would have more than max_edges=2 edges
+    """
 
 
 class LinkTooLarge(Exception):
     """Raised by layers that know a link only by position; the caller names it in a `BudgetError`."""
 
-    def __init__(self, link: int | np.integer) -> None:
+    def __init__(self, link: SupportsInt) -> None:
         super().__init__(link)
         self.link = int(link)
 

@@ -4,11 +4,15 @@ import csv
 import json
 import math
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lhgudhi._runtime.atomic import replacing
+from lhgudhi._runtime.types import FilePath
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # What a spreadsheet would take for a formula, a number, a date or a truth value; and our own escape.
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(t|ch|il|e|y|ust|[a-z]*(ary|ber))?"
@@ -24,7 +28,7 @@ def unescaped(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _NOT_TEXT.match(cell[1:]) else cell
 
 
-def write_csv(frame: Any, path: Any) -> None:
+def write_csv(frame: "pd.DataFrame", path: FilePath) -> None:
     """Words that a spreadsheet would not keep as text get a leading apostrophe."""
     frame = frame.reset_index() if frame.index.name else frame.copy()
     for name in frame.select_dtypes(exclude=["number", "bool"]):
@@ -39,7 +43,7 @@ def write_csv(frame: Any, path: Any) -> None:
         file.write(text.encode("utf-8" if text.isascii() else "utf-8-sig", "backslashreplace"))
 
 
-def plain(value: Any) -> Any:
+def plain(value: object) -> Any:
     """A value in the types of strict JSON, where infinity is null."""
     if type(value) in (str, int):
         return value
@@ -56,6 +60,6 @@ def plain(value: Any) -> Any:
     return value if value is None or isinstance(value, str | int) else str(value)
 
 
-def write_json(content: Any, path: Any) -> None:
+def write_json(content: object, path: FilePath) -> None:
     with replacing(path) as file:
         file.write(json.dumps(plain(content), ensure_ascii=False).encode("utf-8", "backslashreplace"))

@@ -1,18 +1,20 @@
-"""Names for the kinds of options that users give."""
+"""Names for the kinds of options that users give. NumPy is named, not imported, so that `--help` stays quick."""
 
 import os
 from collections.abc import Callable, Iterable
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias, Union
 
-import numpy as np
-from numpy.typing import NDArray
+if TYPE_CHECKING:
+    import numpy as np
+
+    from lhgudhi._runtime.arrays import Array
 
 Auto: TypeAlias = Literal["auto"]
 FilePath: TypeAlias = str | os.PathLike[str]
-Metric: TypeAlias = str | Callable[[NDArray[np.float64], NDArray[np.float64]], float]
-Seed: TypeAlias = int | np.random.Generator | np.random.RandomState | None
+Metric: TypeAlias = str | Callable[["Array", "Array"], float]
+Seed: TypeAlias = Union[int, "np.random.Generator", "np.random.RandomState", None]
 Interval: TypeAlias = tuple[float, float]
 # A word, a row number, or the id of a complex's vertex.
 Name: TypeAlias = str | int
-Point: TypeAlias = Name | np.integer
+Point: TypeAlias = Union[Name, "np.integer"]
 Points: TypeAlias = Point | Iterable[Point]

@@ -19,7 +19,15 @@ if TYPE_CHECKING:
 @storable("Rows")
 @dataclass(frozen=True)
 class Rows(Constructed):
-    """The user's rows: what they are called, and which distinct point each one is."""
+    """The user's rows: what they are called, and which distinct point each one is.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> rows = lh.LocalHomology(1).fit([[0], [1], [0]]).rows
+    >>> rows.counted(), rows.points.tolist()
+    ('3 points (2 distinct)', [0, 1, 0])
+    """
 
     representatives: Array
     vocabulary: Vocabulary | None = None

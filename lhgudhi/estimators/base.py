@@ -63,6 +63,12 @@ class Estimator(Result, BaseEstimator):
         Show progress bars.
     checkpoint : path, optional
         A folder where finished blocks are kept, so that the same call resumes after an interruption.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> lh.LocalHomology(2, metric="cityblock", n_jobs=1).fit([[0, 0], [1, 1], [2, 2]]).betti_[1].tolist()
+    [0, 1, 0, 0]
     """
 
     metric: Metric = "auto"

@@ -29,6 +29,11 @@ def bottleneck_matrix(
     window : (float, float) or "auto"
         Bars are clipped to it. "auto" is the widest that the barcodes of all these points cover.
 
+    Returns
+    -------
+    array of shape (n, n)
+        Symmetric, with a zero diagonal, in the order of `points`.
+
     Examples
     --------
     >>> import lhgudhi as lh

@@ -26,6 +26,11 @@ Star = list[tuple[list[int], float]]
 def link(tree: "gudhi.SimplexTree", simplex: Simplex) -> "gudhi.SimplexTree":
     """The link of a simplex σ, read literally. Each simplex τ in it carries the value of σ ∪ τ.
 
+    Returns
+    -------
+    gudhi.SimplexTree
+        A new tree, with the vertex ids of the given one.
+
     Examples
     --------
     >>> import gudhi, lhgudhi as lh
@@ -60,6 +65,10 @@ def local_betti(
         True reads the tree as the flag complex of its graph; False reads it literally. By default it is
         read literally, but a flag complex that was cut off low enough to change the answer is refused.
 
+    Returns
+    -------
+    int array of shape (max_degree + 1,)
+
     Examples
     --------
     >>> import gudhi, lhgudhi as lh
@@ -86,6 +95,18 @@ def local_persistence(
     """The local barcode of a simplex from its birth on: an array of shape (k, 2) for each degree.
 
     The options are those of `local_betti`.
+
+    Returns
+    -------
+    list of arrays
+        The births and deaths in each degree. A bar that never ends dies at `inf`.
+
+    Examples
+    --------
+    >>> import gudhi, lhgudhi as lh
+    >>> tree = gudhi.RipsComplex(points=[[0], [1], [2]]).create_simplex_tree(2)
+    >>> lh.local_persistence(tree, [1])[1].tolist()
+    [[1.0, 2.0]]
     """
     barcode, width = _barcode(
         tree, simplex, None, max_degree, flag, Work(homology_coeff_field, max_simplices)

@@ -33,6 +33,12 @@ class Comparison(Findings):
     ----------
     fixed : LocalHomology
     persistent : PersistentLocalClustering
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> lh.compare(lh.load_embedding("sample:bank")).summary.index.tolist()
+    ['fixed', 'persistent']
     """
 
     fixed: LocalHomology
@@ -125,6 +131,11 @@ def compare(
 
     The arguments are those of `LocalHomology` and `PersistentLocalClustering`. The fixed-ε result is also
     computed at `n_scales` scales across the window.
+
+    Returns
+    -------
+    Comparison
+        Both fitted estimators, their agreement, and which features at ε persist.
 
     Examples
     --------

@@ -38,7 +38,14 @@ _GRID = (np.arange(7) + 0.5) / 7  # where in its range each method's parameter i
 @storable("Stability")
 @dataclass(repr=False, eq=False)
 class Stability(Findings):
-    """The outcome of `stability`. `result["bank"]` tells how often that word's Betti numbers changed."""
+    """The outcome of `stability`. `result["bank"]` tells how often that word's Betti numbers changed.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> lh.stability(lh.load_embedding("sample:bank"), noise=[1, 2], n_trials=2).summary.index.tolist()
+    [1.0, 2.0]
+    """
 
     noise: Array
     metric_: str
@@ -137,6 +144,11 @@ def stability(
         "move" turns each vector by exactly the level in degrees or, in another metric, moves it that far; in
         a distance matrix it moves each entry. "gaussian" adds noise of that deviation to each coordinate.
         "drop" removes that share of the points. A function `f(points, level, rng)` returns moved points.
+
+    Returns
+    -------
+    Stability
+        The figures of each trial, and their means for each level.
 
     Examples
     --------

@@ -25,7 +25,14 @@ if TYPE_CHECKING:
 @storable("Sweep")
 @dataclass(repr=False, eq=False)
 class Sweep(Findings):
-    """Fixed-scale results over several scales: `betti[scale, point, degree]` and `labels[scale, point]`."""
+    """Fixed-scale results over several scales: `betti[scale, point, degree]` and `labels[scale, point]`.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> lh.sweep(lh.load_embedding("sample:bank"), [60, 69])["bank"]["betti"].shape
+    (2, 4)
+    """
 
     epsilons: Array
     betti: Array
@@ -79,6 +86,17 @@ def sweep(
 
     "auto" is round scales between those for 6 and for 18 neighbours.
     Takes the keyword options of `Estimator`.
+
+    Returns
+    -------
+    Sweep
+        The Betti numbers and clusters of every point at every scale.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> lh.sweep([[0], [1], [2]], [1, 2]).betti[:, 1].tolist()
+    [[0, 1, 0, 0], [0, 0, 0, 0]]
     """
     model = LocalHomology(max_degree=max_degree, **options)
     given = list(epsilons) if np.iterable(epsilons) and not isinstance(epsilons, str) else epsilons

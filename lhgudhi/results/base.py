@@ -15,7 +15,15 @@ if TYPE_CHECKING:
 
 
 class Result:
-    """A result with a record for each point: `result["bank"]` or `result[17]` gives one as a dict."""
+    """A result with a record for each point: `result["bank"]` or `result[17]` gives one as a dict.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> result = lh.LocalHomology(69).fit(lh.load_embedding("sample:bank"))
+    >>> sorted(result["bank"]), result.to_frame().index.name
+    (['betti', 'cluster'], 'word')
+    """
 
     _rows: Rows
     __iter__ = None
@@ -49,11 +57,9 @@ class Result:
 
         self._check_ready()
         rows, frame = self._rows, pd.DataFrame(self._columns(), index=self._rows.frame_index())
-        return (
-            frame.assign(twin_of=list(map(rows.name, rows.representatives)))
-            if len(rows.distinct) < len(rows)
-            else frame
-        )
+        if len(rows.distinct) < len(rows):
+            frame["twin_of"] = [rows.name(row) for row in rows.representatives]
+        return frame
 
     def save(self, path: FilePath) -> None:
         """Write the result, its parameters and the library's version to one file that `load` reads."""
@@ -96,15 +102,10 @@ class Findings(Result):
     """A result that is no estimator, and so shows its content wherever it is displayed."""
 
     def __repr__(self) -> str:
-        return "\n\n".join(
-            [
-                f"{type(self).__name__}: {self.headline()}",
-                *(
-                    f"{title}\n{frame.to_string(max_rows=30, min_rows=10, max_colwidth=100)}"
-                    for title, frame in self.tables().items()
-                ),
-            ]
-        )
+        parts = [f"{type(self).__name__}: {self.headline()}"]
+        for title, frame in self.tables().items():
+            parts.append(f"{title}\n{frame.to_string(max_rows=30, min_rows=10, max_colwidth=100)}")
+        return "\n\n".join(parts)
 
     __str__ = __repr__
 

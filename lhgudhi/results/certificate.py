@@ -30,6 +30,13 @@ class Certificate(Findings):
         Points with different values stay in different clusters.
     barcodes_ : sequence
         The bars, clipped to the window, that survive with each end moved by at most `t`.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> model = lh.PersistentLocalClustering((1.2, 1.8), 0.1).fit([[0], [1], [2], [3], [4]])
+    >>> model.certify(0.01).pair(1, 2), model.certify(0.01).pair(0, 1)
+    ('together', 'apart')
     """
 
     t: float

@@ -15,7 +15,14 @@ from lhgudhi.topology.barcodes import Barcodes
 @storable("Diagrams")
 @dataclass(repr=False, eq=False)
 class Diagrams(Sequence[list[Array]]):
-    """`diagrams[point][degree]` is an array of shape (k, 2). A point is a row number or a word."""
+    """`diagrams[point][degree]` is an array of shape (k, 2). A point is a row number or a word.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> lh.PersistentLocalHomology().fit([[0], [-1], [2]]).barcodes_[0][0].tolist()
+    [[0.0, 1.0]]
+    """
 
     flat: Barcodes  # of the distinct points
     rows: Rows

@@ -28,7 +28,14 @@ if TYPE_CHECKING:
 
 @storable("Bar")
 class Bar(NamedTuple):
-    """A bar and its causes: one word if that word arrives in the link, two if the edge between them does."""
+    """A bar and its causes: one word if that word arrives in the link, two if the edge between them does.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> lh.explain([[0], [-1], [2], [4]], 0).bars[1]
+    Bar(degree=1, birth=2.0, death=3.0, begins=(2,), ends=(1, 2))
+    """
 
     degree: int
     birth: float
@@ -38,7 +45,14 @@ class Bar(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """Where a word enters a link: the scale, its rank among the neighbours, and the words that it meets there."""
+    """Where a word enters a link: the scale, its rank among the neighbours, and the words that it meets there.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> lh.explain([[0], [-1], [2], [4]], 0).enters(3)
+    Entry(epsilon=4.0, rank=3, meets=[2])
+    """
 
     epsilon: float
     rank: int
@@ -60,6 +74,13 @@ class Explanation(Findings):
     distances : array
         Their distances, at which they enter.
     bars : list of Bar
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> link = lh.explain(lh.load_embedding("sample:bank"), "bank", 69)
+    >>> len(link.components), len(link.at(60).components)
+    (2, 1)
     """
 
     word: Name
@@ -197,6 +218,11 @@ def explain(
     Bars are followed to the word's `n_neighbors`-th neighbour or, if ε lies farther, 25 neighbours beyond ε.
     `epsilon="auto"` is the middle of a long bar, preferring one that splits off many words. Takes
     the keyword options of `Estimator`.
+
+    Returns
+    -------
+    Explanation
+        The link at ε, which `at` moves to any other scale up to the horizon.
 
     Examples
     --------
