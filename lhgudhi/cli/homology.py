@@ -1,7 +1,7 @@
 """Commands for local homology and clustering."""
 
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -14,8 +14,8 @@ Shown = Annotated[list[str] | None, Option(help="A word to show. Repeatable.")]
 
 
 def _compared(
-    source: str, out: Any, word: Any, scales: o.Scales, given: o.Input, engine: o.Engine, brief: bool
-) -> Any:
+    source: str, out: o.Out, word: Shown, scales: o.Scales, given: o.Input, engine: o.Engine, brief: bool
+) -> "lh.Comparison":
     outputs = Outputs(out, f"{TABLES} {FIGURES} .html", source, given)
     parsed, data = scales.parsed(), given.load(source)
     shown = [o.point(data, text) for text in word or []]
@@ -142,9 +142,9 @@ def sweep(
 ) -> None:
     """Betti numbers over several scales, like the paper's tables."""
     outputs = Outputs(out, f"{TABLES} {FIGURES}", source, given)
-    scales, data = "auto" if epsilons == "auto" else o.scales(epsilons), given.load(source)
+    scales, data = o.scales(epsilons), given.load(source)
     points = [o.point(data, text) for text in word or []]
     result = lh.sweep(data, scales, o.degree(max_degree), **vars(engine))
-    names = [result._rows.name(row) for row in points] or [None]
-    outputs.write(result, [partial(lh.plot_betti, result, name) for name in names])
+    panels = [partial(lh.plot_betti, result, result.rows.name(row)) for row in points]
+    outputs.write(result, panels or [partial(lh.plot_betti, result, None)])
     terminal.show(terminal.sweep_table(result, points, top))

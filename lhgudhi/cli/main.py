@@ -8,7 +8,7 @@ import threading
 import warnings
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -31,20 +31,21 @@ _AS_FLAGS = {
 }
 
 
-def _say(kind: str, message: Any) -> None:
+def _say(kind: str, message: object) -> None:
     text = " ".join(str(message).split("\n"))
     for pattern, flag in _AS_FLAGS.items():
         text = re.sub(pattern, flag, text)
     print(f"{kind}: {visible(text)}", file=sys.stderr)
 
 
-def _interruptible(job: Callable[[], Any]) -> None:
+def _interruptible(job: Callable[[], None]) -> None:
     """Run the job beside the main thread, which can then hear Ctrl-C even during a long compiled call."""
     outcome: Future[None] = Future()
 
     def run() -> None:
         try:
-            outcome.set_result(job())
+            job()
+            outcome.set_result(None)
         except BaseException as fault:
             outcome.set_exception(fault)
 
@@ -62,7 +63,7 @@ def _interruptible(job: Callable[[], Any]) -> None:
 
 def _register(command: Callable[..., None], name: str | None = None) -> None:
     @functools.wraps(spread := grouped(command))
-    def guarded(**given: Any) -> None:
+    def guarded(**given: object) -> None:
         try:
             with warnings.catch_warnings():
                 warnings.showwarning = lambda message, *_, **__: _say("warning", message)

@@ -6,12 +6,15 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 import lhgudhi as lh
 from lhgudhi._runtime import checks
+
+if TYPE_CHECKING:
+    from lhgudhi._runtime.types import Auto
 
 Source = Annotated[
     str, Argument(help="A file of vectors, or spacy:NAME, gensim:NAME, hf:MODEL, sample:words.")
@@ -26,7 +29,7 @@ Out = Annotated[
 ]
 
 
-def _option(text: str, *names: str) -> Any:
+def _option(text: str, *names: str) -> object:
     return Option(*names, help=text)
 
 
@@ -42,7 +45,7 @@ class Input:
     allow_pickle: Annotated[bool, _option("Read a pickle, which can run code.", "--allow-pickle")] = False
     max_bytes: Annotated[int, _option("Refuse larger vectors.")] = checks.MAX_BYTES
 
-    def load(self, source: str) -> Any:
+    def load(self, source: str) -> "lh.Embedding":
         typed = self.words and "," in self.words and not Path(self.words[:255]).exists()
         words = [word.strip() for word in str(self.words).split(",") if word.strip()] if typed else self.words
         options: dict[str, Any] = vars(self) | {"words": words}
@@ -106,7 +109,7 @@ def numbers(name: str, text: str, separators: str = ":, ") -> list[float]:
         raise ValueError(f"--{name} takes {_FORMS.get(name, 'one number or auto')}, not {text!r}") from None
 
 
-def scale(name: str, text: str) -> Any:
+def scale(name: str, text: str) -> "float | Auto":
     return "auto" if text.lower() == "auto" else numbers(name, text, "\0")[0]
 
 
@@ -118,8 +121,10 @@ def degree(text: str) -> int | None:
     return None if text.lower() in ("all", "none") else checks.degree(int(text) if text.isdecimal() else text)
 
 
-def scales(text: str) -> list[float]:
+def scales(text: str) -> "list[float] | Auto":
     """A list such as 66,70,78 or an inclusive range such as 40:81 or 40:81:0.5."""
+    if text == "auto":
+        return "auto"
     given = numbers("epsilons", text)
     if ":" not in text:
         return given
@@ -131,7 +136,7 @@ def scales(text: str) -> list[float]:
     return [round(low + n * step, 12) for n in range(int((high - low) / step + 1e-9) + 1)]
 
 
-def point(data: Any, text: str) -> int:
+def point(data: "lh.Embedding", text: str) -> int:
     """The row of a word or, where there are no words, of a row number."""
     if data.words is not None or not text.isdecimal():
         return data.index(text)

@@ -3,10 +3,18 @@
 import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, TypeAlias
 
 from lhgudhi._runtime.atomic import check_writable, replacing
 from lhgudhi.cli.options import Input
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from lhgudhi.results.base import Result
+
+# Draws into the axes that it is given.
+Panel: TypeAlias = Callable[["Axes"], object]
 
 TABLES = ".csv .json .lhg"
 FIGURES = ".png .svg .pdf"
@@ -16,7 +24,7 @@ class Outputs:
     """Checked before the work begins, so that a mistyped name loses nothing."""
 
     def __init__(
-        self, paths: list[Path] | None, endings: str, source: str, given: Input, *others: Any
+        self, paths: list[Path] | None, endings: str, source: str, given: Input, *others: Path | None
     ) -> None:
         self.paths = paths or []
         inputs = [
@@ -32,7 +40,7 @@ class Outputs:
         return any(path.suffix.lower() in endings.split() for path in self.paths)
 
     def write(
-        self, result: Any, panels: Sequence[Callable[[Any], Any]] = (), **writers: Callable[[Path], Any]
+        self, result: "Result", panels: Sequence[Panel] = (), **writers: Callable[[Path], object]
     ) -> None:
         """Data first: they are the part that cannot be redrawn."""
         for path in sorted(self.paths, key=lambda path: path.suffix.lower() not in TABLES.split()):
@@ -46,7 +54,7 @@ class Outputs:
             print(f"Wrote {path}")
 
 
-def _write_figure(panels: Sequence[Callable[[Any], Any]], path: Path, ending: str) -> None:
+def _write_figure(panels: Sequence[Panel], path: Path, ending: str) -> None:
     from matplotlib.figure import Figure
 
     rows, columns = math.ceil(len(panels) / 2), min(len(panels), 2)

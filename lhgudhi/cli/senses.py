@@ -1,8 +1,9 @@
 """The command that lists the senses of a word and tags sentences."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -67,7 +68,7 @@ def senses(
             )
         )
     content = {"word": word, "parameters": model.get_params(), "rows": frame.reset_index().to_dict("records")}
-    writers: dict[str, Any] = {
+    writers: dict[str, Callable[[Path], None]] = {
         "csv": partial(export.write_csv, frame),
         "json": partial(export.write_json, content),
     }

@@ -1,16 +1,19 @@
 """The command for strata and singularities."""
 
-from collections.abc import Callable
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 import lhgudhi as lh
 from lhgudhi._runtime import checks
 from lhgudhi.cli import options as o
-from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs
+from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs, Panel
+from lhgudhi.experiments.summaries import strata_pieces
 from lhgudhi.views import terminal
 from lhgudhi.views.text import some
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 def strata(
@@ -45,8 +48,8 @@ def strata(
     data = given.load(source)
     model.fit(data)
 
-    def panel(color_by: str) -> Callable[[Any], Any]:
-        def draw(ax: Any) -> None:
+    def panel(color_by: str) -> Panel:
+        def draw(ax: "Axes") -> None:
             if data.vectors.shape[1] > 2:
                 ax.set_axis_off()
                 ax = ax.figure.add_subplot(ax.get_subplotspec(), projection="3d")
@@ -55,8 +58,6 @@ def strata(
         return draw
 
     outputs.write(model, [panel("kind"), panel("stratum")])
-    pieces = model.to_frame().reset_index().query("stratum >= 0").groupby("stratum")
-    sizes = pieces.agg(
-        kind=("kind", "first"), points=("kind", "size"), members=(model.rows.frame_index().name, some)
-    )
-    terminal.show(model.headline(), terminal.frame_table("Largest strata", sizes.nlargest(top, "points")))
+    largest = strata_pieces(model).nlargest(top, "points")
+    largest["members"] = largest["members"].map(some)
+    terminal.show(model.headline(), terminal.frame_table("Largest strata", largest))

@@ -45,17 +45,18 @@ def word_map(
         source,
         given,
     )
-    diagnosed = Outputs(diagnostics and [diagnostics] or None, FIGURES, source, given)
-    shape = (
-        "frequency",
-        cover,
-        "auto" if n_blocks is None else n_blocks,
-        clusterer,
-        node_size,
-        max_band,
-        random_state,
+    diagnosed = Outputs([diagnostics] if diagnostics else None, FIGURES, source, given)
+    model = lh.WordMapper(
+        cover=cover,
+        n_blocks="auto" if n_blocks is None else n_blocks,
+        clusterer=clusterer,
+        node_size=node_size,
+        max_band=max_band,
+        random_state=random_state,
+        **vars(running),
     )
-    model = lh.WordMapper(*shape, **vars(running)).fit(data := given.load(source))
+    data = given.load(source)
+    model.fit(data)
     terminal.show(model.headline())
     outputs.write(
         model, [lambda ax: lh.plot_map(model, ax=ax)], html=partial(model.to_html, homology=homology)

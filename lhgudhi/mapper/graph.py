@@ -1,10 +1,12 @@
 """A Mapper graph of a vocabulary, with word frequency as the lens."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
@@ -13,12 +15,15 @@ from lhgudhi._runtime.arrays import Array, components, starts_of
 from lhgudhi._runtime.atomic import replacing
 from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.matrices import as_matrix
+from lhgudhi._runtime.types import FilePath, Seed
 from lhgudhi.data.embedding import Embedding
 from lhgudhi.data.objects import as_embedding
 from lhgudhi.data.rows import Rows
+from lhgudhi.data.types import Vectors
+from lhgudhi.estimators.persistent import PersistentLocalHomology
 from lhgudhi.geometry.spaces import VectorSpace
-from lhgudhi.mapper import nerve
-from lhgudhi.mapper.layout import centroid_layout
+from lhgudhi.mapper import details, nerve
+from lhgudhi.mapper.layout import centroid_layout, graph_layout
 from lhgudhi.results.base import Result
 from lhgudhi.topology.held_tree import HeldTree
 
@@ -71,6 +76,8 @@ class Mapper(Result, BaseEstimator):
     positions_ : array of shape (nodes, 2)
         t-SNE of the centroids.
     bands_ : list of int arrays
+    embedding_ : Embedding
+        The words that were mapped.
 
     Examples
     --------
@@ -80,36 +87,44 @@ class Mapper(Result, BaseEstimator):
     True
     """
 
-    lens: Any = "frequency"
+    lens: str | ArrayLike | Callable[[Embedding], ArrayLike] = "frequency"
     cover: str = "equal"
     n_blocks: int | str = "auto"
-    clusterer: Any = "ward"
+    clusterer: str | nerve.Clusterer = "ward"
     node_size: int = 25
     max_band: int = checks.MAX_BAND
-    random_state: Any = 0
+    random_state: Seed = 0
     n_jobs: int | None = None
     verbose: bool = False
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Build the graph of an embedding, or of an array whose rows are in order of frequency, and lay it out."""
+    def fit(self, X: Vectors, y: object = None) -> Self:
+        """Build the graph of an embedding, or of an array whose rows are in order of frequency, and lay it out.
+
+        Returns
+        -------
+        self
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
+        >>> len(model.bands_)
+        5
+        """
         from scipy.sparse import csr_matrix
 
         work, seed = Work(n_jobs=self.n_jobs, verbose=bool(self.verbose)), checks.seed(self.random_state)
         if not hasattr(self.clusterer, "fit_predict"):
             checks.choice("clusterer, unless it has fit_predict,", self.clusterer, nerve.LINKAGES)
-        node_size, words = (
-            checks.integer("node_size", self.node_size, 1),
-            as_embedding(X),
-        )
+        node_size = checks.integer("node_size", self.node_size, 1)
+        words = as_embedding(X)
         space, bands = VectorSpace(words.vectors, "angular"), self._bands(words)
         with cluster.one_shipment():
             shared = space, self.clusterer, node_size
             labels = list(work.map("Clustering bands", nerve.cluster_band, shared, bands, len(bands)))
         firsts = starts_of(np.array([band.max() + 1 for band in labels]))
-        rows, nodes = (
-            np.concatenate(bands),
-            np.concatenate([band + first for band, first in zip(labels, firsts)]),
-        )
+        rows = np.concatenate(bands)
+        nodes = np.concatenate([band + first for band, first in zip(labels, firsts)])
         self._pairs = nodes[np.argsort(rows, kind="stable")].reshape(-1, 2)
         self._embedding, self._rows = words, Rows(np.arange(len(words)), words.vocabulary)
         self.bands_, self.words_, self.n_features_in_ = bands, words.words, words.vectors.shape[1]
@@ -132,9 +147,8 @@ class Mapper(Result, BaseEstimator):
             checks.choice("lens, unless it is an array or a function,", self.lens, ("frequency",))
             lens = words.ranks
         else:
-            lens = as_matrix(
-                np.reshape(self.lens(words) if callable(self.lens) else self.lens, (-1, 1)), "the lens"
-            )[:, 0]
+            values = self.lens(words) if callable(self.lens) else self.lens
+            lens = as_matrix(np.reshape(values, (-1, 1)), "the lens")[:, 0]
             if len(lens) != len(words):
                 raise ValueError(f"the lens has {len(lens):,} values for {len(words):,} words")
         if checks.choice("cover", self.cover, ("equal", "power_law")) == "equal":
@@ -151,66 +165,276 @@ class Mapper(Result, BaseEstimator):
             )
         return bands
 
+    @property
+    def embedding_(self) -> Embedding:
+        self._check_ready()
+        return self._embedding
+
+    def node_positions(self, layout: str = "tsne") -> Array:
+        """The nodes in the plane: by "tsne" of their centroids, or by the pull of the edges of the "graph".
+
+        Returns
+        -------
+        array of shape (nodes, 2)
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
+        >>> model.node_positions("graph").shape == (len(model.nodes_), 2)
+        True
+        """
+        self._check_ready()
+        if checks.choice("layout", layout, ("tsne", "graph")) == "tsne":
+            return self.positions_
+        if "graph" not in self._extras:
+            with Work(verbose=self.verbose).status("Laying out the graph"):
+                self._extras["graph"] = graph_layout(self.positions_, self.edges_, self.weights_)
+        return self._extras["graph"]
+
+    def node_values(self, color_by: str = "frequency") -> Array:
+        """By node: its words' mean rank of "frequency", its "component", or their mean length of bars ("homology").
+
+        Returns
+        -------
+        array of shape (nodes,)
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
+        >>> int(model.node_values("component").max())
+        0
+        """
+        self._check_ready()
+        if checks.choice("color_by", color_by, ("frequency", "component", "homology")) == "component":
+            return self.components_
+        if color_by == "frequency":
+            values = self._embedding.ranks + 1
+        else:
+            frame = self.local_homology().to_frame()
+            values = frame["length_1"].to_numpy() + frame["length_2"].to_numpy()
+        return np.array([values[rows].mean() for rows in self.nodes_])
+
+    def local_homology(self) -> PersistentLocalHomology:
+        """Every word's local barcode up to its 40th neighbour. It is computed once, and is not saved.
+
+        Returns
+        -------
+        PersistentLocalHomology
+            Fitted on the words of the map.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
+        >>> sorted(model.local_homology()["bank"])
+        ['barcode', 'horizon']
+        """
+        self._check_ready()
+        if "barcodes" not in self._extras:
+            self._extras["barcodes"] = details.local_barcodes(self._embedding, self.n_jobs, self.verbose)
+        return self._extras["barcodes"]
+
+    def sense_rows(self) -> Array:
+        """Every word's sense candidates, by their five nearest words. They are computed once, and are not saved.
+
+        Returns
+        -------
+        int array of shape (words, senses, 5)
+            Rows, padded with -1.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
+        >>> model.sense_rows().shape[1:]
+        (4, 5)
+        """
+        distinct = len(self.local_homology().rows.distinct)
+        if "senses" not in self._extras:
+            self._extras["senses"] = details.sense_rows(self._embedding, distinct, self.n_jobs, self.verbose)
+        return self._extras["senses"]
+
+    @property
+    def has_details(self) -> bool:
+        """Whether `local_homology` and `sense_rows` are already computed."""
+        self._check_ready()
+        return "senses" in self._extras
+
     def nodes_of(self, word: str | int) -> list[int]:
-        """The two nodes that hold a word."""
+        """The two nodes that hold a word.
+
+        Returns
+        -------
+        list of int
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
+        >>> len(model.nodes_of("bank"))
+        2
+        """
         return self[word]["nodes"]
 
     def node_rows(self, node: int) -> Array:
-        """The rows of a node, nearest its centroid first."""
+        """The rows of a node, nearest its centroid first.
+
+        Returns
+        -------
+        int array
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
+        >>> sorted(model.node_rows(0)) == sorted(model.nodes_[0])
+        True
+        """
         self._check_ready()
         rows = self.nodes_[checks.integer("node", node, 0, len(self.nodes_) - 1)]
         vectors = self._embedding.vectors[rows]
-        return rows[
-            np.argsort(-(vectors @ self.centroids_[node]) / np.linalg.norm(vectors, axis=1), kind="stable")
-        ]
+        cosines = vectors @ self.centroids_[node] / np.linalg.norm(vectors, axis=1)
+        return rows[np.argsort(-cosines, kind="stable")]
 
-    def node_words(self, node: int) -> list[Any]:
-        """The words of a node, nearest its centroid first."""
+    def node_words(self, node: int) -> list[str | int]:
+        """The words of a node, nearest its centroid first.
+
+        Returns
+        -------
+        list
+            Row numbers, where there are no words.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
+        >>> "bank" in model.node_words(model.nodes_of("bank")[0])
+        True
+        """
         return [self._rows.name(row) for row in self.node_rows(node)]
 
-    def nearest_nodes(self, vector: Any, n_nodes: int = 5) -> Array:
-        """The nodes whose centroids make the smallest angles with a new vector."""
+    def nearest_nodes(self, vector: ArrayLike, n_nodes: int = 5) -> Array:
+        """The nodes whose centroids make the smallest angles with a new vector.
+
+        Returns
+        -------
+        int array
+            Nearest first.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
+        >>> model.nearest_nodes(model.centroids_[2], 1).tolist()
+        [2]
+        """
         self._check_ready()
         query = as_matrix(np.reshape(vector, (1, -1)), "the vector")[0]
         if len(query) != self.n_features_in_ or not query.any():
             raise ValueError(f"the vector must have {self.n_features_in_} numbers, not all zero")
         return np.argsort(-(self.centroids_ @ query), kind="stable")[: checks.integer("n_nodes", n_nodes, 1)]
 
-    def _costs(self) -> Array:
-        """A whole number for each edge, which rises with the gap between its centroids."""
-        gaps = [
+    def edge_costs(self) -> Array:
+        """A whole number for each edge, which rises with the gap between its centroids.
+
+        Returns
+        -------
+        int array
+            In the order of `edges_`. `path` minimises their sum.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
+        >>> len(model.edge_costs()) == len(model.edges_)
+        True
+        """
+        self._check_ready()
+        cosines = [
             np.einsum("ij,ij->i", *self.centroids_[self.edges_[at : at + 4096].T])
             for at in range(0, len(self.edges_), 4096)
         ]
-        return 1 + np.round(1000 * (1 - np.concatenate(gaps))).astype(int)
+        return 1 + np.round(1000 * (1 - np.concatenate(cosines))).astype(int)
 
     def path(self, start: str | int, end: str | int) -> list[int]:
-        """The nodes on the way from one word to another with the gentlest steps; none if they are not connected."""
+        """The nodes on the way from one word to another with the gentlest steps; none if they are not connected.
+
+        Returns
+        -------
+        list of int
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
+        >>> model.path("loan", "river")[-1] in model.nodes_of("river")
+        True
+        """
         from scipy.sparse import csr_matrix
         from scipy.sparse.csgraph import dijkstra
 
         sources, targets = self.nodes_of(start), self.nodes_of(end)
-        graph = csr_matrix((self._costs(), self.edges_.T), (len(self.nodes_),) * 2)
+        graph = csr_matrix((self.edge_costs(), self.edges_.T), (len(self.nodes_),) * 2)
         costs, previous, _ = dijkstra(graph, False, targets, return_predecessors=True, min_only=True)
         nodes = [min(sources, key=costs.__getitem__)]
         while previous[nodes[-1]] >= 0:
             nodes.append(int(previous[nodes[-1]]))
         return nodes if costs[nodes[0]] < np.inf else []
 
-    def path_words(self, start: str | int, end: str | int) -> list[Any]:
-        """The two words and, between them, the first word that each step of `path` shares."""
+    def path_words(self, start: str | int, end: str | int) -> list[str | int]:
+        """The two words and, between them, the first word that each step of `path` shares.
+
+        Returns
+        -------
+        list
+            Empty if the words are not connected.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
+        >>> model.path_words("loan", "river")[-1]
+        'river'
+        """
         nodes = self.path(start, end)
         shared = [np.intersect1d(self.nodes_[a], self.nodes_[b])[0] for a, b in zip(nodes, nodes[1:])]
         rows = [self._rows.index(start), *shared, self._rows.index(end)] if nodes else []
         return [self._rows.name(row) for row in dict.fromkeys(rows)]
 
     def nerve(self) -> "gudhi.SimplexTree":
-        """The nerve of the nodes. No word is in three, so it is their graph."""
+        """The nerve of the nodes. No word is in three, so it is their graph.
+
+        Returns
+        -------
+        gudhi.SimplexTree
+            Its vertices are the numbers of the nodes.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
+        >>> model.nerve().dimension()
+        1
+        """
         self._check_ready()
         return HeldTree().insert_batch(self.edges_.T, np.zeros(len(self.edges_)))
 
     def nodes_frame(self) -> "pd.DataFrame":
-        """A row for each node."""
+        """A row for each node.
+
+        Returns
+        -------
+        pandas.DataFrame
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
+        >>> list(model.nodes_frame())
+        ['label', 'size', 'component', 'x', 'y', 'words']
+        """
         import pandas as pd
 
         self._check_ready()
@@ -224,7 +448,19 @@ class Mapper(Result, BaseEstimator):
         return pd.DataFrame(columns | places | {"words": words}).rename_axis("node")
 
     def to_networkx(self) -> "nx.Graph":
-        """The graph, with the columns of `nodes_frame` on its nodes and `weight` on its edges."""
+        """The graph, with the columns of `nodes_frame` on its nodes and `weight` on its edges.
+
+        Returns
+        -------
+        networkx.Graph
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
+        >>> model.to_networkx().number_of_edges() == len(model.edges_)
+        True
+        """
         import networkx as nx
 
         graph = nx.Graph()
@@ -232,8 +468,21 @@ class Mapper(Result, BaseEstimator):
         graph.add_weighted_edges_from(np.column_stack([self.edges_, self.weights_]).tolist())
         return graph
 
-    def to_graphml(self, path: Any) -> None:
-        """Write the graph for Gephi and its kind. A node's `words` are a JSON list."""
+    def to_graphml(self, path: FilePath) -> None:
+        """Write the graph for Gephi and its kind. A node's `words` are a JSON list.
+
+        Returns
+        -------
+        None
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     model.to_graphml(f"{folder}/map.graphml")
+        """
         import networkx as nx
 
         graph = self.to_networkx()
@@ -262,7 +511,7 @@ class Mapper(Result, BaseEstimator):
             "_extras": {},
         }
 
-    def _columns(self) -> dict[str, Any]:
+    def _columns(self) -> dict[str, Array]:
         return {
             "first_node": self._pairs[:, 0],
             "second_node": self._pairs[:, 1],

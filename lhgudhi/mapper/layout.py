@@ -1,10 +1,14 @@
 """Layouts of Mapper's nodes in the plane, by openTSNE."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array
+from lhgudhi.geometry.principal import principal_coordinates
+
+if TYPE_CHECKING:
+    from openTSNE.affinity import Affinities
 
 _FEWEST = 8  # below this t-SNE has no neighbourhoods to keep
 
@@ -13,11 +17,9 @@ def centroid_layout(centroids: Array, seed: int) -> Array:
     """t-SNE of unit vectors, started from their first two principal components."""
     from openTSNE import affinity
 
-    centred = np.pad(centroids - centroids.mean(axis=0), [(0, 0), (0, 1)])
-    start = centred @ np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
-    start = start / (start.std() or 1) + np.random.default_rng(seed).normal(
-        0, 0.01 if len(start) >= _FEWEST else 0.1, start.shape
-    )
+    start = principal_coordinates(centroids, 2)
+    jitter = np.random.default_rng(seed).normal(0, 0.01 if len(start) >= _FEWEST else 0.1, start.shape)
+    start = start / (start.std() or 1) + jitter
     if len(centroids) < _FEWEST:
         return start
     perplexity = min(30, (len(centroids) - 1) / 3, max(5, len(centroids) / 40))
@@ -35,7 +37,7 @@ def graph_layout(start: Array, edges: Array, weights: Array) -> Array:
     return _settled(affinity.PrecomputedAffinities(pull + pull.T), start / (start.std() or 1))
 
 
-def _settled(affinities: Any, start: Array) -> Array:
+def _settled(affinities: "Affinities", start: Array) -> Array:
     from openTSNE import TSNE
 
     # One thread, as several would sum in an order that changes from run to run.

@@ -1,14 +1,21 @@
 """Mapper's construction: cover a lens with bands, cluster each band, join the clusters that overlap."""
 
 import math
-from typing import Any
+from typing import Protocol
 
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi.geometry.distances import condensed_chords
+from lhgudhi.geometry.spaces import VectorSpace
 
 LINKAGES = "ward", "average", "complete", "single"
+
+
+class Clusterer(Protocol):
+    """A scikit-learn clusterer."""
+
+    def fit_predict(self, X: Array) -> Array: ...
 
 
 def block_count(words: int) -> int:
@@ -42,7 +49,7 @@ def bands_of(blocks: list[Array]) -> list[Array]:
     return [np.sort(np.concatenate(blocks[max(at - 1, 0) : at + 1])) for at in range(len(blocks) + 1)]
 
 
-def cluster_band(shared: tuple[Any, Any, int], band: Array) -> Array:
+def cluster_band(shared: tuple[VectorSpace, str | Clusterer, int], band: Array) -> Array:
     """Labels from 0 for the points of one band. A point that the clusterer calls noise is a cluster alone."""
     space, clusterer, node_size = shared
     unit = space.coordinates(band)

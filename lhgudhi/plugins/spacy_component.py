@@ -1,12 +1,14 @@
 """A spaCy pipeline component that tags tokens with senses: `nlp.add_pipe("lhgudhi_senses")`."""
 
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
+from sklearn.utils.validation import check_is_fitted
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
+from lhgudhi._runtime.types import FilePath
 from lhgudhi.data.load import load_embedding
 from lhgudhi.saved import load
 from lhgudhi.words.senses.sentences import forms
@@ -37,9 +39,10 @@ class SenseTagger:
         n_words: int = 50_000,
     ) -> None:
         self.vocab, self.name, self.n_senses, self.n_words = nlp.vocab, name, n_senses, n_words
-        self.targets = (
-            None if words is None else {f: w for w in words for f in forms(w)} | {w.lower(): w for w in words}
-        )
+        self.targets: dict[str, str] | None = None
+        if words is not None:
+            inflected = {form: word for word in words for form in forms(word)}
+            self.targets = inflected | {word.lower(): word for word in words}
         self._model: WordSenses | None = None
 
     # Not called `model`: spaCy probes for that name while it builds a pipeline, before there are vectors.
@@ -54,11 +57,11 @@ class SenseTagger:
     def senses(self, fitted: WordSenses) -> None:
         self._model = self._checked(fitted)
 
-    def _checked(self, fitted: Any) -> WordSenses:
+    def _checked(self, fitted: object) -> WordSenses:
         """An unknown word is refused now, not when some document first holds it."""
         if not isinstance(fitted, WordSenses):
             raise TypeError(f"the model must be a fitted WordSenses, not {type(fitted).__name__}")
-        fitted._check_ready()
+        check_is_fitted(fitted)
         for word in sorted(set((self.targets or {}).values())):
             # Not the model's own KeyError, which spaCy would report as a missing `initialize()`.
             if word not in fitted:
@@ -79,20 +82,20 @@ class SenseTagger:
                 token._.sense_name = None if sense < 0 else self.senses.senses(word)[sense].name
         return doc
 
-    def to_disk(self, path: Any, exclude: Any = ()) -> None:
+    def to_disk(self, path: FilePath, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
         self.senses.save(Path(path) / "senses.lhg")
 
-    def from_disk(self, path: Any, exclude: Any = ()) -> "SenseTagger":
+    def from_disk(self, path: FilePath, exclude: Iterable[str] = ()) -> "SenseTagger":
         self.senses = load(Path(path) / "senses.lhg")
         return self
 
-    def to_bytes(self, exclude: Any = ()) -> bytes:
+    def to_bytes(self, exclude: Iterable[str] = ()) -> bytes:
         with tempfile.TemporaryDirectory() as folder:
             self.to_disk(folder)
             return (Path(folder) / "senses.lhg").read_bytes()
 
-    def from_bytes(self, content: bytes, exclude: Any = ()) -> "SenseTagger":
+    def from_bytes(self, content: bytes, exclude: Iterable[str] = ()) -> "SenseTagger":
         with tempfile.TemporaryDirectory() as folder:
             (Path(folder) / "senses.lhg").write_bytes(content)
             return self.from_disk(folder)

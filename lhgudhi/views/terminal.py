@@ -1,7 +1,7 @@
 """Results as tables for the terminal."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from rich import box
@@ -9,17 +9,28 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from lhgudhi.experiments.summaries import bar_lengths, richness
 from lhgudhi.views.text import betti_text, some, visible
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-def show(*parts: Any) -> None:
+    from lhgudhi._runtime.arrays import Array
+    from lhgudhi.data.rows import Rows
+    from lhgudhi.experiments.comparison import Comparison
+    from lhgudhi.experiments.sweep import Sweep
+    from lhgudhi.results.base import Result
+    from lhgudhi.words.explanation import Entry, Explanation
+
+
+def show(*parts: str | Table) -> None:
     console = Console(markup=False, emoji=False, highlight=False)
     console.width = console.width if console.is_terminal else max(console.width, 120)
     for part in parts:
         console.print(part, "")
 
 
-def table(title: str, headings: list[str], rows: Iterable[Iterable[Any]]) -> Table:
+def table(title: str, headings: list[str], rows: Iterable[Iterable[object]]) -> Table:
     """Cells are `Text`, which rich never reads as markup."""
     made = Table(box=box.SIMPLE_HEAD, show_edge=False, title=Text(title, "bold"), title_justify="left")
     made.min_width = min(len(title), 78)
@@ -31,57 +42,53 @@ def table(title: str, headings: list[str], rows: Iterable[Iterable[Any]]) -> Tab
     return made
 
 
-def cell_text(value: Any) -> str:
+def cell_text(value: object) -> str:
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     if isinstance(value, float):
         return "–" if np.isnan(value) else f"{value:.4g}"
-    return f"{value:,}" if isinstance(value, int | np.integer) else value and visible(value)
+    if isinstance(value, int | np.integer):
+        return f"{value:,}"
+    return visible(value) if value else ""
 
 
-def frame_table(title: str, frame: Any) -> Table:
+def frame_table(title: str, frame: "pd.DataFrame") -> Table:
     frame = frame.reset_index()
     return table(
         title, [str(name).replace("_", " ") for name in frame.columns], frame.itertuples(index=False)
     )
 
 
-def _noun(result: Any) -> str:
-    return "point" if result._rows.words is None else "word"
+def _noun(result: "Result") -> str:
+    return "point" if result.rows.words is None else "word"
 
 
-def _richness(betti: Any) -> Any:
-    return betti[..., 1:].sum(axis=-1)
+def _sizes(labels: "Array") -> list[int]:
+    sizes = np.bincount(labels)
+    return [len(sizes), sizes.max(), (sizes == 1).sum()]
 
 
-def analysis_tables(both: Any, top: int) -> Iterator[Table]:
-    fixed, persistent, rows, unit, noun = both.fixed, both.persistent, both._rows, both.unit, _noun(both)
+def analysis_tables(both: "Comparison", top: int) -> Iterator[Table]:
+    fixed, persistent, rows, unit, noun = both.fixed, both.persistent, both.rows, both.unit, _noun(both)
     low, high = persistent.window_
+    radius = f"ε = {fixed.epsilon_:.4g}{unit} ({len(fixed.edges_):,} edges)"
+    window = f"window {low:.4g}{unit} to {high:.4g}{unit}, tolerance {persistent.tolerance_:.3g}{unit}"
     yield table(
         f"Scales for {rows.counted().replace('point', noun)} ({both.metric_} metric)",
         ["method", "scale", "clusters", "largest", "singletons"],
-        (
-            [name, scale, len(sizes := np.bincount(model.labels_)), sizes.max(), (sizes == 1).sum()]
-            for name, scale, model in [
-                ("fixed ε", f"ε = {fixed.epsilon_:.4g}{unit} ({len(fixed.edges_):,} edges)", fixed),
-                (
-                    "persistent",
-                    f"window {low:.4g}{unit} to {high:.4g}{unit}, tolerance {persistent.tolerance_:.3g}{unit}",
-                    persistent,
-                ),
-            ]
-        ),
+        [["fixed ε", radius, *_sizes(fixed.labels_)], ["persistent", window, *_sizes(persistent.labels_)]],
     )
-    columns, degrees = both._columns(), range(1, persistent.barcodes_.width)
+    frame, degrees = both.to_frame(), range(1, persistent.barcodes_.width)
+    columns = {name: column.to_numpy() for name, column in frame.items()}
     yield table(
         "Richest local homology at the fixed ε",
         [noun, "neighbours", "Betti numbers by degree"],
         (
             [str(rows.name(row)), columns["neighbors"][row], betti_text(fixed.betti_[row])]
-            for row in np.argsort(-_richness(fixed.betti_), kind="stable")[:top]
+            for row in np.argsort(-richness(fixed.betti_), kind="stable")[:top]
         ),
     )
-    lengths = np.sum([columns[f"length_{degree}"] for degree in degrees], axis=0)
+    lengths = bar_lengths(frame)
     yield table(
         "Richest local homology over the window",
         [noun, "total bar length", *(f"bars in degree {degree}" for degree in degrees)],
@@ -94,22 +101,23 @@ def analysis_tables(both: Any, top: int) -> Iterator[Table]:
         yield groups_table(title, "cluster", model.labels_, rows, top)
 
 
-def groups_table(title: str, kind: str, labels: Any, rows: Any, top: int) -> Table:
+def groups_table(title: str, kind: str, labels: "Array", rows: "Rows", top: int) -> Table:
     sizes = np.bincount(labels)
     largest = np.argsort(-sizes, kind="stable")[: max(1, min(top, (sizes > 1).sum()))]
     members = (
-        [str(label), sizes[label], some(map(rows.name, np.flatnonzero(labels == label)))] for label in largest
+        [str(label), sizes[label], some(map(rows.name, np.flatnonzero(labels == label).tolist()))]
+        for label in largest
     )
     return table(title, [kind, "size", "members"], members)
 
 
-def sweep_table(result: Any, points: Any, top: int) -> Table:
+def sweep_table(result: "Sweep", points: list[int], top: int) -> Table:
     """Like the paper's tables: for chosen points every scale, else the scales where the richest have homology."""
-    rich = _richness(result.betti)
-    rows = result._rows.indices(points) if points else np.argsort(-rich.sum(axis=0), kind="stable")[:top]
+    rich = richness(result.betti)
+    rows = result.rows.indices(points) if points else np.argsort(-rich.sum(axis=0), kind="stable")[:top]
     lines = (
         [
-            str(result._rows.name(row)),
+            str(result.rows.name(row)),
             f"{result.epsilons[scale]:g}{result.unit}",
             betti_text(result.betti[scale, row]),
         ]
@@ -120,10 +128,10 @@ def sweep_table(result: Any, points: Any, top: int) -> Table:
     return table("Local homology by scale", [_noun(result), "ε", "Betti numbers by degree"], lines)
 
 
-def link_tables(link: Any, top: int, entries: dict[str, Any] | None = None) -> Iterator[Table]:
+def link_tables(link: "Explanation", top: int, entries: "dict[str, Entry] | None" = None) -> Iterator[Table]:
     for title, kind, found in (
         ("Components of the link", "component", link.components),
-        ("Loops", "loop", top and link.cycles),
+        ("Loops", "loop", link.cycles if top else []),
     ):
         if found:
             yield table(

@@ -1,24 +1,26 @@
 """Words as they are shown: always as text, never as markup or control codes."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+if TYPE_CHECKING:
+    from lhgudhi._runtime.arrays import Array
 
-def visible(word: Any) -> str:
+
+def visible(word: object) -> str:
     """The word with its control characters spelled out, and in quotes if it is blank."""
     text = "".join(c if c.isprintable() or c in "\u200c\u200d" else ascii(c)[1:-1] for c in str(word))
     return text if text.strip() else repr(text)
 
 
-def some(words: Iterable[Any], most: int = 8) -> str:
+def some(words: Iterable[object], most: int = 8) -> str:
     words = list(words)
-    return ", ".join(map(visible, words[:most])) + (
-        f", … ({len(words) - most:,} more)" if len(words) > most else ""
-    )
+    more = f", … ({len(words) - most:,} more)" if len(words) > most else ""
+    return ", ".join(map(visible, words[:most])) + more
 
 
-def betti_text(betti: Any) -> str:
+def betti_text(betti: "Array") -> str:
     """The paper's notation: Betti numbers by degree, without trailing zeros."""
     return " ".join(map(str, np.trim_zeros(betti, "b"))) or "0"

@@ -1,6 +1,6 @@
 """Figures of whole clusterings: the merge tree, the comparison, stability. Each takes and returns an `Axes`."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,29 +8,40 @@ from lhgudhi._runtime import checks
 from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.experiments.comparison import Comparison
 from lhgudhi.experiments.stability import Stability
+from lhgudhi.experiments.summaries import first_merges
 from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, expect, short, titled, unit
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 
 STABILITY_PANELS = "labels", "clusters", "barcodes", "heights", "betti"
 
 
-def plot_merge_tree(model: PersistentLocalClustering | Comparison, n_leaves: int = 40, ax: Any = None) -> Any:
-    """The merge tree among the points that merge first; at most a third of them come from one cluster."""
-    from scipy.cluster.hierarchy import dendrogram, linkage
+def plot_merge_tree(
+    model: PersistentLocalClustering | Comparison, n_leaves: int = 40, ax: "Axes | None" = None
+) -> "Axes":
+    """The merge tree among the points that merge first; at most a third of them come from one cluster.
 
-    from lhgudhi.topology.single_linkage import merge_heights
+    Returns
+    -------
+    matplotlib.axes.Axes
+        `ax`, or else the axes of a new figure.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> import matplotlib.pyplot as plt
+    >>> model = lh.PersistentLocalClustering().fit(lh.load_embedding("sample:bank"))
+    >>> ax = lh.plot_merge_tree(model, n_leaves=10)
+    >>> plt.close(ax.figure)
+    """
+    from scipy.cluster.hierarchy import dendrogram
 
     expect(model, PersistentLocalClustering, Comparison)
     model = model.persistent if isinstance(model, Comparison) else model
-    rows, merges, count = model._rows, model.linkage_, checks.integer("n_leaves", n_leaves, 2, 500)
-    if len(rows) < 2:
-        raise ValueError("one point has no merge tree")
-    early = merges[:, :2].astype(int).ravel()
-    early, seen, ranks = early[early < len(rows)], dict.fromkeys(model.labels_, 0), []
-    for label in model.labels_[early]:
-        seen[label] += 1
-        ranks.append(seen[label] > count // 3)
-    leaves = early[np.argsort(ranks, kind="stable")[:count]]
-    tree = linkage(merge_heights(merges, *leaves[np.array(np.triu_indices(len(leaves), 1))]))
+    rows = model.rows
+    leaves, tree = first_merges(model, checks.integer("n_leaves", n_leaves, 2, 500))
     members = list(leaves)
     for left in tree[:, 0]:
         members.append(members[int(left)])
@@ -51,15 +62,26 @@ def plot_merge_tree(model: PersistentLocalClustering | Comparison, n_leaves: int
     ax.axvline(model.tolerance_, color="black", linewidth=0.8, linestyle="--", label="tolerance")
     top = max(tree[:, 2].max(), min(model.tolerance_, float(np.ptp(model.window_)))) or 1
     ax.set(xlabel=f"merge height ({unit(model)})", xlim=(-0.02 * top, 1.05 * top))
-    titled(
-        ax,
-        "Merge tree" + (f" of {len(leaves)} of the {len(rows):,} points" if len(leaves) < len(rows) else ""),
-    )
+    part = f" of {len(leaves)} of the {len(rows):,} points" if len(leaves) < len(rows) else ""
+    titled(ax, f"Merge tree{part}")
     return ax
 
 
-def plot_comparison(both: Comparison, ax: Any = None) -> Any:
-    """How the fixed-ε result changes across the window."""
+def plot_comparison(both: Comparison, ax: "Axes | None" = None) -> "Axes":
+    """How the fixed-ε result changes across the window.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        `ax`, or else the axes of a new figure.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> import matplotlib.pyplot as plt
+    >>> ax = lh.plot_comparison(lh.compare(lh.load_embedding("sample:bank")))
+    >>> plt.close(ax.figure)
+    """
     expect(both, Comparison)
     ax, frame = axes(ax), both.across_window
     if frame.empty:
@@ -84,10 +106,23 @@ def plot_comparison(both: Comparison, ax: Any = None) -> Any:
     return ax
 
 
-def plot_stability(result: Stability, panel: str = "labels", ax: Any = None) -> Any:
+def plot_stability(result: Stability, panel: str = "labels", ax: "Axes | None" = None) -> "Axes":
     """Means over the trials, with a band of one standard deviation.
 
     `panel` is "labels", "clusters", "barcodes", "heights" or "betti".
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        `ax`, or else the axes of a new figure.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> import matplotlib.pyplot as plt
+    >>> result = lh.stability(lh.load_embedding("sample:bank"), [1, 2], n_trials=2)
+    >>> ax = lh.plot_stability(result, "barcodes")
+    >>> plt.close(ax.figure)
     """
     expect(result, Stability)
 

@@ -1,4 +1,7 @@
-"""Places the words of a link in the unit square."""
+"""Places the words of a link in the unit square.
+
+networkx's layouts are slower, and crowd the core of a link so that its labels collide.
+"""
 
 import numpy as np
 
@@ -20,9 +23,8 @@ def link_layout(size: int, edges: Array, lengths: Array) -> Array:
     paths[np.isinf(paths)] = paths[np.isfinite(paths)].max() + 0.8
     centring = np.eye(size) - 1 / size
     values, vectors = np.linalg.eigh(-centring @ paths**2 @ centring / 2)
-    places = vectors[:, :-3:-1] * np.sqrt(np.abs(values[:-3:-1])) + np.random.default_rng(0).normal(
-        0, 0.01, (size, 2)
-    )
+    jitter = np.random.default_rng(0).normal(0, 0.01, (size, 2))
+    places = vectors[:, :-3:-1] * np.sqrt(np.abs(values[:-3:-1])) + jitter
     weights = np.divide(1, paths**2, out=np.zeros_like(paths), where=paths > 0)
     points = places @ [1, 1j]
     for _ in range(60):  # stress majorisation, weighted towards near pairs

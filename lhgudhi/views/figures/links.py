@@ -1,21 +1,33 @@
 """Figures of one word: its link, its barcode, its Betti numbers. Each takes and returns an `Axes`."""
 
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array, components
+from lhgudhi._runtime.types import Point, Points
 from lhgudhi.experiments.sweep import Sweep
 from lhgudhi.views.figures.link_layout import link_layout
 from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, expect, label_points, short, titled, unit
+from lhgudhi.words.curves import betti_curve
 from lhgudhi.words.explanation import Explanation
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 
 _MOST_BARS = 40
 
 
 def draw_graph(
-    ax: Any, positions: Array, edges: Array, colours: list[str], words: list[Any], order: Any
+    ax: "Axes",
+    positions: Array,
+    edges: Array,
+    colours: list[str],
+    words: Sequence[Point],
+    order: Iterable[int],
 ) -> None:
     """A graph whose vertices in `order` are labelled, as far as there is room."""
     from matplotlib.collections import LineCollection
@@ -25,24 +37,40 @@ def draw_graph(
             list(positions[edges]), colors=GREY, linewidths=0.7, alpha=min(0.8, 8 / np.sqrt(len(edges) + 1))
         )
     )
-    ax.scatter(*positions.T, c=colours or None, s=42, zorder=3, edgecolors="white", linewidths=0.6)
+    x, y = positions.T
+    ax.scatter(x, y, c=colours or None, s=42, zorder=3, edgecolors="white", linewidths=0.6)
     ax.set(xlim=(-0.12, 1.12), ylim=(-0.08, 1.08))
     ax.set_axis_off()
-    label_points(ax, positions[list(order)], [words[place] for place in order])
+    order = list(order)
+    label_points(ax, positions[order], [words[place] for place in order])
 
 
-def plot_link(explanation: Explanation, highlight: Any = "components", ax: Any = None) -> Any:
+def plot_link(explanation: Explanation, highlight: Points = "components", ax: "Axes | None" = None) -> "Axes":
     """The link at ε as a labelled graph.
 
     `highlight` is "components", "loops", the index of one of `explanation.cycles`, or a loop of words.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        `ax`, or else the axes of a new figure.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> import matplotlib.pyplot as plt
+    >>> ax = lh.plot_link(lh.explain(lh.load_embedding("sample:bank"), "bank", 69))
+    >>> plt.close(ax.figure)
     """
     expect(explanation, Explanation)
     size, edges = explanation.graph()
     positions = link_layout(size, edges, np.ones(len(edges)))
-    words, loops = explanation.neighbors[:size], _loops(explanation, highlight)
-    if missing := [word for loop in loops for word in loop if word not in words]:
+    words: list[Point] = list(explanation.neighbors[:size])
+    named = _loops(explanation, highlight)
+    if missing := [word for loop in named for word in loop if word not in words]:
         raise ValueError(f"{missing[0]!r} is not in the link at this scale")
-    loops, labels = [[words.index(word) for word in loop] for loop in loops], components(size, *edges.T)
+    loops = [[words.index(word) for word in loop] for loop in named]
+    labels = components(size, *edges.T)
     ax = axes(ax, (7.5, 5.5))
     colours = [GREY if loops else COLOURS[label % len(COLOURS)] for label in labels]
     for number, loop in enumerate(loops):
@@ -58,39 +86,42 @@ def plot_link(explanation: Explanation, highlight: Any = "components", ax: Any =
     title = f"Link of “{short(explanation.word)}” at ε = {explanation.epsilon:.4g}{explanation.unit}"
     ax.set_title(title + ("" if size else ": empty"), **PLAIN)
     marked, sizes = {place for loop in loops for place in loop}, np.bincount(labels)[labels]
-    draw_graph(
-        ax,
-        positions,
-        edges,
-        colours,
-        words,
-        sorted(range(size), key=lambda p: (p not in marked, sizes[p]))[:80],
-    )
+    order = sorted(range(size), key=lambda place: (place not in marked, sizes[place]))
+    draw_graph(ax, positions, edges, colours, words, order[:80])
     return ax
 
 
-def _loops(explanation: Explanation, highlight: Any) -> list[list[Any]]:
+def _loops(explanation: Explanation, highlight: Points) -> Sequence[Sequence[Point]]:
     if isinstance(highlight, str):
-        return (
-            explanation.cycles
-            if checks.choice("highlight", highlight, ("components", "loops")) == "loops"
-            else []
-        )
-    if np.iterable(highlight):
+        checks.choice("highlight", highlight, ("components", "loops"))
+        return explanation.cycles if highlight == "loops" else []
+    if isinstance(highlight, Iterable) and np.iterable(highlight):
         return [list(highlight)]
     if not explanation.cycles:
         raise ValueError("the link has no loop at this scale")
     return [explanation.cycles[checks.integer("highlight", highlight, 0, len(explanation.cycles) - 1)]]
 
 
-def plot_barcode(explanation: Explanation, ax: Any = None) -> Any:
-    """The 40 longest bars of degree 1 and more, with the words that begin and end each."""
+def plot_barcode(explanation: Explanation, ax: "Axes | None" = None) -> "Axes":
+    """The 40 longest bars of degree 1 and more, with the words that begin and end each.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        `ax`, or else the axes of a new figure.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> import matplotlib.pyplot as plt
+    >>> ax = lh.plot_barcode(lh.explain(lh.load_embedding("sample:bank"), "bank", 69))
+    >>> plt.close(ax.figure)
+    """
     expect(explanation, Explanation)
     last = explanation.last_scale
     bars = [bar for bar in explanation.bars if bar.degree]
-    shown = sorted(
-        sorted(bars, key=lambda bar: bar.birth - min(bar.death, last))[:_MOST_BARS], key=lambda bar: bar[:3]
-    )
+    longest = sorted(bars, key=lambda bar: bar.birth - min(bar.death, last))[:_MOST_BARS]
+    shown = sorted(longest, key=lambda bar: bar[:3])
     ax = axes(ax, (8, 1.8 + 0.22 * len(shown)))
     ax.use_sticky_edges = False
     for degree in sorted({bar.degree for bar in shown}):
@@ -132,30 +163,32 @@ def plot_barcode(explanation: Explanation, ax: Any = None) -> Any:
     return ax
 
 
-def plot_betti(result: Explanation | Sweep, word: Any = None, ax: Any = None) -> Any:
-    """Local Betti numbers over ε: of an explained word, of one word of a sweep, or a sweep's means."""
+def plot_betti(result: Explanation | Sweep, word: Point | None = None, ax: "Axes | None" = None) -> "Axes":
+    """Local Betti numbers over ε: of an explained word, of one word of a sweep, or a sweep's means.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        `ax`, or else the axes of a new figure.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> import matplotlib.pyplot as plt
+    >>> ax = lh.plot_betti(lh.explain(lh.load_embedding("sample:bank"), "bank", 69))
+    >>> plt.close(ax.figure)
+    """
     from matplotlib.ticker import MaxNLocator
 
     expect(result, Explanation, Sweep)
     ax = axes(ax)
     if isinstance(result, Explanation):
-        last, word = result.last_scale, result.word
-        first = min(result.distances, default=last)
-        margin = ((last - first) or abs(last) or 1) / 20
-        ends = [end for bar in result.bars for end in bar[1:3] if first <= end <= last]
-        scales = np.unique(
-            [first - margin if len(result.distances) else last, *ends, min(last + margin, result.horizon)]
-        )
-        columns = [result.at(scale).betti for scale in scales]
-        betti = np.array(
-            [np.pad(column, (0, max(map(len, columns)) - len(column))) for column in columns], float
-        )
+        word = result.word
+        scales, betti = betti_curve(result)
     else:
         order = np.argsort(result.epsilons)
-        scales, betti = (
-            result.epsilons[order],
-            (result.betti.mean(axis=1) if word is None else result[word]["betti"])[order],
-        )
+        betti = result.betti.mean(axis=1) if word is None else result[word]["betti"]
+        scales, betti = result.epsilons[order], betti[order]
     for degree, numbers in enumerate(betti.T):
         # Lower degrees are wider, so that a curve shows from under those that coincide with it.
         style: dict[str, Any] = {"linewidth": max(1, 3.8 - 1.2 * degree), "drawstyle": "steps-post"}

@@ -1,26 +1,52 @@
 """Point clouds and complexes in two or three dimensions, coloured by kind or stratum."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.matrices import as_matrix
+from lhgudhi.data.types import Vectors
 from lhgudhi.estimators.annulus import AnnulusHomology
 from lhgudhi.estimators.strata import Strata
+from lhgudhi.geometry.principal import principal_coordinates
 from lhgudhi.views.figures.style import COLOURS, GREY, axes, expect
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+# For each label: its name in the legend, and its colour.
+Styles: TypeAlias = dict[int | str, tuple[str, str]]
 
 _KIND_COLOURS = {"regular": COLOURS[5], "boundary": COLOURS[6], "singular": COLOURS[1], "undetermined": GREY}
 
 
 def plot_strata(
-    result: AnnulusHomology | Strata, points: Any = None, color_by: str = "auto", ax: Any = None
-) -> Any:
+    result: AnnulusHomology | Strata,
+    points: Vectors | None = None,
+    color_by: str = "auto",
+    ax: "Axes | None" = None,
+) -> "Axes":
     """The points of an `AnnulusHomology` by "kind", "stratum" or "dimension", or the simplices of `stratify`.
 
     `points` are the coordinates to draw, by default the fitted ones; for a complex, row i is vertex i. More
     than three axes are reduced to their principal components. A 2D `ax` takes the first two.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        `ax`, or else the axes of a new figure.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> import matplotlib.pyplot as plt
+    >>> model = lh.AnnulusHomology((0.15, 0.25), dimension=1).fit(lh.make_figure_eight(500))
+    >>> ax = lh.plot_strata(model)
+    >>> plt.close(ax.figure)
     """
     expect(result, AnnulusHomology, Strata)
     allowed = ("auto", "stratum", "dimension", *(["kind"] if isinstance(result, AnnulusHomology) else []))
@@ -33,7 +59,7 @@ def plot_strata(
     ax = axes(ax, (7, 6), projection="3d" if len(names) == 3 else None)
     if ax.name == "3d":
         places = np.pad(places, [(0, 0), (0, 3 - places.shape[1])])
-        ax.set_zlabel([*names, "z"][2])
+        ax.set(zlabel=[*names, "z"][2])
     else:
         places = places[:, :2]
     if isinstance(result, Strata):
@@ -53,47 +79,49 @@ def _coordinates(points: Array) -> tuple[Array, list[str]]:
     if points.shape[1] <= 3:
         points = np.pad(points, [(0, 0), (0, points.shape[1] == 1)])
         return points, list("xyz"[: points.shape[1]])
-    centred = points - points.mean(axis=0)
-    return centred @ np.linalg.eigh(centred.T @ centred)[1][:, :-4:-1], [f"component {n}" for n in (1, 2, 3)]
+    return principal_coordinates(points, 3), [f"component {n}" for n in (1, 2, 3)]
 
 
-def _named_colours(labels: Array, name: Any) -> dict[Any, tuple[str, str]]:
+def _named_colours(labels: Array, name: Callable[[int], str]) -> Styles:
     """The commonest labels get a colour each, and the rest share grey."""
     values, counts = np.unique(labels, return_counts=True)
     common = [value for value in values[np.argsort(-counts, kind="stable")] if value >= 0][: len(COLOURS)]
     rest = "unknown" if len(common) == (values >= 0).sum() else "others"
-    return {
-        v: (name(v), COLOURS[common.index(v)]) if v in common else (rest, GREY) for v in [*common, *values]
-    }
+    styles: Styles = {value: (name(value), colour) for value, colour in zip(common, COLOURS)}
+    return styles | {value: (rest, GREY) for value in values if value not in styles}
 
 
-def _name_colours(ax: Any, styles: dict[Any, tuple[str, str]], places: Array) -> None:
+def _name_colours(ax: "Axes", styles: Styles, places: Array) -> None:
     """Empty lines, which give the legend one entry for each colour."""
     for name, colour in dict.fromkeys(styles.values()):
         ax.plot(*places[:0].T, "o", color=colour, label=name)
 
 
-def _draw_cloud(ax: Any, model: AnnulusHomology, places: Array, color_by: str) -> None:
+def _scatter(ax: "Axes", places: Array, **style: Any) -> None:
+    """Dots in two or three dimensions."""
+    ax.scatter(*places.T, **style)
+
+
+def _draw_cloud(ax: "Axes", model: AnnulusHomology, places: Array, color_by: str) -> None:
     if len(places) != len(model.kinds_):
         raise ValueError(f"points has {len(places):,} rows, but {len(model.kinds_):,} were fitted")
-    labels = model._columns()[color_by]
+    labels = model.to_frame()[color_by].to_numpy()
     if color_by == "kind":
-        styles = {kind: (kind, colour) for kind, colour in _KIND_COLOURS.items() if kind in labels}
+        styles: Styles = {kind: (kind, colour) for kind, colour in _KIND_COLOURS.items() if kind in labels}
     elif color_by == "stratum":
         styles = _named_colours(labels, lambda label: f"{label}: {model.kinds_[np.argmax(labels == label)]}")
     else:
         styles = _named_colours(labels, "dimension {}".format)
     # One collection, so that a 3D view sorts all points by depth.
-    style = {"depthshade": False} if ax.name == "3d" else {}
+    flat = {"depthshade": False} if ax.name == "3d" else {}
     sizes = np.where(model.kinds_ == "singular", 12, 4)
-    ax.scatter(
-        *places.T, c=[styles[label][1] for label in labels], s=sizes, linewidths=0, rasterized=True, **style
-    )
+    colours = [styles[label][1] for label in labels]
+    _scatter(ax, places, c=colours, s=sizes, linewidths=0, rasterized=True, **flat)
     _name_colours(ax, styles, places)
     ax.set_title(f"Points by {color_by}, radii {model.radii_[0]:.3g} and {model.radii_[1]:.3g}")
 
 
-def _draw_complex(ax: Any, strata: Strata, places: Array, color_by: str) -> None:
+def _draw_complex(ax: "Axes", strata: Strata, places: Array, color_by: str) -> None:
     from matplotlib.collections import LineCollection, PolyCollection
     from mpl_toolkits.mplot3d.art3d import Line3DCollection, Poly3DCollection
 
@@ -111,7 +139,7 @@ def _draw_complex(ax: Any, strata: Strata, places: Array, color_by: str) -> None
     )
     cells = [
         (cell, styles[label][1], s.dimension)
-        for s, label in zip(strata, labels)
+        for s, label in zip(strata, labels.tolist())
         for cell in s.simplices
         if len(cell) <= 3
     ]
@@ -122,7 +150,7 @@ def _draw_complex(ax: Any, strata: Strata, places: Array, color_by: str) -> None
             simplices, colours, dimensions = zip(*chosen)
             corners, own = places[np.array(simplices)], np.array(dimensions) == size - 1
             if size == 1:
-                ax.scatter(*corners[:, 0].T, c=colours, s=np.where(own, 60, 5), zorder=3)
+                _scatter(ax, corners[:, 0], c=colours, s=np.where(own, 60, 5), zorder=3)
             elif size == 2:
                 ax.add_collection(lines(corners, colors=colours, linewidths=np.where(own, 2.5, 0.5)))
             else:

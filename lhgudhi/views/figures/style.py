@@ -1,12 +1,17 @@
 """What all figures share: colours that colour-blind readers can tell apart, and labels that stay text."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi.views.text import visible
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 # Okabe and Ito's palette.
 COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"
@@ -14,49 +19,71 @@ GREY = "#9AA0A6"
 PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
 
 
-def axes(ax: Any = None, size: tuple[float, float] = (7, 4.5), **options: Any) -> Any:
+def axes(
+    ax: "Axes | None" = None, size: tuple[float, float] = (7, 4.5), projection: str | None = None
+) -> "Axes":
     if ax is None:
         import matplotlib.pyplot as plt
 
-        ax = plt.figure(figsize=size, layout="constrained").add_subplot(**options)
+        ax = plt.figure(figsize=size, layout="constrained").add_subplot(projection=projection)
     ax.spines[["top", "right"]].set_visible(False)
     return ax
 
 
-def titled(ax: Any, title: str) -> None:
+def titled(ax: "Axes", title: str) -> None:
     """The title, and under it the legend, where it can hide no data."""
     ax.set_title(title, pad=24, **PLAIN)
-    place = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "borderaxespad": 0.1}
-    ax.legend(ncols=8, frameon=False, fontsize=9, columnspacing=1.2, **place)
+    ax.legend(
+        loc="lower center",
+        bbox_to_anchor=(0.5, 1),
+        borderaxespad=0.1,
+        ncols=8,
+        frameon=False,
+        fontsize=9,
+        columnspacing=1.2,
+    )
 
 
-def expect(result: Any, *kinds: type) -> None:
+def expect(result: object, *kinds: type) -> None:
     if not isinstance(result, kinds):
         names = " or ".join(kind.__name__ for kind in kinds)
         hint = "; get one from explain(X, word)" if "Explanation" in names else ""
         raise TypeError(f"this figure takes the type {names}, not {type(result).__name__}{hint}")
-    result._check_ready()  # type: ignore[attr-defined]
+    if isinstance(result, BaseEstimator):
+        check_is_fitted(result)
 
 
-def unit(result: Any) -> str:
+class Measured(Protocol):
+    """A result whose scales are distances."""
+
+    metric_: str
+
+
+def unit(result: Measured) -> str:
     return "degrees" if result.metric_ == "angular" else f"{result.metric_} units"
 
 
-def short(word: Any, most: int = 24) -> str:
+def short(word: object, most: int = 24) -> str:
     text = visible(word)
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def label_points(ax: Any, positions: Array, words: Sequence[Any], size: float = 9, **style: Any) -> list[Any]:
+def label_points(
+    ax: "Axes",
+    positions: Array,
+    words: Sequence[object],
+    size: float = 9,
+    background: str = "white",
+    **style: Any,
+) -> None:
     """Label points, most important first, each on a free side of it. One with no free side gets no label."""
     from matplotlib.transforms import Bbox
 
-    ax.figure.draw_without_rendering()
+    ax.figure.canvas.figure.draw_without_rendering()
     dots = ax.transData.transform(positions).reshape(-1, 2)
     taken = [Bbox([dot - 3, dot + 3]) for dot in dots]
     sides = [(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)]
-    halo = {"boxstyle": "round,pad=0.08", "facecolor": "white", "edgecolor": "none", "alpha": 0.75}
-    labels = []
+    halo = {"boxstyle": "round,pad=0.08", "facecolor": background, "edgecolor": "none", "alpha": 0.75}
     for position, word in zip(positions, words):
         label = ax.annotate(
             short(word), position, (0, 0), textcoords="offset points", size=size, bbox=halo, **PLAIN | style
@@ -71,8 +98,6 @@ def label_points(ax: Any, positions: Array, words: Sequence[Any], size: float = 
             box = label.get_window_extent()
             if not box.count_overlaps(taken) and ax.bbox.x0 <= box.x0 and box.x1 <= ax.bbox.x1:
                 taken.append(box.padded(4, 0))  # or two words would read as one
-                labels.append(label)
                 break
         else:
             label.remove()
-    return labels

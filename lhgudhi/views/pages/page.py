@@ -4,7 +4,6 @@ import html
 import importlib.resources
 import json
 import string
-from typing import Any
 
 from lhgudhi._runtime.export import plain
 
@@ -13,7 +12,7 @@ def asset(name: str) -> str:
     return (importlib.resources.files("lhgudhi.views.pages") / "assets" / name).read_text("utf-8")
 
 
-def page(name: str, title: str, data: Any, *libraries: str) -> str:
+def page(name: str, title: str, data: object, *libraries: str) -> str:
     """Users' text reaches a page only as JSON, which its script writes as text nodes."""
     content = json.dumps(plain(data), separators=(",", ":")).replace("<", "\\u003c")
     scripts = "".join(

@@ -1,7 +1,5 @@
 """Sentences as vectors, and their likeness to senses."""
 
-from typing import Any
-
 import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
@@ -25,11 +23,9 @@ def word_weights(words: Embedding) -> Array:
 
     Without counts, Zipf's law stands in for the probabilities.
     """
-    shares = (
-        1 / (words.ranks + 2.7)
-        if words.counts is None or not words.counts.any()
-        else words.counts.astype(float)
-    )
+    shares = 1 / (words.ranks + 2.7)
+    if words.counts is not None and words.counts.any():
+        shares = words.counts.astype(float)
     telling = [word.lower() not in ENGLISH_STOP_WORDS and any(map(str.isalpha, word)) for word in words.words]
     return np.array(telling) * _RARE / (_RARE + shares / shares.sum())
 
@@ -43,23 +39,20 @@ def sentence_vectors(
     """
     from scipy.sparse import csr_matrix
 
-    vocabulary: Any = words.vocabulary
+    assert words.vocabulary is not None
     tokens = [token for sentence in sentences for token in sentence]
-    known = {
-        t: _OWN if t.lower() in own else -1 if (row := vocabulary.get(t)) is None else row
-        for t in set(tokens)
-    }
-    rows, starts = (
-        np.array([known[token] for token in tokens], int),
-        starts_of(np.array(list(map(len, sentences)), int)),
-    )
+    known = {}
+    for token in set(tokens):
+        row = _OWN if token.lower() in own else words.vocabulary.get(token)
+        known[token] = -1 if row is None else row
+    rows = np.array([known[token] for token in tokens], int)
+    starts = starts_of(np.array(list(map(len, sentences)), int))
     used, columns = np.unique(np.maximum(rows, 0), return_inverse=True)
     unit = unit_rows(words.vectors[used])
     telling = weights[used] * np.sqrt(np.maximum(unit @ centre, 0) + 0.05)
     factors = (rows >= 0) * telling[columns] * (1.0 + _steps(rows == _OWN, starts)) ** -_FADING
-    return unit_rows(
-        csr_matrix((factors.astype(unit.dtype), columns, starts), (len(sentences), len(used))) @ unit
-    )
+    mixture = csr_matrix((factors.astype(unit.dtype), columns, starts), (len(sentences), len(used)))
+    return unit_rows(mixture @ unit)
 
 
 def _steps(marked: Array, starts: Array) -> Array:

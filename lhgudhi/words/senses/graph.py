@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from lhgudhi._runtime.arrays import Array, owners_of
 from lhgudhi._runtime.blocks import Work
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.geometry.graphs import Filtrations, Neighbours
+from lhgudhi.geometry.principal import principal_axes
+from lhgudhi.geometry.spaces import VectorSpace
 from lhgudhi.topology.branches import main_branches
 from lhgudhi.topology.collapse.edges import collapse_edges
 from lhgudhi.words.senses.contexts import unit_rows
@@ -36,16 +38,20 @@ class Candidate(NamedTuple):
     edge: Array | None
 
 
+def _vectors(cloud: Cloud) -> VectorSpace:
+    assert isinstance(cloud.source, VectorSpace)
+    return cloud.source
+
+
 def centred_directions(cloud: Cloud) -> Array:
     """Unit vectors without their mean and first principal components, which mostly tell frequency."""
-    space: Any = cloud.space
-    unit = space.coordinates(slice(None), np.float32)
+    unit = _vectors(cloud).coordinates(slice(None), np.float32)
     if min(len(unit) - 1, unit.shape[1]) <= _COMPONENTS_REMOVED + 1:
         raise ValueError(
             "there are too few words or dimensions to remove three components: say preprocess=False"
         )
     unit -= unit.mean(axis=0, dtype=float).astype(np.float32)
-    leading = np.linalg.eigh((unit.T @ unit).astype(float))[1][:, -_COMPONENTS_REMOVED:].astype(np.float32)
+    leading = principal_axes(unit, _COMPONENTS_REMOVED)
     unit -= unit @ leading @ leading.T
     return unit / np.linalg.norm(unit, axis=1, keepdims=True)
 
@@ -76,16 +82,17 @@ class SenseGraph:
     def _own_points(self, row: int) -> list[int]:
         rows = self.cloud.rows
         assert rows.vocabulary is not None
+        known = rows.vocabulary.rows
         spellings = (spelt for form in forms(rows.words[row]) for spelt in (form, form.title(), form.upper()))
-        return rows.points[
-            [row, *(rows.vocabulary.rows[word] for word in spellings if word in rows.vocabulary.rows)]
-        ].tolist()
+        own = [known[word] for word in spellings if word in known]
+        return rows.points[[row, *own]].tolist()
 
     def filtrations(self, rows: Array) -> tuple[Neighbours, Array, Filtrations]:
         """For some words: their neighbours but for their own forms, their horizons, and the filtrations."""
         cloud, points = self.cloud, self.cloud.rows.points[rows]
         around, horizons, _ = cloud.neighbourhoods(points, self.n_neighbors, np.inf, Work(n_jobs=1))
-        own, keys = list(map(self._own_points, rows)), owners_of(around.starts).astype(np.int64) * len(cloud)
+        own = list(map(self._own_points, rows))
+        keys = owners_of(around.starts).astype(np.int64) * len(cloud)
         barred = [link * len(cloud) + point for link, forms_of in enumerate(own) for point in forms_of]
         around = around.where(~np.isin(keys + around.members, barred))
         births = around.distances if self.nearest is None else self._smoothed(around, horizons, own)
@@ -96,9 +103,9 @@ class SenseGraph:
             links = self.mutual.induced(at_once, np.full(len(rows), np.inf))
         firsts = np.repeat(links.vertex_starts[:-1], np.diff(links.edge_starts))
         values = np.maximum(births[firsts + links.tails], births[firsts + links.heads])
-        values = (
-            np.maximum(values, links.values) if self.mutual is None else values
-        ) + _TIE / 180 * links.values
+        if self.mutual is None:
+            values = np.maximum(values, links.values)
+        values = values + _TIE / 180 * links.values
         return around, horizons, collapse_edges(links._replace(births=births, values=values), 0)
 
     def _smoothed(self, around: Neighbours, horizons: Array, own: list[list[int]]) -> Array:
@@ -126,10 +133,8 @@ class SenseGraph:
                 groups, weights = self._grown(rows[link], around.members[places], groups, weights)
             found = []
             for rank, (founder, edge) in enumerate(zip(founders[link][founders[link] >= 0], killers[link])):
-                bar = (
-                    float(links.births[founder]),
-                    np.inf if edge < 0 else round(float(links.values[edge]), 7),
-                )
+                death = np.inf if edge < 0 else round(float(links.values[edge]), 7)
+                bar = float(links.births[founder]), death
                 ends = None if edge < 0 else names[[first + links.tails[edge], first + links.heads[edge]]]
                 chosen = places[groups == rank]
                 found.append(
@@ -139,11 +144,11 @@ class SenseGraph:
 
     def _grown(self, row: int, members: Array, groups: Array, weights: Array) -> tuple[Array, Array]:
         """Near neighbours outside every branch join the most similar one, by k-means with the branches held fixed."""
-        space: Any = self.cloud.space
+        directions = _vectors(self.cloud).coarse[0]
         near = min(len(members), math.ceil(_GROWTH * self.n_neighbors))
-        unit, word = space.coarse[0][members[:near]], space.coarse[0][self.cloud.rows.points[row]]
+        unit, word = directions[members[:near]], directions[self.cloud.rows.points[row]]
         held = groups == np.arange(groups.max() + 1)[:, None]
-        seeds = (held * weights).astype(np.float32) @ space.coarse[0][members]
+        seeds = (held * weights).astype(np.float32) @ directions[members]
         free, sums, groups = groups[:near] < 0, seeds, groups.copy()
         for _ in range(_ROUNDS):
             centres = unit_rows(sums - np.outer(sums @ word, word))
@@ -152,6 +157,14 @@ class SenseGraph:
         weights = _FAR * weights
         weights[:near] += 1
         return groups, weights
+
+    def edges_among(self, row: int, shown: Array) -> Array:
+        """The edges of one word's filtration between some rows, as pairs of places in `shown`."""
+        around, _, link = self.filtrations(np.array([row]))
+        place_of = {point: place for place, point in enumerate(self.cloud.rows.points[shown])}
+        places = np.array([place_of.get(point, -1) for point in around.members], int)
+        edges = places[np.column_stack([link.tails, link.heads])]
+        return edges[(edges >= 0).all(axis=1)]
 
     def leading_rows(self, block: tuple[slice, int]) -> Array:
         band, count = block

@@ -1,5 +1,6 @@
 """Candidates for a word's senses, read off the components of its neighbourhood, and sentences tagged with them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -11,16 +12,19 @@ from lhgudhi._runtime import checks, cluster
 from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array, slices
 from lhgudhi._runtime.blocks import Work, one_blas_thread
+from lhgudhi._runtime.types import Points
 from lhgudhi.data.embedding import Embedding, UnknownWord
 from lhgudhi.data.objects import embedding_of
 from lhgudhi.data.reading import read_cloud
+from lhgudhi.data.types import Vectors
 from lhgudhi.results.base import Result
 from lhgudhi.words.senses import contexts
 from lhgudhi.words.senses.graph import Candidate, SenseGraph, centred_directions
-from lhgudhi.words.senses.sentences import forms, token_lists
+from lhgudhi.words.senses.sentences import Sentences, forms, token_lists
 
 if TYPE_CHECKING:
     import pandas as pd
+    from gensim.models import KeyedVectors
 
 _SMALL = 2000  # words below which a vocabulary has no stable mean, components or neighbour graph
 
@@ -45,6 +49,13 @@ class Sense(NamedTuple):
         The words of the component itself. In the mutual filtration, the other near neighbours then join it.
     weights : array
         The weight of each word in the vector.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> model = lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank"))
+    >>> model.senses("bank")[1].words[:2]
+    ['river', 'shore']
     """
 
     name: str
@@ -111,8 +122,20 @@ class WordSenses(Result, BaseEstimator):
     n_jobs: int | None = None
     verbose: bool = False
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Prepare an embedding, whose words come most frequent first unless it has counts."""
+    def fit(self, X: Vectors, y: object = None) -> Self:
+        """Prepare an embedding, whose words come most frequent first unless it has counts.
+
+        Returns
+        -------
+        self
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank"))
+        >>> model.filtration_
+        'link'
+        """
         work, most = self._work(), checks.integer("n_words", self.n_words, 2)
         checks.integer("n_senses", self.n_senses, 1, 1000)
         words = embedding_of(X)
@@ -160,7 +183,19 @@ class WordSenses(Result, BaseEstimator):
             raise UnknownWord(f"{fault}{cut}") from None
 
     def senses(self, word: str | int) -> list[Sense]:
-        """The candidates: first the oldest component, then the others by their area."""
+        """The candidates: first the oldest component, then the others by their area.
+
+        Returns
+        -------
+        list of Sense
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank"))
+        >>> [sense.name for sense in model.senses("bank")]
+        ['0', '1']
+        """
         row = self._row(word)
         if row not in self._edited and row not in self._found:
             if len(self._found) > 20_000:
@@ -180,13 +215,12 @@ class WordSenses(Result, BaseEstimator):
         return senses
 
     def _direction(self, rows: Array, weights: Array) -> Array:
-        return contexts.unit_rows(weights @ contexts.unit_rows(self.embedding_.vectors[rows])).astype(
-            np.float32
-        )
+        total = weights @ contexts.unit_rows(self.embedding_.vectors[rows])
+        return contexts.unit_rows(total).astype(np.float32)
 
     def disambiguate(
-        self, word: str, sentences: Any, refine: bool = False, *, return_scores: bool = False
-    ) -> Any:
+        self, word: str, sentences: Sentences, refine: bool = False, *, return_scores: bool = False
+    ) -> Array | tuple[Array, Array]:
         """The index of the word's sense in each sentence, or -1 where no context word is known.
 
         Parameters
@@ -199,17 +233,32 @@ class WordSenses(Result, BaseEstimator):
         return_scores : bool, default=False
             Also return each sentence's score for each sense, a cosine (plus, when refining, a small
             term for the sense's share): NaN without context, or for a sense that refining dropped.
+
+        Returns
+        -------
+        labels : int array
+            One for each sentence.
+        scores : array of shape (sentences, senses)
+            Only with `return_scores`.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank"))
+        >>> model.disambiguate("bank", ["the bank of the creek", "the bank"]).tolist()
+        [1, -1]
         """
-        senses, name = self.senses(word), self._rows.name(self._row(word))
+        senses, row = self.senses(word), self._row(word)
+        name = self.embedding_.words[row]
         own = forms(name) | forms(word if isinstance(word, str) else name)
-        centre = contexts.unit_rows(self.embedding_.vectors[self._row(word)])
-        vectors = contexts.sentence_vectors(
-            token_lists(sentences, own), own, centre, self.embedding_, self._weights
-        )
-        scores = contexts.sense_scores(
-            vectors, np.reshape([s.vector for s in senses], (-1, len(centre))), centre, refine
-        )
-        labels = np.nan_to_num(np.column_stack([np.full(len(scores), -2), scores]), nan=-3).argmax(axis=1) - 1
+        centre = contexts.unit_rows(self.embedding_.vectors[row])
+        tokens = token_lists(sentences, own)
+        vectors = contexts.sentence_vectors(tokens, own, centre, self.embedding_, self._weights)
+        directions = np.reshape([sense.vector for sense in senses], (-1, len(centre)))
+        scores = contexts.sense_scores(vectors, directions, centre, refine)
+        # A first column stands for "no sense": it loses to every score, and beats only NaN.
+        choices = np.column_stack([np.full(len(scores), -2), scores])
+        labels = np.nan_to_num(choices, nan=-3).argmax(axis=1) - 1
         return (labels, scores) if return_scores else labels
 
     def _place(self, senses: list[Sense], sense: int | str) -> int:
@@ -221,15 +270,23 @@ class WordSenses(Result, BaseEstimator):
         return checks.integer("the sense", sense, 0, len(senses) - 1)
 
     def rename(self, word: str, sense: int | str, name: str) -> Self:
-        """Give one sense, known by its index or its name, a name of your own."""
+        """Give one sense, known by its index or its name, a name of your own.
+
+        Returns
+        -------
+        self
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank"))
+        >>> model.rename("bank", 1, "water").senses("bank")[1].name
+        'water'
+        """
         senses = self.senses(word)
         place = self._place(senses, sense)
-        if (
-            not isinstance(name, str)
-            or not name.strip()
-            or name.isdecimal()
-            or any(s.name == name for s in senses[:place] + senses[place + 1 :])
-        ):
+        taken = [other.name for other in senses[:place] + senses[place + 1 :]]
+        if not isinstance(name, str) or not name.strip() or name.isdecimal() or name in taken:
             raise ValueError(
                 f"a sense's name must be text that is no number and that no other sense of the word has, not {name!r}"
             )
@@ -237,20 +294,32 @@ class WordSenses(Result, BaseEstimator):
         self._edited[self._row(word)] = senses
         return self
 
-    def merge(self, word: str, senses: Any) -> Self:
-        """Make several senses one, which keeps the place, name and bar of the earliest. Later ones move up."""
+    def merge(self, word: str, senses: Iterable[int | str]) -> Self:
+        """Make several senses one, which keeps the place, name and bar of the earliest. Later ones move up.
+
+        Returns
+        -------
+        self
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank"))
+        >>> len(model.merge("bank", [0, 1]).senses("bank"))
+        1
+        """
         found = self.senses(word)
         listed = np.iterable(senses) and not isinstance(senses, str)
         places = sorted({self._place(found, sense) for sense in senses}) if listed else []
         if len(places) < 2:
             raise ValueError(f"merging needs a list of at least two different senses, not {senses!r}")
         parts, vectors = [found[place] for place in places], self.embedding_.vectors
-        rows, weights = (
-            self._rows.indices([w for s in parts for w in s.words]),
-            np.concatenate([s.weights for s in parts]),
-        )
-        order = np.argsort(-(contexts.unit_rows(vectors[rows]) @ vectors[self._row(word)]), kind="stable")
-        words, core = [self._rows.name(row) for row in rows[order]], [w for s in parts for w in s.core]
+        rows = self._rows.indices([member for part in parts for member in part.words])
+        weights = np.concatenate([part.weights for part in parts])
+        likeness = contexts.unit_rows(vectors[rows]) @ vectors[self._row(word)]
+        order = np.argsort(-likeness, kind="stable")
+        words = [self.embedding_.words[row] for row in rows[order]]
+        core = [member for part in parts for member in part.core]
         found[places[0]] = parts[0]._replace(
             words=words, vector=self._direction(rows, weights), core=core, weights=weights[order]
         )
@@ -260,18 +329,60 @@ class WordSenses(Result, BaseEstimator):
         ]
         return self
 
-    def _chosen(self, words: Any) -> list[tuple[str, Sense]]:
+    def _chosen(self, words: Points | None) -> list[tuple[str, Sense]]:
         self._check_ready()
         rows = np.array(list(dict.fromkeys(self._rows.indices(words).tolist())), int)
         found = (senses for part in slices(len(rows), 256) for senses in self._graph.candidates(rows[part]))
-        return [
-            (self._rows.name(row), s)
-            for row, c in zip(rows, found)
-            for s in self._edited.get(row) or self._named(c)
-        ]
+        chosen = []
+        for row, candidates in zip(rows, found):
+            senses = self._edited.get(row) or self._named(candidates)
+            chosen += [(self.embedding_.words[row], sense) for sense in senses]
+        return chosen
 
-    def to_keyed_vectors(self, words: Any = None) -> Any:
-        """The senses of some words, or of all, as gensim `KeyedVectors` with keys such as "mole#0"."""
+    def neighborhood(self, word: str, n_words: int = 12) -> tuple[list[str], Array, Array]:
+        """The nearest `n_words` of each sense, with the edges that the filtration has among them.
+
+        Returns
+        -------
+        words : list of str
+            The nearest of each sense, then the second nearest, and so on.
+        labels : int array
+            The sense of each.
+        edges : int array of shape (m, 2)
+            Pairs of places in `words`.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank"))
+        >>> words, labels, edges = model.neighborhood("bank", 2)
+        >>> words[1], labels.tolist()
+        ('river', [0, 1, 0, 1])
+        """
+        senses, count = self.senses(word), checks.integer("n_words", n_words, 1, 100)
+        ranked = sorted(
+            (place, number, name)
+            for number, sense in enumerate(senses)
+            for place, name in enumerate(sense.words[:count])
+        )
+        names = [name for _, _, name in ranked]
+        labels = np.array([number for _, number, _ in ranked], int)
+        return names, labels, self._graph.edges_among(self._row(word), self._rows.indices(names))
+
+    def to_keyed_vectors(self, words: Points | None = None) -> "KeyedVectors":
+        """The senses of some words, or of all, as gensim `KeyedVectors` with keys such as "mole#0".
+
+        Returns
+        -------
+        gensim.models.KeyedVectors
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank"))
+        >>> model.to_keyed_vectors(["bank"]).index_to_key
+        ['bank#0', 'bank#1']
+        """
         from gensim.models import KeyedVectors
 
         chosen = self._chosen(words)
@@ -282,8 +393,21 @@ class WordSenses(Result, BaseEstimator):
             )
         return keyed
 
-    def to_frame(self, words: Any = None) -> "pd.DataFrame":
-        """A row for each sense of some words, or of all."""
+    def to_frame(self, words: Points | None = None) -> "pd.DataFrame":
+        """A row for each sense of some words, or of all.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Indexed by word.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank"))
+        >>> list(model.to_frame("bank"))
+        ['sense', 'birth', 'death', 'ended_by', 'size', 'words']
+        """
         import pandas as pd
 
         rows = [
@@ -294,8 +418,22 @@ class WordSenses(Result, BaseEstimator):
             rows, columns=["word", "sense", "birth", "death", "ended_by", "size", "words"]
         ).set_index("word")
 
-    def _leading_rows(self, count: int) -> Array:
-        """For every word and sense, the rows of its nearest words, padded with -1. Edits are not applied."""
+    def leading_rows(self, count: int) -> Array:
+        """For every word and sense, the rows of its nearest words, padded with -1. Edits are not applied.
+
+        Returns
+        -------
+        int array of shape (words, n_senses, count)
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank"))
+        >>> model.leading_rows(3).shape[1:]
+        (2, 3)
+        """
+        self._check_ready()
+        count = checks.integer("count", count, 1, 4000)
         blocks = [(band, count) for band in slices(len(self._rows), 256)]
         found = self._work().map("Finding senses", SenseGraph.leading_rows, self._graph, blocks, len(blocks))
         return np.concatenate(list(found))
@@ -309,7 +447,7 @@ class WordSenses(Result, BaseEstimator):
     def _state(self) -> dict[str, Any]:
         return vars(self) | {"_found": {}}
 
-    def _record(self, row: int) -> dict[str, Any]:
+    def _record(self, row: int) -> dict[str, Sense]:
         return {sense.name: sense for sense in self.senses(row)}
 
     def headline(self) -> str:

@@ -1,0 +1,57 @@
+"""What a report holds beyond a comparison: the most telling links, and a short stability experiment."""
+
+from typing import Any
+
+import numpy as np
+
+from lhgudhi._runtime.types import Points
+from lhgudhi.data.types import Data
+from lhgudhi.experiments.comparison import Comparison
+from lhgudhi.experiments.stability import Stability, stability
+from lhgudhi.experiments.summaries import bar_lengths
+from lhgudhi.words.explanation import Explanation, explain
+
+_MOST_LINKS = 300
+_MOST_TESTED = 2000
+_NEIGHBOURS = 40
+_TRIALS = 5
+
+
+class Survey:
+    """A closer look at the points of a comparison, with the same options.
+
+    Attributes
+    ----------
+    chosen : list of int
+        The rows of `words`, then those with the longest bars, 300 in all.
+    is_partial : bool
+        Whether `stability` tests only the first 2,000 points, at their own automatic scales.
+    """
+
+    def __init__(self, X: Data, both: Comparison, words: Points | None = None) -> None:
+        fixed = both.fixed
+        self._both, self._cloud = both, fixed.read(X)
+        if len(self._cloud.rows) != len(both.rows):
+            raise ValueError("the comparison was made from other points")
+        own = "epsilon", "max_degree", "checkpoint"
+        self._options = {name: value for name, value in fixed.get_params().items() if name not in own}
+        asked = [] if words is None else self._cloud.rows.indices(words).tolist()
+        richest = np.argsort(-bar_lengths(both.to_frame()), kind="stable").tolist()
+        self.chosen = list(dict.fromkeys(asked + richest))[: max(_MOST_LINKS, len(asked))]
+        self.is_partial = len(self._cloud) > _MOST_TESTED
+
+    def link(self, row: int) -> Explanation:
+        """The link of one row."""
+        return explain(self._cloud, self._cloud.rows.name(row), n_neighbors=_NEIGHBOURS, **self._options)
+
+    def stability(self) -> Stability:
+        """Five trials at each level of noise."""
+        fixed, persistent = self._both.fixed, self._both.persistent
+        cloud = self._cloud
+        options: dict[str, Any] = self._options | {"max_degree": fixed.max_degree}
+        if self.is_partial:
+            cloud = cloud.first(_MOST_TESTED)
+        else:
+            options.update(epsilon=fixed.epsilon_, window=persistent.window_, tolerance=persistent.tolerance_)
+        kind = "move" if cloud.metric in ("angular", "euclidean", "precomputed") else "drop"
+        return stability(cloud, n_trials=_TRIALS, kind=kind, **options)
