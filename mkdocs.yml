@@ -8,7 +8,8 @@ validation:
 nav:
   - Tutorial: index.md
   - Choosing parameters: parameters.md
-  - Inputs and saving: inputs.md
+  - Inputs and export: inputs.md
+  - Saving results: saving.md
   - Experiments and explanations: experiments.md
   - Strata and singularities: strata.md
   - Word senses: senses.md

@@ -1,4 +1,3 @@
-from ._runtime.archive import save as save
 from ._runtime.checks import BudgetError as BudgetError
 from .data.embedding import Embedding as Embedding
 from .data.load import load_embedding as load_embedding
@@ -29,7 +28,8 @@ from .mapper.graph import Mapper as Mapper
 from .results.base import Result as Result
 from .results.certificate import Certificate as Certificate
 from .results.diagrams import Diagrams as Diagrams
-from .saved import load as load
+from .storage.files import load as load
+from .storage.files import save as save
 from .version import __version__ as __version__
 from .views.figures.clusters import plot_comparison as plot_comparison
 from .views.figures.clusters import plot_merge_tree as plot_merge_tree

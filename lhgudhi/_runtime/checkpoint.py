@@ -1,6 +1,7 @@
 """Keeps finished blocks on disk, so that a long run can resume.
 
 A run is deterministic, so its n-th stage has the same blocks every time.
+A named tuple comes back as a plain one.
 """
 
 import contextlib
@@ -13,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from lhgudhi._runtime import archive, export
+from lhgudhi._runtime import container, export
 from lhgudhi.version import __version__
 
 
@@ -48,13 +49,13 @@ class Checkpoint:
         for path in paths:
             saved = None
             with contextlib.suppress(FileNotFoundError, ValueError):  # a damaged block is computed again
-                saved = archive.load(path)
+                saved = container.read(path)
             if saved is None:
                 break
             next(blocks)
             yield saved
         with contextlib.closing(run(blocks)) as results:
             for result in results:
-                archive.save(result, path)
+                container.write(path, result)
                 path = next(paths)
                 yield result

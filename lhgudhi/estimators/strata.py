@@ -1,11 +1,11 @@
 """Exact stratifications of a `gudhi.SimplexTree`."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from lhgudhi._runtime import checks
-from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.blocks import Work
 from lhgudhi.data import simplex_trees
 from lhgudhi.results.base import Findings
@@ -17,9 +17,23 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-@storable("Stratum")
 class Stratum(NamedTuple):
-    """A connected piece of a complex along which the local homology does not change."""
+    """A connected piece of a complex along which the local homology does not change.
+
+    Attributes
+    ----------
+    dimension : int
+    simplices : list of tuple of int
+        The vertex ids of each simplex, smallest simplices first.
+
+    Examples
+    --------
+    >>> import gudhi, lhgudhi as lh
+    >>> tree = gudhi.SimplexTree()
+    >>> _ = tree.insert([0, 1])
+    >>> lh.stratify(tree)[0].simplices
+    [(0, 1)]
+    """
 
     dimension: int
     simplices: list[tuple[int, ...]]
@@ -28,11 +42,24 @@ class Stratum(NamedTuple):
         return f"Stratum(dimension={self.dimension}, {len(self.simplices):,} simplices from {self.simplices[-1]})"
 
 
-@storable("Strata")
 class Strata(list[Stratum], Findings):  # type: ignore[misc]
-    """A list of strata, highest dimension first, that can also be saved and become a table."""
+    """A list of strata, highest dimension first, that can also be saved and become a table.
 
-    def __init__(self, strata: Any, parameters: dict[str, Any]) -> None:
+    Attributes
+    ----------
+    parameters : dict
+        The method and the coefficient field.
+
+    Examples
+    --------
+    >>> import gudhi, lhgudhi as lh
+    >>> tree = gudhi.SimplexTree()
+    >>> _ = tree.insert([0, 1])
+    >>> lh.stratify(tree).headline()
+    '3 canonical strata: 1 of dimension 1, 2 of dimension 0'
+    """
+
+    def __init__(self, strata: Iterable[Stratum], parameters: dict[str, Any]) -> None:
         super().__init__(strata)
         self.parameters = parameters
 
@@ -60,13 +87,6 @@ class Strata(list[Stratum], Findings):  # type: ignore[misc]
         )
         return f"{len(self):,} {self.parameters['method']} strata: {', '.join(parts)}"
 
-    def _state(self) -> dict[str, Any]:
-        return {"strata": list(self), "parameters": self.parameters}
-
-    @classmethod
-    def _from_state(cls, state: dict[str, Any]) -> "Strata":
-        return cls(**state)
-
 
 def stratify(
     tree: "gudhi.SimplexTree",
@@ -82,6 +102,11 @@ def stratify(
     method : "canonical" or "sheaf"
         "canonical" peels off the parts that are homology manifolds, from the top dimension down. "sheaf"
         keeps simplices together while their local homology in the whole complex stays the same.
+
+    Returns
+    -------
+    Strata
+        A list of `Stratum`, highest dimension first.
 
     Examples
     --------

@@ -3,9 +3,8 @@
 import zipfile
 from pathlib import Path
 
-from lhgudhi._runtime.archive import MANIFEST, load, saved_kind
+from lhgudhi._runtime.container import MANIFEST, Record, TooNew, read, saved_kind
 from lhgudhi.readers.numpy_files import load_array, read_arrays
-from lhgudhi.readers.objects import table_of
 from lhgudhi.readers.table import Content, File, Reading, Table
 from lhgudhi.readers.text import read_text
 
@@ -32,4 +31,11 @@ def read_zip(file: File, reading: Reading) -> Content:
 def _read_saved(path: Path, reading: Reading) -> Table:
     if (kind := saved_kind(path)) != "Embedding":
         raise ValueError(f"the file is a saved {kind}, not vectors; read it with lhgudhi.load")
-    return table_of(load(path, reading.max_bytes))
+    return read(path, _saved_table, reading.max_bytes)
+
+
+def _saved_table(embedding: Record) -> Table:
+    if embedding.version > 1:
+        raise TooNew(f"version {embedding.version} of Embedding")
+    fields = embedding.fields
+    return Table(fields["words"], fields["vectors"], fields["counts"], aliases=fields["aliases"])

@@ -114,10 +114,10 @@ def saved(tmp_path):
 def test_a_later_format_names_its_writer(saved):
     with zipfile.ZipFile(saved) as archive:
         manifest = json.loads(archive.read("lhgudhi.json"))
-    assert (manifest["format"], manifest["lhgudhi"]) == (1, lh.__version__)
+    assert (manifest["format"], manifest["lhgudhi"]) == (2, lh.__version__)
     with zipfile.ZipFile(saved, "w") as archive:
-        archive.writestr("lhgudhi.json", json.dumps(manifest | {"format": 2, "lhgudhi": "9.0"}))
-    with pytest.raises(ValueError, match="format 2, by lhgudhi 9.0"):
+        archive.writestr("lhgudhi.json", json.dumps(manifest | {"format": 3, "lhgudhi": "9.0"}))
+    with pytest.raises(ValueError, match="format 3, by lhgudhi 9.0.*upgrade lhgudhi"):
         lh.load(saved)
 
 

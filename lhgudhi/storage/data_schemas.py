@@ -1,0 +1,54 @@
+"""The schemas of inputs: words, rows and clouds."""
+
+from dataclasses import replace
+
+from lhgudhi._runtime.arrays import Array
+from lhgudhi.data.cloud import Cloud
+from lhgudhi.data.complexes import FlagComplex, LiteralComplex
+from lhgudhi.data.embedding import Embedding, Vocabulary
+from lhgudhi.data.graphs import GraphCloud
+from lhgudhi.data.points import PointCloud, UnmeasuredCloud
+from lhgudhi.data.reading import read_cloud
+from lhgudhi.data.rows import Rows
+from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi.storage.schema import Schema, same
+
+
+def _point_cloud(rows: Rows, metric: str, given: Array) -> Cloud:
+    """Points are saved as the user gave them, and prepared again."""
+    if metric == "custom":
+        return UnmeasuredCloud(rows)
+    return replace(read_cloud(given, metric), rows=rows)
+
+
+_GRAPH = same("rows", "metric", "births", "graph")
+
+SCHEMAS: list[Schema] = [
+    Schema("Vocabulary", Vocabulary, same("words", "aliases"), unsaved=("rows", "_folded")),
+    # `load_embedding` reads these fields too, in readers/zip_files.py.
+    Schema(
+        "Embedding",
+        Embedding,
+        same("words", "vectors", "counts", "aliases"),
+        unsaved=("_vectors", "vocabulary", "prepared"),
+    ),
+    Schema(
+        "Rows",
+        Rows,
+        same("representatives", "vocabulary", "ids"),
+        unsaved=("distinct", "points", "_rows_of_ids"),
+    ),
+    Schema("Neighbours", Neighbours, same("starts", "members", "distances")),
+    Schema(
+        "PointCloud",
+        PointCloud,
+        same("rows", "metric", "given"),
+        build=_point_cloud,
+        unsaved=("births", "space", "twins", "searched"),
+    ),
+    Schema("UnmeasuredCloud", UnmeasuredCloud, same("rows"), unsaved=("metric", "births")),
+    Schema("GraphCloud", GraphCloud, _GRAPH),
+    Schema("FlagComplex", FlagComplex, _GRAPH, unsaved=("truncation",)),
+    # Only a fit reads the higher simplices.
+    Schema("LiteralComplex", LiteralComplex, _GRAPH, build=FlagComplex, unsaved=("truncation", "cells")),
+]

@@ -1,0 +1,117 @@
+"""The schemas of estimators, their results, and experiments."""
+
+from lhgudhi.estimators.annulus import AnnulusHomology
+from lhgudhi.estimators.clustering import PersistentLocalClustering
+from lhgudhi.estimators.fixed import LocalHomology
+from lhgudhi.estimators.persistent import PersistentLocalHomology
+from lhgudhi.estimators.strata import Strata, Stratum
+from lhgudhi.experiments.comparison import Comparison
+from lhgudhi.experiments.stability import Stability
+from lhgudhi.experiments.sweep import Sweep
+from lhgudhi.results.certificate import Certificate
+from lhgudhi.results.diagrams import Diagrams
+from lhgudhi.storage.packing import pack_strata, unpack_strata
+from lhgudhi.storage.schema import Packed, Schema, same
+from lhgudhi.topology.barcodes import Barcodes
+
+_OPTIONS = same(
+    "metric",
+    "homology_coeff_field",
+    "flag",
+    "max_simplices",
+    "max_edges",
+    "block_size",
+    "n_jobs",
+    "verbose",
+    "checkpoint",
+)
+_INPUT = {
+    "rows": "_rows",
+    "used_metric": "metric_",
+    "words": "words_",
+    "representatives": "representatives_",
+    "vertices": "vertices_",
+    "n_features_in": "n_features_in_",
+}
+_FINDINGS = {"metric": "metric_", "parameters": "parameters", "rows": "_rows"}
+
+SCHEMAS: list[Schema] = [
+    Schema("Barcodes", Barcodes, same("starts", "degrees", "ends")),
+    Schema("Diagrams", Diagrams, same("flat", "rows", "width")),
+    Schema(
+        "LocalHomology",
+        LocalHomology,
+        same("epsilon", "max_degree") | _OPTIONS,
+        {
+            **_INPUT,
+            "used_epsilon": "epsilon_",
+            "betti": "betti_",
+            "edges": "edges_",
+            "edge_betti": "edge_betti_",
+            "labels": "labels_",
+        },
+    ),
+    Schema(
+        "PersistentLocalHomology",
+        PersistentLocalHomology,
+        same("max_epsilon", "n_neighbors", "max_degree") | _OPTIONS,
+        {
+            **_INPUT,
+            "cloud": "_cloud",
+            "radius": "_radius",
+            "used_n_neighbors": "n_neighbors_",
+            "barcodes": "barcodes_",
+            "horizons": "horizons_",
+            "last_event": "_last_event",
+        },
+    ),
+    Schema(
+        "PersistentLocalClustering",
+        PersistentLocalClustering,
+        same("window", "tolerance", "max_degree") | _OPTIONS,
+        {
+            **_INPUT,
+            "used_window": "window_",
+            "used_tolerance": "tolerance_",
+            "joins": "_joins",
+            "heights": "_heights",
+            "linkage": "linkage_",
+            "barcodes": "barcodes_",
+            "labels": "labels_",
+        },
+    ),
+    Schema(
+        "AnnulusHomology",
+        AnnulusHomology,
+        same("radii", "dimension", "max_dimension") | _OPTIONS,
+        {
+            **_INPUT,
+            "cloud": "_cloud",
+            "used_radii": "radii_",
+            "barcodes": "barcodes_",
+            "kinds": "kinds_",
+            "labels": "labels_",
+            "dimensions": "dimensions_",
+        },
+    ),
+    Schema("Sweep", Sweep, same("epsilons", "betti", "labels") | _FINDINGS),
+    Schema(
+        "Certificate", Certificate, same("t", "together", "apart") | {"barcodes": "barcodes_"} | _FINDINGS
+    ),
+    Schema(
+        "Stability", Stability, {"noise": "noise", "trials": "_trials", "changed": "_changed"} | _FINDINGS
+    ),
+    Schema(
+        "Comparison",
+        Comparison,
+        same("fixed", "persistent") | {"alive": "_alive", "window": "_window"},
+        unsaved=("_rows", "metric_"),
+    ),
+    Schema("Stratum", Stratum, same("dimension", "simplices")),
+    Schema(
+        "Strata",
+        Strata,
+        {"strata": Packed("strata", unpack=unpack_strata), "parameters": "parameters"},
+        overrides={"strata": pack_strata},
+    ),
+]

@@ -1,0 +1,84 @@
+"""The schemas of explanations, senses and maps."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lhgudhi._runtime.container import Stored
+from lhgudhi.mapper.graph import Mapper
+from lhgudhi.storage.packing import pack_ragged, unpack_ragged
+from lhgudhi.storage.schema import Packed, Schema, same
+from lhgudhi.views.pages.word_map import WordMapper
+from lhgudhi.words.explanation import Bar, Entry, Explanation
+from lhgudhi.words.senses.graph import SenseGraph
+from lhgudhi.words.senses.static import Sense, WordSenses
+
+
+def _pack_lens(lens: Stored) -> Stored:
+    return lens if isinstance(lens, str) or callable(lens) else np.asarray(lens)
+
+
+_MAPPER = Schema(
+    "Mapper",
+    Mapper,
+    {
+        **same("cover", "n_blocks", "node_size", "max_band", "random_state", "n_jobs", "verbose"),
+        "lens": Packed("lens", _pack_lens),
+        # The graph no longer needs its clusterer, so a description will do.
+        "clusterer": Packed("clusterer", str),
+    },
+    {
+        "rows": "_rows",
+        "embedding": "_embedding",
+        "words": "words_",
+        "n_features_in": "n_features_in_",
+        "seed": "_seed",
+        "bands": Packed("bands_", pack_ragged, unpack_ragged),
+        "nodes": Packed("nodes_", pack_ragged, unpack_ragged),
+        "pairs": "_pairs",
+        "edges": "edges_",
+        "weights": "weights_",
+        "components": "components_",
+        "centroids": "centroids_",
+        "positions": "positions_",
+    },
+    caches=("_extras",),
+    # A generator is saved as the seed that the fit drew from it.
+    overrides={"random_state": lambda model: getattr(model, "_seed", model.random_state)},
+)
+
+SCHEMAS: list[Schema] = [
+    Schema("Bar", Bar, same("degree", "birth", "death", "begins", "ends")),
+    Schema("Entry", Entry, same("epsilon", "rank", "meets")),
+    Schema(
+        "Explanation",
+        Explanation,
+        {
+            **same("word", "epsilon", "horizon", "neighbors", "distances", "bars", "parameters"),
+            "edges": "_edges",
+            "times": "_times",
+            "cloud": "_cloud",
+        },
+        unsaved=("_rows", "metric_", "cycles"),
+    ),
+    Schema("Sense", Sense, same("name", "words", "vector", "bar", "edge", "core", "weights")),
+    Schema("SenseGraph", SenseGraph, same("cloud", "n_neighbors", "n_senses", "mutual", "nearest")),
+    Schema(
+        "WordSenses",
+        WordSenses,
+        same("n_senses", "preprocess", "filtration", "n_neighbors", "n_words", "n_jobs", "verbose"),
+        {
+            "rows": "_rows",
+            "embedding": "embedding_",
+            "graph": "_graph",
+            "used_preprocess": "preprocess_",
+            "used_filtration": "filtration_",
+            "used_n_neighbors": "n_neighbors_",
+            "weights": "_weights",
+            "edited": "_edited",
+        },
+        caches=("_found",),
+    ),
+    _MAPPER,
+    replace(_MAPPER, name="WordMapper", cls=WordMapper),
+]
