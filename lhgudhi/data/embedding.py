@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lhgudhi._runtime.archive import Constructed, storable
 from lhgudhi._runtime.arrays import Array, read_only
 from lhgudhi._runtime.matrices import as_matrix
 from lhgudhi.readers.table import as_counts
@@ -29,17 +28,14 @@ def folded(word: str) -> str:
     return unicodedata.normalize("NFC", word.casefold())
 
 
-@storable("Vocabulary")
-class Vocabulary(Constructed):
+class Vocabulary:
     """Finds the row of a word: as written, then among the aliases, then in another letter case."""
-
-    _arguments = "words", "aliases"
 
     def __init__(self, words: Sequence[str], aliases: Mapping[str, int] | None = None) -> None:
         self.words, self.aliases = words, dict(aliases or {})
 
     def __getstate__(self) -> dict[str, Any]:
-        return self._state()
+        return {"words": self.words, "aliases": self.aliases}
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -74,8 +70,7 @@ class Vocabulary(Constructed):
         return row
 
 
-@storable("Embedding")
-class Embedding(Constructed):
+class Embedding:
     """Distinct words and their vectors, most frequent first where that is known.
 
     `embedding["bank"]` is a vector, and `embedding.index("bank")` its row.
@@ -112,8 +107,6 @@ class Embedding(Constructed):
     >>> len(words), "bank" in words
     (2, True)
     """
-
-    _arguments = "words", "vectors", "counts", "aliases"
 
     def __init__(
         self,

@@ -1,22 +1,20 @@
 """Turns any `X` into the cloud of its kind."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from lhgudhi._runtime import checks
-from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.matrices import as_matrix, is_sparse
 from lhgudhi._runtime.types import Metric
 from lhgudhi.data import simplex_trees
 from lhgudhi.data.cloud import Cloud
-from lhgudhi.data.complexes import FlagComplex, LiteralComplex, read_complex
+from lhgudhi.data.complexes import read_complex
 from lhgudhi.data.distances import symmetric_distances
 from lhgudhi.data.embedding import Embedding
 from lhgudhi.data.graphs import GraphCloud
 from lhgudhi.data.objects import embedding_of
-from lhgudhi.data.points import PointCloud, UnmeasuredCloud
+from lhgudhi.data.points import PointCloud
 from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Data
 from lhgudhi.geometry.graphs import Neighbours
@@ -71,22 +69,3 @@ def _word_cloud(embedding: Embedding, metric: Metric) -> Cloud:
                     f"{word!r} is a zero vector, without direction; load_embedding leaves those out"
                 ) from None
         raise
-
-
-def _state(cloud: Cloud) -> dict[str, object]:
-    parts = {name: getattr(cloud, name, None) for name in ("rows", "metric", "births", "graph")}
-    return parts | {"data": getattr(cloud, "given", None)}
-
-
-def _from_state(state: dict[str, Any]) -> Cloud:
-    data, rows = state.pop("data"), state["rows"]
-    if state["metric"] == "custom":
-        return UnmeasuredCloud(rows)
-    if data is None:
-        return (GraphCloud if rows.ids is None else FlagComplex)(**state)
-    return replace(read_cloud(data, state["metric"]), rows=rows)
-
-
-for _kind in PointCloud, UnmeasuredCloud, GraphCloud, FlagComplex, LiteralComplex:
-    storable("Cloud")(_kind)
-Cloud._state, Cloud._from_state = _state, staticmethod(_from_state)  # type: ignore[attr-defined]

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lhgudhi._runtime.archive import Constructed, storable
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Point, Points
 from lhgudhi.data.embedding import Vocabulary
@@ -16,9 +15,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-@storable("Rows")
 @dataclass(frozen=True)
-class Rows(Constructed):
+class Rows:
     """The user's rows: what they are called, and which distinct point each one is.
 
     Examples
@@ -34,7 +32,6 @@ class Rows(Constructed):
     ids: Array | None = None  # of the vertices of a complex
     distinct: Array = field(init=False)
     points: Array = field(init=False)
-    _arguments = "representatives", "vocabulary", "ids"
 
     def __post_init__(self) -> None:
         first = self.representatives == np.arange(len(self.representatives))

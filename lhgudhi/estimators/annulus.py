@@ -8,7 +8,6 @@ import numpy as np
 from sklearn.base import TransformerMixin
 
 from lhgudhi._runtime import checks
-from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array, components, owners_of
 from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.types import Auto, Interval
@@ -26,7 +25,6 @@ KINDS = "boundary", "regular", "singular", "undetermined"
 _NEIGHBOURS = 100
 
 
-@storable("AnnulusHomology")
 @dataclass(repr=False, eq=False)
 class AnnulusHomology(TransformerMixin, Estimator):
     """Tells regular, boundary and singular points apart by the Rips barcode of a shell around each.

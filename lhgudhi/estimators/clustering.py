@@ -7,7 +7,6 @@ import numpy as np
 from sklearn.base import ClusterMixin
 
 from lhgudhi._runtime import checks
-from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array, components
 from lhgudhi._runtime.types import Auto, Interval
 from lhgudhi.data.types import Data
@@ -19,7 +18,6 @@ from lhgudhi.results.diagrams import Diagrams
 from lhgudhi.topology import single_linkage
 
 
-@storable("PersistentLocalClustering")
 @dataclass(repr=False, eq=False)
 class PersistentLocalClustering(ClusterMixin, LinkEstimator):
     """Clusters of points whose local barcodes stay close over a window of scales.

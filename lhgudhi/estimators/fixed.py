@@ -7,7 +7,6 @@ import numpy as np
 from sklearn.base import ClusterMixin
 
 from lhgudhi._runtime import checks
-from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Auto
 from lhgudhi.data.types import Data
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
     pass
 
 
-@storable("LocalHomology")
 @dataclass(repr=False, eq=False)
 class LocalHomology(ClusterMixin, LinkEstimator):
     """Local Betti numbers of every point and edge at one scale, and the clusters of equal local shape.

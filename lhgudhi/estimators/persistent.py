@@ -7,7 +7,6 @@ import numpy as np
 from sklearn.base import TransformerMixin
 
 from lhgudhi._runtime import checks
-from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Auto, Points
 from lhgudhi.data.types import Data
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-@storable("PersistentLocalHomology")
 @dataclass(repr=False, eq=False)
 class PersistentLocalHomology(TransformerMixin, LinkEstimator):
     """The barcode of every point's link as the scale grows, exact up to the point's horizon.

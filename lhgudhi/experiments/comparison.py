@@ -7,7 +7,6 @@ import numpy as np
 from sklearn.metrics.cluster import adjusted_rand_score
 
 from lhgudhi._runtime import checks
-from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Auto, Interval
 from lhgudhi.data.types import Data
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-@storable("Comparison")
 @dataclass(repr=False, eq=False)
 class Comparison(Findings):
     """Both clusterings of the same points, in the same degrees.

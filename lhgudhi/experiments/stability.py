@@ -9,7 +9,6 @@ import numpy as np
 from sklearn.metrics.cluster import adjusted_rand_score
 
 from lhgudhi._runtime import checks
-from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Auto, Interval, Seed
 from lhgudhi.data.points import PointCloud
@@ -35,7 +34,6 @@ if TYPE_CHECKING:
 _GRID = (np.arange(7) + 0.5) / 7  # where in its range each method's parameter is sampled for the averages
 
 
-@storable("Stability")
 @dataclass(repr=False, eq=False)
 class Stability(Findings):
     """The outcome of `stability`. `result["bank"]` tells how often that word's Betti numbers changed.

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 
 from lhgudhi._runtime import checks
-from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Auto
 from lhgudhi.data.rows import Rows
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-@storable("Sweep")
 @dataclass(repr=False, eq=False)
 class Sweep(Findings):
     """Fixed-scale results over several scales: `betti[scale, point, degree]` and `labels[scale, point]`.

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array, keep_values, owners_of, starts_of, take_rows
 from lhgudhi._runtime.compiled import helper, kernel
 
@@ -40,7 +39,6 @@ class Filtrations(NamedTuple):
         return Filtrations(vertex_starts, self.births[: vertex_starts[-1]], edge_starts, *edges)
 
 
-@storable("Neighbours")
 class Neighbours(NamedTuple):
     """For each of several centres, the points around it and their distances.
 

@@ -501,16 +501,6 @@ class Mapper(Result, BaseEstimator):
     def _parameters(self) -> dict[str, Any]:
         return self.get_params(deep=False)
 
-    def _state(self) -> dict[str, Any]:
-        """A clusterer is kept by its description: the graph no longer needs it."""
-        lens = self.lens if isinstance(self.lens, str) or callable(self.lens) else np.asarray(self.lens)
-        return vars(self) | {
-            "lens": lens,
-            "clusterer": str(self.clusterer),
-            "random_state": self._seed,
-            "_extras": {},
-        }
-
     def _columns(self) -> dict[str, Array]:
         return {
             "first_node": self._pairs[:, 0],

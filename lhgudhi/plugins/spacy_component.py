@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Token
 
 from lhgudhi._runtime.types import FilePath
 from lhgudhi.data.load import load_embedding
-from lhgudhi.saved import load
+from lhgudhi.storage.files import load
 from lhgudhi.words.senses.sentences import forms
 from lhgudhi.words.senses.static import WordSenses
 

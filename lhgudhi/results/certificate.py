@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Point
 from lhgudhi.data.rows import Rows
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-@storable("Certificate")
 @dataclass(repr=False, eq=False)
 class Certificate(Findings):
     """What holds under every change that moves no distance by more than `t`.

@@ -6,13 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array, owners_of
 from lhgudhi.data.rows import Rows
 from lhgudhi.topology.barcodes import Barcodes
 
 
-@storable("Diagrams")
 @dataclass(repr=False, eq=False)
 class Diagrams(Sequence[list[Array]]):
     """`diagrams[point][degree]` is an array of shape (k, 2). A point is a row number or a word.

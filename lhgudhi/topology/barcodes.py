@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array, keep_values, owners_of, starts_of, take_rows
 
 
@@ -29,7 +28,6 @@ class Bars(NamedTuple):
         return cls(*map(np.concatenate, zip(nothing, *parts)))
 
 
-@storable("Barcodes")
 class Barcodes(NamedTuple):
     """One barcode a row: the bars `starts[row]:starts[row + 1]`, sorted by degree, birth and death."""
 

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 import numpy as np
 
 from lhgudhi._runtime import checks
-from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array, components
 from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.types import Auto, Name, Point
@@ -26,7 +25,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-@storable("Bar")
 class Bar(NamedTuple):
     """A bar and its causes: one word if that word arrives in the link, two if the edge between them does.
 
@@ -59,7 +57,6 @@ class Entry(NamedTuple):
     meets: list[Name]
 
 
-@storable("Explanation")
 @dataclass(repr=False, eq=False)
 class Explanation(Findings):
     """The link of one word. Where points have no words, row numbers stand for them.
@@ -199,9 +196,6 @@ class Explanation(Findings):
 
     def headline(self) -> str:
         return f"the link of {self.word!r} at ε = {self.epsilon:.4g}{self.unit}, with Betti numbers {self.betti.tolist()}"
-
-    def _state(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "cycles"}
 
 
 def explain(

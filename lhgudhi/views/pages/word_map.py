@@ -6,7 +6,6 @@ import html
 import numpy as np
 from sklearn.utils import estimator_html_repr
 
-from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.atomic import check_writable, replacing
 from lhgudhi._runtime.types import FilePath
@@ -19,7 +18,6 @@ _STEPS_PER_DEGREE = 100
 _MOST_IN_NOTEBOOK = 20_000
 
 
-@storable("WordMapper")
 class WordMapper(Mapper):
     """A `Mapper`, with all its options and results, that can also be written as a page."""
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array, owners_of
 from lhgudhi._runtime.blocks import Work
 from lhgudhi.data.cloud import Cloud
@@ -56,7 +55,6 @@ def centred_directions(cloud: Cloud) -> Array:
     return unit / np.linalg.norm(unit, axis=1, keepdims=True)
 
 
-@storable("SenseGraph")
 @dataclass
 class SenseGraph:
     """With `mutual`, the vocabulary's mutual neighbour graph and each point's `nearest`; without, the Rips link."""

@@ -9,7 +9,6 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from lhgudhi._runtime import checks, cluster
-from lhgudhi._runtime.archive import storable
 from lhgudhi._runtime.arrays import Array, slices
 from lhgudhi._runtime.blocks import Work, one_blas_thread
 from lhgudhi._runtime.types import Points
@@ -29,7 +28,6 @@ if TYPE_CHECKING:
 _SMALL = 2000  # words below which a vocabulary has no stable mean, components or neighbour graph
 
 
-@storable("Sense")
 class Sense(NamedTuple):
     """One candidate for a sense of a word.
 
@@ -71,7 +69,6 @@ class Sense(NamedTuple):
         return f"Sense({self.name!r}, [{self.bar[0]:.1f}°, {self.bar[1]:.1f}°): {', '.join(self.words[:6])}{more})"
 
 
-@storable("WordSenses")
 @dataclass(repr=False, eq=False)
 class WordSenses(Result, BaseEstimator):
     """Lists candidates for the senses of words, and tags sentences with them.
@@ -443,9 +440,6 @@ class WordSenses(Result, BaseEstimator):
 
     def _parameters(self) -> dict[str, Any]:
         return self.get_params()
-
-    def _state(self) -> dict[str, Any]:
-        return vars(self) | {"_found": {}}
 
     def _record(self, row: int) -> dict[str, Sense]:
         return {sense.name: sense for sense in self.senses(row)}
