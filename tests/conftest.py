@@ -1,18 +1,48 @@
-"""Fixtures for the data that lives outside the repository.
+"""How the tests run, and fixtures for the data that lives outside the repository.
 
 LHGUDHI_DATA names the data folder and LHGUDHI_MODELS a folder of spaCy models. A test whose data is absent
-is skipped, or fails when LHGUDHI_REQUIRE_DATA=1.
+is skipped, or fails when LHGUDHI_REQUIRE_DATA=1. Nothing is downloaded unless LHGUDHI_DOWNLOADS=1.
 """
 
 import importlib.util
 import os
 from pathlib import Path
 
+import hypothesis
+import joblib
 import pytest
+from hypothesis.internal.conjecture import providers
 
 import lhgudhi as lh
 
 pytest.register_assert_rewrite("oracles")
+
+hypothesis.settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[hypothesis.HealthCheck.too_slow, hypothesis.HealthCheck.function_scoped_fixture],
+)
+hypothesis.settings.load_profile("seeded")
+# Hypothesis also draws constants out of imported source, so examples would change with any edit or test order.
+providers._get_local_constants = lambda: providers._local_constants
+
+DOWNLOADS = os.environ.get("LHGUDHI_DOWNLOADS") == "1"
+if not DOWNLOADS:
+    os.environ["HF_HUB_OFFLINE"] = "1"
+
+
+def pytest_xdist_auto_num_workers(config):
+    """The whole suite uses several cores, and chosen tests run in this process."""
+    if config.args_source == pytest.Config.ArgsSource.ARGS:
+        return 0
+    return min(joblib.cpu_count(), 4)  # each worker holds its own models and browser
+
+
+def pytest_configure(config):
+    if config.getoption("numprocesses"):  # the workers start later, and inherit these
+        os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
 
 
 def unavailable(reason):
@@ -33,6 +63,12 @@ def folder_named_by(variable, contents):
 @pytest.fixture(scope="session")
 def data():
     return folder_named_by("LHGUDHI_DATA", "the paper's data and the baselines")
+
+
+@pytest.fixture(scope="session")
+def downloads():
+    if not DOWNLOADS:
+        unavailable("this downloads a model, which LHGUDHI_DOWNLOADS=1 allows")
 
 
 @pytest.fixture(scope="session")
@@ -65,8 +101,21 @@ def paper_clouds(data):
 
 
 @pytest.fixture(scope="session")
-def real_words(spacy_model):
-    return lh.load_embedding(f"spacy:{spacy_model('lg')}", limit=5000)
+def common_words(spacy_model, tmp_path_factory, worker_id):
+    """The first 50,000 words of spaCy's large model. One worker reads it, and leaves them for the others."""
+    own = tmp_path_factory.getbasetemp()
+    file = (own if worker_id == "master" else own.parent) / "common-words.lhg"
+    if file.exists():
+        return lh.load(file)
+    words = lh.load_embedding(f"spacy:{spacy_model('lg')}", limit=50_000)
+    if worker_id != "master":
+        lh.save(words, file)
+    return words
+
+
+@pytest.fixture(scope="session")
+def real_words(common_words):
+    return common_words.take(slice(5000))
 
 
 @pytest.fixture

@@ -30,8 +30,8 @@ LAYERS = [
 ]
 ROOT = Path(lhgudhi.__file__).parent
 MODULES = sorted(path.relative_to(ROOT) for path in ROOT.rglob("*.py") if path != ROOT / "__init__.py")
-# Private in spelling only: the methods of a NamedTuple, and os._exit.
-PUBLIC = {"_asdict", "_replace", "_fields", "_field_defaults", "_make", "_exit"}
+# Private in spelling only: the methods of a NamedTuple, os._exit, and spaCy's `token._`.
+PUBLIC = {"_asdict", "_replace", "_fields", "_field_defaults", "_make", "_exit", "_"}
 
 
 def layer_of(module):

@@ -1,5 +1,8 @@
 """Runs what the README, the manual and the examples tell users to run."""
 
+import ast
+import inspect
+import itertools
 import re
 import runpy
 import shlex
@@ -31,29 +34,80 @@ def blocks(page, language):
 
 
 def commands(page):
-    lines = (line for block in blocks(page, "(?:sh|bash|console)") for line in block.splitlines())
+    """The arguments of those commands that need only the samples."""
+    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
     return [shlex.split(line, comments=True)[1:] for line in lines if re.match(r"lhgudhi \w+ sample:", line)]
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
-)
-def test_python_blocks_run_and_print_what_they_say(page, capsys):
-    exec(compile(code := "\n".join(blocks(page, "python")), page.name, "exec"), {})
-    printed = capsys.readouterr().out
-    assert all(promise in printed for promise in re.findall(r"^print\(.*# (\[[^]]*\])(?::|$)", code, re.M))
+def program(page):
+    return "\n".join(blocks(page, "python"))
 
 
-def test_blocks_that_need_outside_data_are_python_with_public_names():
-    code = [block for page in PAGES for block in blocks(page, "py")]
-    assert all(compile(block, "block", "exec") for block in code)
-    assert set(re.findall(r"\blh\.(\w+)", "".join(code))) <= set(lh.__all__)
+def promises(code):
+    """By line number, the lists that comments say are printed."""
+    lines = enumerate(code.splitlines(), 1)
+    return {at: found[1] for at, line in lines if (found := re.search(r"print\(.*# (\[[^]]*\])", line))}
 
 
-@pytest.mark.parametrize("arguments", [line for page in PAGES for line in commands(page)], ids=" ".join)
-def test_commands_run(command, arguments):
+def run_as_promised(code):
+    """Runs a program, holds each promise against what its own line prints, and gives the program's names."""
+    printed = {}
+
+    def record(*values, sep=" "):
+        printed[inspect.currentframe().f_back.f_lineno] = sep.join(map(str, values))
+
+    names = {"print": record}
+    exec(code, names)
+    promised = promises(code)
+    assert {at: printed.get(at) for at in promised} == promised
+    return names
+
+
+COMMANDS = [line for page in PAGES for line in commands(page)]
+
+
+def test_no_block_escapes_these_tests():
+    for page in PAGES:
+        fences = re.findall(r"^\s*(?:```|~~~).*", page.read_text("utf-8"), re.M)
+        known = [block for language in ("python", "py", "sh", "text") for block in blocks(page, language)]
+        assert len(fences) == 2 * len(known), f"{page.name} has a block of no known language"
+    promising = {page.name for page in PAGES if promises(program(page))}
+    assert promising >= {"README.md", "index.md", "experiments.md", "senses.md", "strata.md"}
+    shown = {arguments[0] for arguments in COMMANDS}
+    assert shown >= {"analyze", "sweep", "explain", "compare", "stability", "strata", "senses", "map"}
+
+
+@pytest.mark.parametrize("code", ["print([1])\nprint([2])  # [1]; why", "if False: print([1])  # [1]"])
+def test_a_broken_promise_is_noticed(code):
+    with pytest.raises(AssertionError):
+        run_as_promised(code)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if program(page)], ids=lambda page: page.name)
+def test_python_blocks_run_and_print_what_they_say(page):
+    names = run_as_promised(program(page))
+    if page.name == "strata.md":
+        assert names["search"].best_score_ > 0.9 and Path("eight.png").exists()
+
+
+def test_blocks_that_need_outside_data_call_public_names_rightly():
+    trees = [ast.parse(block) for page in PAGES for block in blocks(page, "py")]
+    calls = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    ours = [call for call in calls if re.fullmatch(r"lh\.\w+", ast.unparse(call.func))]
+    assert ours
+    for call in ours:
+        assert call.func.attr in lh.__all__
+        options = {keyword.arg: keyword.value for keyword in call.keywords}
+        inspect.signature(getattr(lh, call.func.attr)).bind(*call.args, **options)
+
+
+@pytest.mark.parametrize("arguments", COMMANDS, ids=" ".join)
+def test_commands_run_and_write_their_files(command, arguments):
     status, out, error = command(*arguments)
     assert status == 0 and out, error
+    for option, value in itertools.pairwise(arguments):
+        if option == "--out":
+            assert Path(value).stat().st_size
 
 
 def test_the_manual_builds_without_warnings_and_names_every_public_function(tmp_path):
@@ -108,4 +162,10 @@ def test_example_runs(name, request, monkeypatch, capsys):
     arguments, outcome = EXAMPLES[name]
     monkeypatch.setattr("sys.argv", [name, *map(str, arguments(request.getfixturevalue))])
     runpy.run_path(str(ROOT / "examples" / name), run_name="__main__")
-    assert Path(outcome).is_file() or outcome in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    if Path(outcome).suffix:
+        assert Path(outcome).stat().st_size
+    else:
+        assert outcome in printed
+    if name == "strata.py":
+        assert printed.count(" singular;") == 4 and "[2, 1, 1, 0, 0, 0]" in printed

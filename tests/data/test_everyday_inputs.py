@@ -3,7 +3,7 @@
 import gudhi
 import numpy as np
 import pytest
-from threadpoolctl import threadpool_info
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import lhgudhi as lh
 
@@ -68,7 +68,15 @@ def test_ties_count_against_the_edge_budget():
         lh.PersistentLocalHomology(n_neighbors=5, max_edges=10_000).fit(np.eye(200))
 
 
-def test_a_refusal_gives_the_threads_back(recwarn):
+@pytest.fixture
+def two_threads():
+    """A worker has one thread, where a limit that was left behind would not show."""
+    lh.LocalHomology(1.0).fit(POINTS)  # loads the libraries
+    with threadpool_limits(2):
+        yield
+
+
+def test_a_refusal_gives_the_threads_back(two_threads, recwarn):
     cloud = np.random.default_rng(0).normal(size=(2000, 20))
     before = {library["filepath"]: library["num_threads"] for library in threadpool_info()}
     with pytest.raises(lh.BudgetError) as kept:

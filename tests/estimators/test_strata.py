@@ -2,21 +2,17 @@
 
 import json
 import pickle
-import re
-import runpy
 from itertools import combinations
-from pathlib import Path
 
 import gudhi
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.figure import Figure
 from oracles import PROJECTIVE_PLANE, cells_of, closure, component_labels, star_betti, tree_of, trimmed
+from properties import GENERATORS, for_all
 
 import lhgudhi as lh
 
-ROOT = Path(__file__).parents[2]
 METHODS = "canonical", "sheaf"
 
 # The definitions, word for word
@@ -122,23 +118,20 @@ def test_known_complexes(name):
 
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("prime", [2, 3, 5])
-def test_random_complexes_follow_the_definitions(method, prime):
-    rng = np.random.default_rng(prime)
-    for _ in range(40):
-        n = rng.integers(5, 9)
-        sizes = rng.integers(2, rng.integers(4, 7), rng.integers(3, 16))
-        assert_follows_definition(
-            [rng.choice(n, size, replace=False).tolist() for size in sizes], method, prime
-        )
+@for_all(40, rng=GENERATORS)
+def test_random_complexes_follow_the_definitions(method, prime, rng):
+    n = rng.integers(5, 9)
+    sizes = rng.integers(2, rng.integers(4, 7), rng.integers(3, 16))
+    assert_follows_definition([rng.choice(n, size, replace=False).tolist() for size in sizes], method, prime)
 
 
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("prime", [2, 3])
-def test_damaged_manifolds_follow_the_definitions(method, prime):
+@for_all(4, rng=GENERATORS)
+def test_damaged_manifolds_follow_the_definitions(method, prime, rng):
     """These have large strata and links with torsion, which random complexes seldom do."""
-    rng = np.random.default_rng(prime)
     spaces = [join(PROJECTIVE_PLANE, sphere(0, 6)), join(sphere(1), sphere(1, 3)), pinched_torus(), sphere(4)]
-    for facets in spaces * 4:
+    for facets in spaces:
         kept = [facet for facet in facets if rng.random() > 0.08]
         added = [rng.choice(10, rng.integers(2, 5), replace=False).tolist() for _ in range(rng.integers(3))]
         assert_follows_definition(kept + added, method, prime)
@@ -202,20 +195,3 @@ def test_saving_and_export(strata, tmp_path):
     assert written["parameters"]["method"] == "sheaf"
     strata.to_csv(tmp_path / "s.csv")
     assert pd.read_csv(tmp_path / "s.csv", converters={"simplex": json.loads}).values.tolist() == expected
-
-
-def test_the_guide_runs(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("matplotlib.pyplot.figure", Figure)
-    names = {}
-    for block in re.findall(r"```python\n(.*?)```", (ROOT / "docs/strata.md").read_text("utf-8"), re.DOTALL):
-        exec(block, names)
-    assert names["search"].best_score_ > 0.9 and (tmp_path / "eight.png").exists()
-
-
-def test_the_example_runs(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("matplotlib.pyplot.figure", Figure)
-    runpy.run_path(str(ROOT / "examples/strata.py"))["main"](tmp_path / "strata.png")
-    output = capsys.readouterr().out
-    assert output.count(" singular;") == 4 and "[2, 1, 1, 0, 0, 0]" in output
-    assert (tmp_path / "strata.png").stat().st_size

@@ -26,6 +26,7 @@ from oracles import (
     tree_of,
     trimmed,
 )
+from properties import SEEDS, for_all
 
 import lhgudhi as lh
 
@@ -51,7 +52,7 @@ def solid_simplex_cut_to_triangles():
     return rips_tree(distances(np.eye(5)), 3, 2)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@for_all(3, seed=SEEDS)
 def test_link_carries_the_filtration_value_of_the_join(seed):
     cells = random_complex(seed)
     tree = tree_of(cells)

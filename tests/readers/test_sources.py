@@ -205,7 +205,7 @@ def test_floret_composes_any_word(tmp_path):
             np.testing.assert_allclose(embedding.vectors, [nlp.vocab.get_vector(w) for w in words], atol=1e-6)
 
 
-def test_distilbert_tokens():
+def test_distilbert_tokens(downloads):
     try:
         embedding = lh.load_embedding("hf:distilbert/distilbert-base-uncased")
     except (OSError, ModuleNotFoundError) as fault:

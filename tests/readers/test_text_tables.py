@@ -12,6 +12,7 @@ import zipfile
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from properties import SEEDS, for_all
 
 import lhgudhi as lh
 
@@ -264,9 +265,9 @@ def random_table(rng):
     return rng.choice(headers + [[f"{len(rows)} {width}"]] * labelled), rows, separator
 
 
-def test_a_damaged_number_in_any_row_is_refused(read):
-    rng = random.Random(0)
-    for _ in range(500):
+@for_all(25, rng=SEEDS.map(random.Random))
+def test_a_damaged_number_in_any_row_is_refused(read, rng):
+    for _ in range(20):
         above, rows, separator = random_table(rng)
         row = rng.choice(rows)
         at = rng.randrange(row[0][0] == "w", len(row))
@@ -275,9 +276,10 @@ def test_a_damaged_number_in_any_row_is_refused(read):
             read("\n".join(above + [separator.join(row) for row in rows]))
 
 
-def test_damaged_bytes_give_an_error_or_spare_the_other_rows(read):
-    rng, outcomes = random.Random(1), set()
-    for _ in range(1500):
+@for_all(15, rng=SEEDS.map(random.Random))
+def test_damaged_bytes_give_an_error_or_spare_the_other_rows(read, rng):
+    outcomes = set()
+    for _ in range(100):
         above, rows, separator = random_table(rng)
         lines = [line.encode() for line in above + [separator.join(row) for row in rows]]
         hit = rng.randrange(len(lines))

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from gudhi import hera
+from properties import GENERATORS, for_all
 
 from lhgudhi.topology.barcodes import Barcodes
 from lhgudhi.topology.bottleneck import barcode_distances
@@ -16,16 +17,15 @@ def bottleneck(a, b):
 
 
 @pytest.mark.parametrize("tied", [True, False], ids=["tied", "generic"])
-@pytest.mark.parametrize(("largest", "trials"), [(3, 400), (10, 400), (80, 20)])
-def test_bottleneck_equals_hera(tied, largest, trials):
-    rng = np.random.default_rng(largest)
-
+@pytest.mark.parametrize(("largest", "pairs"), [(3, 20), (10, 20), (80, 1)])
+@for_all(20, rng=GENERATORS)
+def test_bottleneck_equals_hera(tied, largest, pairs, rng):
     def diagram():
         shape = (rng.integers(largest + 1), 2)
         steps = rng.integers(1, 6, shape).astype(float) if tied else rng.uniform(0.01, 5, shape)
         return np.cumsum(steps, axis=1)
 
-    for _ in range(trials):
+    for _ in range(pairs):
         a, b = diagram(), diagram()
         expected = pytest.approx(hera.bottleneck_distance(a, b, 0), rel=0, abs=1e-12)
         assert bottleneck(a, b) == expected, (a, b)

@@ -3,21 +3,23 @@
 import gudhi
 import numpy as np
 import pytest
+from properties import GENERATORS, for_all
 
 import lhgudhi as lh
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_large_links_keep_their_barcodes_and_betti_numbers(seed):
-    rng = np.random.default_rng(seed)
-    size, degree, p = rng.integers(30, 140), 2 + seed % 4, int(rng.choice([2, 3, 5]))
+@pytest.mark.parametrize("degree", [2, 3, 4, 5])
+@pytest.mark.parametrize("tied", [False, True])
+@for_all(2, rng=GENERATORS)
+def test_large_links_keep_their_barcodes_and_betti_numbers(degree, tied, rng):
+    size, p = rng.integers(30, 140), int(rng.choice([2, 3, 5]))
     points = rng.normal(size=(size, rng.integers(4, 12)))
     points /= np.linalg.norm(points, axis=1, keepdims=True)
     between = np.linalg.norm(points[:, None] - points, axis=2)
     horizon = np.quantile(between, min(0.6, 22 / size))
     entries = rng.uniform(0.3 * horizon, horizon, size)
     matrix = np.block([[0, entries], [entries[:, None], between]])
-    matrix = np.ceil(matrix * 8) / 8 if seed % 3 == 0 else matrix  # ties
+    matrix = np.ceil(matrix * 8) / 8 if tied else matrix
     options = {"metric": "precomputed", "homology_coeff_field": p, "max_degree": degree}
 
     values = np.maximum(matrix[1:, 1:], np.maximum.outer(matrix[0, 1:], matrix[0, 1:]))

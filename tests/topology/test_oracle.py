@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from hypothesis import strategies as st
 from oracles import (
     PROJECTIVE_PLANE,
     assert_same_barcode,
@@ -33,35 +34,29 @@ from oracles import (
     tree_of,
     trimmed,
 )
+from properties import SEEDS, for_all
 
 import lhgudhi as lh
 
+kinds = pytest.mark.parametrize(
+    "kind", ["plane", "gaussian", "directions", "lattice", "hypercube", "tied non-metric"]
+)
 PRIMES = [2, 3, 5, 11]
+FIELDS = st.sampled_from(PRIMES)
 
 
-@pytest.fixture(params=range(4))
-def seed(request):
-    return request.param
-
-
-@pytest.fixture
-def prime(seed):
-    return PRIMES[seed % len(PRIMES)]
-
-
-@pytest.fixture(params=["plane", "gaussian", "directions", "lattice", "hypercube", "tied non-metric"])
-def space(request, seed):
+def space(kind, seed):
     """An input, its metric, its distances and a window; with ties, the window's ends are distances."""
-    if request.param == "lattice":
+    if kind == "lattice":
         X, metric, window = lattice(seed), "euclidean", (1.0, [math.sqrt(2), math.sqrt(3), 2.0][seed % 3])
-    elif request.param == "hypercube":
+    elif kind == "hypercube":
         X, metric, window = lattice(seed, side=2, dimension=5), "cityblock", (1.0, 2.0)
-    elif request.param == "tied non-metric":
+    elif kind == "tied non-metric":
         upper = np.triu(np.random.default_rng(seed).integers(1, 9, size=(20, 20)), 1).astype(float)
         return upper + upper.T, "precomputed", upper + upper.T, (2.0, 5.0)
     else:
-        X = cloud(seed, n=26, dimension=2 if request.param == "plane" else 8)
-        metric = "angular" if request.param == "directions" else "euclidean"
+        X = cloud(seed, n=26, dimension=2 if kind == "plane" else 8)
+        metric = "angular" if kind == "directions" else "euclidean"
         window = tuple(scale_for(distances(X, metric), k) for k in (4, 10))
     return X, metric, distances(X, metric), window
 
@@ -85,8 +80,10 @@ def test_oracle_knows_the_local_homology_of_textbook_spaces():
     assert [diagram.tolist() for diagram in on_a_line] == [[[0, 1]], [[2, 3]]]
 
 
-def test_fixed_scale_pipeline_matches_the_star(space, prime):
-    X, metric, D, window = space
+@kinds
+@for_all(4, seed=SEEDS, prime=FIELDS)
+def test_fixed_scale_pipeline_matches_the_star(kind, seed, prime):
+    X, metric, D, window = space(kind, seed)
     for epsilon in window:
         est = lh.LocalHomology(epsilon=epsilon, metric=metric, homology_coeff_field=prime).fit(X)
         edges = edges_within(D, epsilon)
@@ -99,25 +96,30 @@ def test_fixed_scale_pipeline_matches_the_star(space, prime):
         assert est.labels_.tolist() == labels
 
 
-def test_barcodes_match_the_filtered_star(space, prime):
-    X, metric, D, (_, high) = space
+@kinds
+@for_all(4, seed=SEEDS, prime=FIELDS)
+def test_barcodes_match_the_filtered_star(kind, seed, prime):
+    X, metric, D, (_, high) = space(kind, seed)
     est = lh.PersistentLocalHomology(
         max_epsilon=high, max_degree=3, metric=metric, homology_coeff_field=prime
     )
     assert_same_barcodes(est.fit(X).barcodes_, [rips_barcode(D, [v], high, 3, prime) for v in range(len(D))])
 
 
-def test_barcodes_up_to_a_neighbour_match_the_filtered_star(space):
-    X, metric, D, _ = space
+@kinds
+@for_all(4, seed=SEEDS)
+def test_barcodes_up_to_a_neighbour_match_the_filtered_star(kind, seed):
+    X, metric, D, _ = space(kind, seed)
     est = lh.PersistentLocalHomology(n_neighbors=9, metric=metric).fit(X)
     horizons = np.sort(D, axis=1)[:, 9]
     np.testing.assert_allclose(est.horizons_, horizons, rtol=0, atol=1e-8)
     assert_same_barcodes(est.barcodes_, [rips_barcode(D, [v], horizons[v], 2) for v in range(len(D))])
 
 
-def test_merge_tree_matches_weights_from_the_star_and_hera(space, seed, prime):
-    X, metric, D, window = space
-    max_degree = [3, 2, 1, 3][seed]
+@kinds
+@for_all(4, seed=SEEDS, prime=FIELDS, max_degree=st.sampled_from([3, 2, 1]))
+def test_merge_tree_matches_weights_from_the_star_and_hera(kind, seed, prime, max_degree):
+    X, metric, D, window = space(kind, seed)
     est = lh.PersistentLocalClustering(
         window=window, max_degree=max_degree, metric=metric, homology_coeff_field=prime
     ).fit(X)
@@ -127,8 +129,10 @@ def test_merge_tree_matches_weights_from_the_star_and_hera(space, seed, prime):
 
 
 @pytest.mark.parametrize("flag", [True, False])
-def test_simplices_of_every_dimension_in_a_rips_tree_match_the_star(space, seed, prime, flag):
-    _, _, D, (low, high) = space
+@kinds
+@for_all(4, seed=SEEDS, prime=FIELDS)
+def test_simplices_of_every_dimension_in_a_rips_tree_match_the_star(kind, seed, prime, flag):
+    _, _, D, (low, high) = space(kind, seed)
     whole = rips_tree(D, high, 5)
     tree = rips_tree(D, high, 1) if flag else whole
     options = {"max_degree": 4, "flag": flag, "homology_coeff_field": prime}
@@ -142,6 +146,8 @@ def test_simplices_of_every_dimension_in_a_rips_tree_match_the_star(space, seed,
             assert_same_barcode(lh.local_persistence(tree, simplex, **options), star_barcode(star, 4, prime))
 
 
+@pytest.mark.parametrize("prime", PRIMES)
+@for_all(2, seed=SEEDS)
 def test_every_simplex_of_a_non_flag_complex_matches_the_star(seed, prime):
     cells = random_complex(seed)
     tree = tree_of(cells)
@@ -154,6 +160,8 @@ def test_every_simplex_of_a_non_flag_complex_matches_the_star(seed, prime):
             assert trimmed(betti) == trimmed(star_betti(open_star(star, simplex, epsilon), 4, prime))
 
 
+@pytest.mark.parametrize("prime", PRIMES)
+@for_all(2, seed=SEEDS)
 def test_estimators_on_a_non_flag_complex_match_the_star(seed, prime):
     cells = random_complex(seed)
     tree, n, options = tree_of(cells), 8, {"max_degree": 3, "homology_coeff_field": prime}

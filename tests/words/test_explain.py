@@ -4,6 +4,8 @@ import gudhi
 import numpy as np
 import oracles
 import pytest
+from hypothesis import strategies as st
+from properties import SEEDS, for_all
 from scipy.sparse import csr_matrix
 
 import lhgudhi as lh
@@ -76,10 +78,10 @@ def test_loops_are_cycles_independent_and_not_boundaries(prime):
 
 
 @pytest.mark.parametrize("prime", [2, 3, 5])
-def test_loops_span_graphs_with_many_holes(prime):
-    for seed in range(6):
-        times = random_times(seed, 24, 0.1 + 0.06 * seed)
-        assert_basis(shortest_loops(times, prime), np.isfinite(times), prime)
+@for_all(6, seed=SEEDS, percent=st.integers(10, 40))
+def test_loops_span_graphs_with_many_holes(prime, seed, percent):
+    times = random_times(seed, 24, percent / 100)
+    assert_basis(shortest_loops(times, prime), np.isfinite(times), prime)
 
 
 def test_a_link_with_hundreds_of_loops():
@@ -89,18 +91,23 @@ def test_a_link_with_hundreds_of_loops():
 
 @pytest.mark.parametrize("prime", [2, 3])
 def test_no_basis_has_shorter_loops(prime):
+    candidates = [p for n in range(4, 9) for p in permutations(range(8), n) if p[0] == min(p)]
     lengths = set()
-    for seed in range(25):
+
+    @for_all(25, seed=SEEDS)
+    def check(seed):
         times = random_times(seed, 8, 0.36)
         joined, best = np.isfinite(times), []
         spanned = triangles(joined)
-        for loop in (p for n in range(4, 9) for p in permutations(range(8), n) if p[0] == min(p)):
+        for loop in candidates:
             closed = all(joined[loop[i - 1], loop[i]] for i in range(len(loop)))
             if closed and rank([*spanned, chain(loop, 8)], prime) > rank(spanned, prime):
                 spanned.append(chain(loop, 8))
                 best.append(len(loop))
         assert list(map(len, shortest_loops(times, prime))) == best
-        lengths |= set(best)
+        lengths.update(best)
+
+    check()
     assert len(lengths) > 1
 
 

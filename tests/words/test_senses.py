@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from properties import GENERATORS, for_all
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import adjusted_rand_score
 
@@ -45,8 +46,8 @@ def described(senses):
     return [(s.name, s.words, s.core, s.bar, s.edge, s.vector.tolist(), s.weights.tolist()) for s in senses]
 
 
-def test_quality_on_the_development_words(data, spacy_model):
-    model = lh.WordSenses().fit(lh.load_embedding(f"spacy:{spacy_model('lg')}", limit=50_000))
+def test_quality_on_the_development_words(data, common_words):
+    model = lh.WordSenses().fit(common_words)
 
     def mean_ari(name, refine):
         path = data / "senses" / f"{name}-dev.tsv"
@@ -97,9 +98,10 @@ def naive_branches(births, edges, horizon, count):
 
 
 @pytest.mark.parametrize("count", [1, 2, 4, 30])
-def test_main_branches_equal_a_naive_merge_tree(count):
-    rng, graphs = np.random.default_rng(count), []
-    for size in [0, 1, *rng.integers(0, 20, 60), 0]:
+@for_all(3, rng=GENERATORS)
+def test_main_branches_equal_a_naive_merge_tree(count, rng):
+    graphs = []
+    for size in [0, 1, *rng.integers(0, 20, 20), 0]:
         births, pairs = rng.random(size), np.argwhere(np.triu(rng.random((size, size)) < 0.2, 1))
         graphs.append((births, sorted((max(*births[[u, w]], 1.5 * rng.random()), u, w) for u, w in pairs)))
     vertices, edges = (starts_of(np.array([len(graph[part]) for graph in graphs])) for part in (0, 1))
