@@ -141,7 +141,7 @@ def test_the_river_sense_is_a_component_of_the_papers_link(paper_clouds):
 @pytest.mark.parametrize("filtration", FILTRATIONS)
 def test_senses_are_disjoint_and_alike_singly_or_together(sample, filtration):
     model = lh.WordSenses(filtration=filtration).fit(sample)
-    words, leading = sample.words[300::200], model._leading_rows(3)
+    words, leading = sample.words[300::200], model.leading_rows(3)
     frame = model.to_frame(words)
     for word in words:
         senses = model.senses(word)
