@@ -78,10 +78,16 @@ def test_the_input_is_never_overwritten(command, tmp_path):
 def test_ctrl_c_stops_the_run_and_leaves_no_partial_file(tmp_path):
     np.save(tmp_path / "cloud.npy", np.random.default_rng(0).normal(size=(150_000, 40)))
     arguments = ["analyze", "cloud.npy", "--out", "out.csv", "--checkpoint", "kept"]
-    with subprocess.Popen([*COMMAND, *arguments], cwd=tmp_path, stderr=subprocess.PIPE, text=True) as run:
+    # A run in the background ignores Ctrl-C, and its children would inherit that.
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    run = subprocess.Popen([*COMMAND, *arguments], cwd=tmp_path, stderr=subprocess.PIPE, text=True)
+    signal.signal(signal.SIGINT, earlier)
+    try:
         while run.poll() is None and not list(tmp_path.glob("kept/block-*")):
             time.sleep(0.05)
         run.send_signal(signal.SIGINT)
-        error = run.communicate()[1]
+        error = run.communicate(timeout=60)[1]
+    finally:
+        run.kill()
     assert run.returncode == 130 and "Traceback" not in error
     assert not (tmp_path / "out.csv").exists() and not list(tmp_path.rglob("*.part"))
