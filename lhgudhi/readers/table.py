@@ -1,16 +1,19 @@
 """What a reader is given, and what it gives: rows as the source has them, before any is checked or chosen."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from io import BufferedReader
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lhgudhi._runtime.arrays import Array, slices
 from lhgudhi._runtime.checks import MAX_BYTES, BudgetError
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def as_counts(counts: ArrayLike, size: int) -> Array:
@@ -35,6 +38,12 @@ class Table:
     aliases: dict[str, int] = field(default_factory=dict)
     # For models that build a vector for any word from its letters, and so store none.
     compose: Callable[[list[str]], Array] | None = None
+    # "angular", "euclidean" or "precomputed" (a square matrix). None leaves it to the rule for embedding formats.
+    metric: str | None = None
+    # The columns that are neither coordinates, names nor counts, with a row for each row here.
+    metadata: "pd.DataFrame | None" = None
+    # In a vocabulary a repeated word is a mistake; elsewhere its rows are separate points.
+    is_vocabulary: bool = True
 
     def __len__(self) -> int:
         return len(self.vectors if self.words is None else self.words)
@@ -82,6 +91,8 @@ class Reading:
     limit: int | None = None
     keeps_all: bool = True
     counts_only: bool = False
+    metric: str = "auto"
+    columns: Sequence[str | int] | None = None
 
     def check_bytes(self, size: float, what: str) -> None:
         if size > self.max_bytes:
