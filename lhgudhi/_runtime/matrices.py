@@ -3,10 +3,14 @@
 import os
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array, slices
+
+# What rounding to float32, and a few sums in it, can change, relative to the largest entry of a matrix.
+ROUNDING = 1e-5
 
 
 def is_sparse(X: object) -> bool:
@@ -55,3 +59,36 @@ def _refuse_shape(matrix: Array, what: str) -> None:
         # Its message would print the whole array.
         reason = re.sub(r"\narray=.*\.\n", " ", str(cause), flags=re.S)
         raise ValueError(f"{what} {fault}: its shape is {matrix.shape}. {reason}") from None
+
+
+def square_kind(matrix: Array) -> Literal["distances", "similarities"] | None:
+    """What a table of four rows or more holds if, up to rounding, it is symmetric with a diagonal of 0 or of 1."""
+    if matrix.ndim != 2 or not 4 <= len(matrix) == matrix.shape[1] or matrix.dtype.kind not in "fiub":
+        return None
+    diagonal = matrix.diagonal().astype(float)
+    size = largest_finite(matrix)
+    # An angle taken by arccos loses half its digits at zero.
+    hollow = np.abs(diagonal).max() <= np.sqrt(ROUNDING) * size
+    if not size or not (hollow or np.abs(diagonal - 1).max() <= ROUNDING):
+        return None
+    if asymmetry(matrix, ROUNDING * size) is not None:
+        return None
+    if hollow:
+        return "distances" if matrix.min() >= -ROUNDING * size else None
+    # The identity is a set of one-hot vectors.
+    return "similarities" if np.count_nonzero(matrix) > len(matrix) else None
+
+
+def largest_finite(matrix: Array) -> float:
+    parts = (matrix[part] for part in slices(len(matrix), 256))
+    return max(float(np.max(part, initial=0, where=np.isfinite(part))) for part in parts)
+
+
+def asymmetry(matrix: Array, slack: float) -> tuple[int, int] | None:
+    """An entry that differs from its mirror image by more than `slack`."""
+    for part in slices(len(matrix), 256):
+        alike = np.isclose(matrix[part], matrix[:, part].T, rtol=0, atol=slack)
+        if not alike.all():
+            i, j = np.unravel_index(alike.argmin(), alike.shape)
+            return part.start + int(i), int(j)
+    return None
