@@ -3,17 +3,22 @@
 import difflib
 import itertools
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array, read_only
-from lhgudhi._runtime.matrices import as_matrix
+from lhgudhi._runtime.matrices import as_matrix, as_numbers
 from lhgudhi.readers.table import as_counts
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+METRICS = ("auto", "angular", "euclidean", "precomputed")
 
 
 class UnknownWord(KeyError, ValueError):
@@ -48,6 +53,14 @@ class Vocabulary:
     def _folded(self) -> dict[str, str]:
         return {folded(word): word for word in reversed(self.rows)}
 
+    @cached_property
+    def _later_rows(self) -> dict[str, list[int]]:
+        later: dict[str, list[int]] = {}
+        for row, word in enumerate(self.words):
+            if self.rows[word] != row:
+                later.setdefault(word, []).append(row)
+        return later
+
     def take(self, rows: Array) -> "Vocabulary":
         places = dict(zip(rows.tolist(), range(len(rows))))
         aliases = {alias: places[row] for alias, row in self.aliases.items() if row in places}
@@ -58,8 +71,16 @@ class Vocabulary:
         return word if word in self.rows else self._folded.get(folded(word))
 
     def get(self, word: str) -> int | None:
+        """The row of a word, if it has one. A name of several rows is refused."""
+        rows = self.all_rows(word)
+        if len(rows) > 1:
+            shown = ", ".join(map(str, rows[:10])) + (", …" if len(rows) > 10 else "")
+            raise ValueError(f"{word!r} names {len(rows):,} rows ({shown}); choose one by its number")
+        return rows[0] if rows else None
+
+    def all_rows(self, word: str) -> list[int]:
         spelling = self.spelling(word)
-        return None if spelling is None else self.rows[spelling]
+        return [] if spelling is None else [self.rows[spelling], *self._later_rows.get(spelling, ())]
 
     def index(self, word: str) -> int:
         row = self.get(word)
@@ -70,15 +91,38 @@ class Vocabulary:
         return row
 
 
+def _as_distances(distances: ArrayLike, copy: bool) -> Array:
+    matrix = as_numbers(distances, "the distances", copy)
+    if matrix.shape[0] != matrix.shape[1]:
+        raise ValueError(f"metric='precomputed' needs a square matrix, not one of shape {matrix.shape}")
+    if np.isnan(matrix.min()):
+        row = np.isnan(matrix).any(axis=1).argmax()
+        raise ValueError(f"row {row}: a distance is NaN; write inf for points that are never joined")
+    return matrix
+
+
+def _as_metadata(metadata: "pd.DataFrame", size: int) -> "pd.DataFrame | None":
+    import pandas as pd
+
+    if not isinstance(metadata, pd.DataFrame):
+        raise TypeError(f"metadata must be a pandas DataFrame, not {type(metadata).__name__}")
+    if not len(metadata.columns):
+        return None
+    if len(metadata) != size:
+        raise ValueError(f"metadata has {len(metadata):,} rows, but there are {size:,} vectors")
+    return metadata.reset_index(drop=True)
+
+
 class Embedding:
-    """Distinct words and their vectors, most frequent first where that is known.
+    """Words or named points with their vectors, most frequent first where that is known.
 
     `embedding["bank"]` is a vector, and `embedding.index("bank")` its row.
 
     Parameters
     ----------
     words : sequence of str, or None
-        Without words it is a plain point cloud, and is measured like a bare array.
+        Without words it is a plain point cloud, and is measured like a bare array. Rows with the same
+        name are separate points.
     vectors : array of shape (n, dimension)
         Finite numbers, kept as float32 or float64. They are copied unless `copy=False`, and are read-only,
         so that later questions can reuse what the first one prepared.
@@ -86,6 +130,11 @@ class Embedding:
         Real frequencies of the words.
     aliases : mapping of str to int, optional
         Further words that share a row.
+    metric : {"auto", "angular", "euclidean", "precomputed"}, default="auto"
+        "auto" is angular with words and Euclidean without. With "precomputed", `vectors` is a square matrix
+        of distances, in which `inf` means never joined.
+    metadata : DataFrame, optional
+        Further columns, with a row for each row.
 
     Attributes
     ----------
@@ -97,6 +146,10 @@ class Embedding:
         The frequency of each word, if known.
     aliases : dict of str to int
         The row of each further word.
+    metric : str
+        "angular", "euclidean" or "precomputed".
+    metadata : DataFrame or None
+        The further columns, indexed by row number; None if there are none.
 
     Examples
     --------
@@ -115,16 +168,22 @@ class Embedding:
         counts: ArrayLike | None = None,
         aliases: Mapping[str, int] | None = None,
         *,
+        metric: str = "auto",
+        metadata: "pd.DataFrame | None" = None,
         copy: bool = True,
     ) -> None:
         names = None if words is None else [str(word) for word in words]
         if names is not None and isinstance(vectors, Sized) and len(vectors) != len(names):
             raise ValueError(f"there are {len(names):,} words but {len(vectors):,} vectors")
-        self._vectors = read_only(as_matrix(vectors, "the vectors", names, copy))
+        if checks.choice("metric", metric, METRICS) == "auto":
+            metric = "euclidean" if names is None else "angular"
+        self.metric = metric
+        if metric == "precomputed":
+            self._vectors = read_only(_as_distances(vectors, copy))
+        else:
+            self._vectors = read_only(as_matrix(vectors, "the vectors", names, copy))
         self.vocabulary = None if names is None else Vocabulary(names, aliases)
-        if names is not None and len(set(names)) < len(names):
-            repeated = Counter(names).most_common(1)[0][0]
-            raise ValueError(f"the word {repeated!r} is repeated; load_embedding keeps the first of each")
+        self.metadata = None if metadata is None else _as_metadata(metadata, len(self))
         self.counts = None if counts is None else as_counts(counts, len(self))
         self.prepared: dict[Any, Any] = {}
 
@@ -156,7 +215,8 @@ class Embedding:
         Returns
         -------
         int
-            Its row. An unknown word raises a `KeyError` that suggests others.
+            Its row. An unknown word raises a `KeyError` that suggests others, and a name that
+            several different vectors share raises a `ValueError` that lists their rows.
 
         Examples
         --------
@@ -165,6 +225,9 @@ class Embedding:
         """
         if self.vocabulary is None:
             raise UnknownWord(f"these points have no words, so there is no {word!r}")
+        rows = self.vocabulary.all_rows(word)
+        if len(rows) > 1 and (self.vectors[rows] == self.vectors[rows[0]]).all():
+            return rows[0]
         return self.vocabulary.index(word)
 
     def take(self, rows: slice | list[int] | list[bool] | range | Array) -> "Embedding":
@@ -173,7 +236,7 @@ class Embedding:
         Returns
         -------
         Embedding
-            Those rows, with their words, counts and aliases.
+            Those rows, with their words, counts, aliases and metadata. Of distances, those rows and columns.
 
         Examples
         --------
@@ -181,11 +244,16 @@ class Embedding:
         Embedding(1 words × 2: 'river')
         """
         chosen = np.arange(len(self))[rows]
-        counts = None if self.counts is None else self.counts[chosen]
-        if self.vocabulary is None:
-            return Embedding(None, self.vectors[chosen], counts, copy=False)
-        part = self.vocabulary.take(chosen)
-        return Embedding(part.words, self.vectors[chosen], counts, part.aliases, copy=False)
+        part = None if self.vocabulary is None else self.vocabulary.take(chosen)
+        return Embedding(
+            None if part is None else part.words,
+            self.vectors[np.ix_(chosen, chosen) if self.metric == "precomputed" else chosen],
+            None if self.counts is None else self.counts[chosen],
+            None if part is None else part.aliases,
+            metric=self.metric,
+            metadata=None if self.metadata is None else self.metadata.iloc[chosen],
+            copy=False,
+        )
 
     def __len__(self) -> int:
         return len(self.vectors)

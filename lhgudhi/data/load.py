@@ -1,7 +1,7 @@
 """The front door for vectors: files, model names and live objects."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeAlias, cast
 
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.types import FilePath
 from lhgudhi.data import selection
-from lhgudhi.data.embedding import Embedding
+from lhgudhi.data.embedding import METRICS, Embedding
 from lhgudhi.data.types import Vectors
 from lhgudhi.readers import word_lists
 from lhgudhi.readers.files import open_source
@@ -28,6 +28,8 @@ def load_embedding(
     limit: int | None = None,
     *,
     counts: Counts | None = None,
+    metric: str = "auto",
+    columns: Sequence[str | int] | None = None,
     encoding: str = "utf-8",
     labelled: bool | None = None,
     allow_pickle: bool = False,
@@ -51,6 +53,10 @@ def load_embedding(
         taken as that of frequency, and reading stops early.
     counts : mapping, array or path, optional
         Real frequencies, by word or by row. Rows are then sorted by them.
+    metric : {"auto", "angular", "euclidean", "precomputed"}, default="auto"
+        How the rows are measured; "precomputed" reads them as distances. "auto" goes by the source.
+    columns : list of str or int, optional
+        The columns of a table that are coordinates, by name or by position from 0.
     encoding : str, default="utf-8"
         Of text files, including lists of words and counts.
     labelled : bool, optional
@@ -83,6 +89,8 @@ def load_embedding(
         checks.integer("max_bytes", max_bytes, 1),
         limit=limit if wanted is None and counts is None else None,
         keeps_all=wanted is None and (limit is None or counts is not None),
+        metric=checks.choice("metric", metric, METRICS),
+        columns=None if columns is None else _checked_columns(columns),
     )
     with open_source(source, reading) as content:
         table = (
@@ -103,6 +111,18 @@ def load_embedding(
         if wanted is not None:
             selection.report_twins(chosen)
         return selection.finish(chosen, table if wanted is None else None)
+
+
+def _checked_columns(columns: Sequence[str | int]) -> list[str | int]:
+    if isinstance(columns, str | bytes | set) or not isinstance(columns, Iterable):
+        raise TypeError(f"columns must be a list of names or positions, not {columns!r}")
+    chosen = [
+        name if isinstance(name, str) else checks.integer("a position in columns", name, 0)
+        for name in columns
+    ]
+    if not chosen or len(set(chosen)) < len(chosen):
+        raise ValueError(f"columns must name at least one column, and none twice, not {chosen!r}")
+    return chosen
 
 
 def _given_counts(counts: Counts | None, encoding: str) -> tuple[CountsByWord | None, ArrayLike | None]:
