@@ -28,16 +28,24 @@ def unescaped(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _NOT_TEXT.match(cell[1:]) else cell
 
 
+def _escaped(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _NOT_TEXT.match(cell) else cell
+
+
+def _heading(name: str) -> str:
+    """The metadata's headings are users' text too."""
+    text = str(_escaped(name))
+    return text if text.isidentifier() else '"' + text.replace('"', '""') + '"'
+
+
 def write_csv(frame: "pd.DataFrame", path: FilePath) -> None:
     """Words that a spreadsheet would not keep as text get a leading apostrophe."""
     frame = frame.reset_index() if frame.index.name else frame.copy()
     for name in frame.select_dtypes(exclude=["number", "bool"]):
-        frame[name] = [
-            f"'{cell}" if isinstance(cell, str) and _NOT_TEXT.match(cell) else cell for cell in frame[name]
-        ]
+        frame[name] = list(map(_escaped, frame[name]))
     # Where the list separator is a semicolon, an unquoted one would start a new cell.
     text = frame.to_csv(index=False, header=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    text = ",".join(frame.columns) + "\n" + text
+    text = ",".join(map(_heading, frame.columns)) + "\n" + text
     with replacing(path) as file:
         # Excel reads UTF-8 only after a byte order mark.
         file.write(text.encode("utf-8" if text.isascii() else "utf-8-sig", "backslashreplace"))

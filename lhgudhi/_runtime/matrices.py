@@ -80,14 +80,16 @@ def square_kind(matrix: Array) -> Literal["distances", "similarities"] | None:
 
 
 def largest_finite(matrix: Array) -> float:
-    parts = (matrix[part] for part in slices(len(matrix), 256))
+    parts = np.array_split(matrix, 1 + matrix.size // 2**20)
     return max(float(np.max(part, initial=0, where=np.isfinite(part))) for part in parts)
 
 
 def asymmetry(matrix: Array, slack: float) -> tuple[int, int] | None:
     """An entry that differs from its mirror image by more than `slack`."""
     for part in slices(len(matrix), 256):
-        alike = np.isclose(matrix[part], matrix[:, part].T, rtol=0, atol=slack)
+        alike = matrix[part] == matrix[:, part].T
+        if not alike.all():
+            alike = np.isclose(matrix[part], matrix[:, part].T, rtol=0, atol=slack)
         if not alike.all():
             i, j = np.unravel_index(alike.argmin(), alike.shape)
             return part.start + int(i), int(j)

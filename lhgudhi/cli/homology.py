@@ -17,7 +17,7 @@ def _compared(
     source: str, out: o.Out, word: Shown, scales: o.Scales, given: o.Input, engine: o.Engine, brief: bool
 ) -> "lh.Comparison":
     outputs = Outputs(out, f"{TABLES} {FIGURES} .html", source, given)
-    parsed, data = scales.parsed(), given.load(source)
+    parsed, data = scales.parsed(), given.load(source, engine.metric)
     shown = [o.point(data, text) for text in word or []]
     n_scales = 0 if brief and not outputs.wants(f"{FIGURES} .html") else 7
     both = lh.compare(data, n_scales=n_scales, **parsed, **vars(engine))
@@ -98,7 +98,7 @@ def explain(
     engine: o.Engine,
 ) -> None:
     """The components, loops and bars of one word's link."""
-    outputs, data = Outputs(out, f"{TABLES} {FIGURES}", source, given), given.load(source)
+    outputs, data = Outputs(out, f"{TABLES} {FIGURES}", source, given), given.load(source, engine.metric)
     scales = o.scale("epsilon", epsilon), o.degree(max_degree)
     link = lh.explain(data, o.point(data, word), *scales, n_neighbors=n_neighbors, **vars(engine))
     entries = {text: link.enters(o.point(data, text)) for text in enters or []}
@@ -122,7 +122,13 @@ def stability(
     """Test both clusterings under noise."""
     outputs, levels = Outputs(out, f"{TABLES} {FIGURES}", source, given), o.pair("noise", noise)
     result = lh.stability(
-        given.load(source), levels, n_trials, random_state, kind=kind, **scales.parsed(), **vars(engine)
+        given.load(source, engine.metric),
+        levels,
+        n_trials,
+        random_state,
+        kind=kind,
+        **scales.parsed(),
+        **vars(engine),
     )
     panels = ("labels", "clusters", "barcodes", "heights")
     outputs.write(result, [partial(lh.plot_stability, result, panel) for panel in panels])
@@ -142,7 +148,7 @@ def sweep(
 ) -> None:
     """Betti numbers over several scales, like the paper's tables."""
     outputs = Outputs(out, f"{TABLES} {FIGURES}", source, given)
-    scales, data = o.scales(epsilons), given.load(source)
+    scales, data = o.scales(epsilons), given.load(source, engine.metric)
     points = [o.point(data, text) for text in word or []]
     result = lh.sweep(data, scales, o.degree(max_degree), **vars(engine))
     panels = [partial(lh.plot_betti, result, result.rows.name(row)) for row in points]

@@ -25,6 +25,7 @@ app = typer.Typer(
 _AS_FLAGS = {
     r"allow_pickle=True": "--allow-pickle",
     r"labelled=True or labelled=False": "--labelled or --unlabelled",
+    r"\b(columns|counts|words|metric|limit)=(?![\w'\[])": r"--\1",
     r"window=\(low, high\)": "--window LOW:HIGH",
     r"\b(encoding|metric)='([\w-]+)'": r"--\1 \2",
     r"\b(max|n)_(simplices|edges|bytes|degree|jobs|trials|senses|band)\b": r"--\1-\2",

@@ -38,6 +38,7 @@ class Input:
     words: Annotated[str | None, _option("A file that lists the words to keep, or a,b,c.")] = None
     limit: Annotated[int | None, _option("Keep the N most frequent distinct vectors.")] = None
     counts: Annotated[Path | None, _option("A file of words and their counts.")] = None
+    columns: Annotated[str | None, _option("The columns that hold the coordinates, as a,b,c.")] = None
     encoding: Annotated[str, _option("Of text files.")] = "utf-8"
     labelled: Annotated[
         bool | None, _option("Whether the first column holds names.", "--labelled/--unlabelled")
@@ -45,11 +46,19 @@ class Input:
     allow_pickle: Annotated[bool, _option("Read a pickle, which can run code.", "--allow-pickle")] = False
     max_bytes: Annotated[int, _option("Refuse larger vectors.")] = checks.MAX_BYTES
 
-    def load(self, source: str) -> "lh.Embedding":
+    def load(self, source: str, metric: str = "auto", by_angle: bool = False) -> "lh.Embedding":
+        """Read the source, and say what it was taken for."""
+        from lhgudhi.data.reading import table_metric
+        from lhgudhi.views.text import what_was_read
+
         typed = self.words and "," in self.words and not Path(self.words[:255]).exists()
         words = [word.strip() for word in str(self.words).split(",") if word.strip()] if typed else self.words
-        options: dict[str, Any] = vars(self) | {"words": words}
-        return lh.load_embedding(source, **options)
+        columns = self.columns and [name.strip() for name in self.columns.split(",")]
+        options: dict[str, Any] = vars(self) | {"words": words, "columns": columns}
+        data = lh.load_embedding(source, metric=table_metric(metric.lower()), **options)
+        used = data.metric if metric.lower() == "auto" else metric.lower()
+        print(what_was_read(data, "angular" if by_angle and used != "precomputed" else used))
+        return data
 
 
 @dataclass(kw_only=True)

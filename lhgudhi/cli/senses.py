@@ -47,7 +47,7 @@ def senses(
     if sentences is not None and not lines:
         raise ValueError(f"{sentences} has no sentences")
     given.limit = 50_000 if given.limit is None and given.words is None else given.limit
-    data = given.load(source)
+    data = given.load(source, by_angle=True)
     o.point(data, word)
     model = lh.WordSenses(
         n_senses, "auto" if preprocess is None else preprocess, n_words=max(len(data), 2), **vars(running)

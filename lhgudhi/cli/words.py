@@ -55,7 +55,7 @@ def word_map(
         random_state=random_state,
         **vars(running),
     )
-    data = given.load(source)
+    data = given.load(source, by_angle=True)
     model.fit(data)
     terminal.show(model.headline())
     outputs.write(

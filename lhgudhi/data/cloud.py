@@ -163,12 +163,6 @@ def check_width(width: int, expected: int, estimator: str) -> None:
         raise ValueError(f"X has {width} features, but {estimator} is expecting {expected} features as input")
 
 
-def unlike_distances() -> ValueError:
-    return ValueError(
-        "the new distances must be sparse if the fitted ones were, and dense if they were dense"
-    )
-
-
 def unequal_twins(row: int, twin: int) -> ValueError:
     return ValueError(
         f"rows {twin} and {row} are twins, at distance 0, but their distances to others are not equal"

@@ -3,43 +3,46 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from lhgudhi._runtime.arrays import Array, owners_of, slices, starts_of
-from lhgudhi._runtime.matrices import as_matrix, is_sparse
+from lhgudhi._runtime.arrays import Array, owners_of, starts_of
+from lhgudhi._runtime.matrices import ROUNDING, as_numbers, asymmetry, is_sparse, largest_finite
 from lhgudhi.geometry.graphs import Neighbours
 
-_ROUNDING = {4: 1e-5, 8: 1e-9}  # asymmetry, relative to the largest distance, that a float's size explains
+
+def _checked(values: Array) -> Array:
+    """Without the rounding that `1 - cosines` leaves below zero."""
+    least = values.min(initial=0)
+    if np.isnan(least):
+        raise ValueError("a distance is NaN; write inf for a pair that is never joined")
+    if least < 0 and least < -ROUNDING * largest_finite(values):
+        raise ValueError(f"distances cannot be negative, but one is {least:g}")
+    return np.maximum(values, 0) if least < 0 else values
 
 
-def _check_distances(values: Array) -> None:
-    if not np.isfinite(values).all():
-        raise ValueError("a distance is not finite (NaN or infinity)")
-    if values.min(initial=0) < 0:
-        raise ValueError(f"distances cannot be negative, but one is {values.min():g}")
+def finite_entries(matrix: Array) -> Neighbours:
+    """The rows of a dense matrix as neighbours. A pair at distance inf is never joined."""
+    finite = np.isfinite(matrix)
+    members = np.nonzero(finite)[1].astype(np.int32)
+    return Neighbours(starts_of(finite.sum(axis=1)), members, matrix[finite].astype(float))
 
 
 def distance_rows(X: Any) -> Array | Neighbours:
     """Dense distances as a matrix, sparse ones as neighbours. A stored zero is a distance of zero."""
     if not is_sparse(X):
-        matrix = as_matrix(X, "the distance matrix")
-        # `1 - cosines` leaves rounding on the diagonal.
-        if (
-            len(matrix) == matrix.shape[1]
-            and 0 < -matrix.diagonal().min() < 64 * np.finfo(matrix.dtype).eps * matrix.max()
-        ):
-            matrix = matrix - np.diag(matrix.diagonal())
-        _check_distances(matrix.min(axis=1))
-        return matrix
+        matrix = _checked(as_numbers(X, "the distance matrix"))
+        return finite_entries(matrix) if matrix.max() == np.inf else matrix
     if X.ndim != 2 or 0 in X.shape:
         raise ValueError(f"the distance matrix is empty or has no rows and columns: its shape is {X.shape}")
     entries = X.tocoo()
-    _check_distances(entries.data)
+    lengths = _checked(entries.data.astype(float))
     keys = entries.row.astype(np.int64) * X.shape[1] + entries.col
     order = np.argsort(keys)
     if (np.diff(keys[order]) == 0).any():
         raise ValueError("the sparse distance matrix stores a pair more than once")
     starts = starts_of(np.bincount(entries.row, minlength=X.shape[0]))
-    return Neighbours(starts, entries.col[order].astype(np.int32), entries.data[order].astype(float))
+    rows = Neighbours(starts, entries.col[order].astype(np.int32), lengths[order])
+    return rows.where(rows.distances < np.inf)
 
 
 def _asymmetric(i: int, j: int, cause: str = "") -> ValueError:
@@ -50,29 +53,36 @@ def _asymmetric(i: int, j: int, cause: str = "") -> ValueError:
 
 def symmetric_distances(X: Any) -> Array | Neighbours:
     """A distance matrix or its graph. Where the two triangles differ by rounding, the larger entry counts."""
+    if not is_sparse(X) and np.ndim(X) == 1:
+        X = _expanded(X)
     rows = distance_rows(X)
-    shape = X.shape if is_sparse(X) else np.shape(rows)
-    if shape[0] != shape[1]:
-        raise ValueError(f"a distance matrix must be square, not of shape {shape}")
-    values = rows.distances if isinstance(rows, Neighbours) else rows
-    slack = values.max(initial=0) * _ROUNDING.get((X if is_sparse(X) else values).dtype.itemsize, 1e-9)
+    count, width = np.shape(X)
+    if count != width:
+        raise ValueError(f"a distance matrix must be square, not of shape {(count, width)}")
+    size = (rows.distances if isinstance(rows, Neighbours) else rows).max(initial=0)
+    diagonal = X.diagonal() if is_sparse(X) else np.diagonal(X)
     # Angles taken by arccos lose half their digits at zero.
-    diagonal = X.diagonal() if is_sparse(X) else values.diagonal()
-    for i in np.flatnonzero(diagonal > np.sqrt(slack * values.max(initial=0)))[:1]:
+    for i in np.flatnonzero(diagonal > np.sqrt(ROUNDING) * size)[:1]:
         raise ValueError(f"a distance matrix has a zero diagonal, but entry ({i}, {i}) is {diagonal[i]:g}")
     if isinstance(rows, Neighbours):
-        return _symmetric_graph(rows, slack)
-    exact = not diagonal.any()
-    for part in slices(len(rows), 256):
-        gaps = np.abs(rows[part] - rows[:, part].T)
-        if gaps.max() > slack:
-            i, j = np.unravel_index(gaps.argmax(), gaps.shape)
-            raise _asymmetric(part.start + int(i), int(j))
-        exact &= not gaps.any()
-    if not exact:
-        rows = np.maximum(rows, rows.T)
-        np.fill_diagonal(rows, 0)
+        return _symmetric_graph(rows, ROUNDING * size)
+    if not diagonal.any() and asymmetry(rows, 0) is None:
+        return rows
+    if (entry := asymmetry(rows, ROUNDING * size)) is not None:
+        raise _asymmetric(*entry)
+    rows = np.maximum(rows, rows.T)
+    np.fill_diagonal(rows, 0)
     return rows
+
+
+def _expanded(condensed: ArrayLike) -> Array:
+    from scipy.spatial.distance import is_valid_y, squareform
+
+    if not is_valid_y(condensed) or not np.size(condensed):
+        raise ValueError(
+            f"{np.size(condensed):,} distances are not those of all pairs of any number of points"
+        )
+    return squareform(as_numbers([condensed], "the distances")[0])
 
 
 def _symmetric_graph(rows: Neighbours, slack: float) -> Neighbours:

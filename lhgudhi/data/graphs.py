@@ -8,16 +8,15 @@ import numpy as np
 
 from lhgudhi._runtime.arrays import Array, lowest_members, owners_of
 from lhgudhi._runtime.blocks import Work
-from lhgudhi._runtime.matrices import is_sparse
 from lhgudhi.data.cloud import (
     Cloud,
     Surroundings,
     check_width,
     unequal_twins,
-    unlike_distances,
     up_to_horizon,
 )
-from lhgudhi.data.distances import distance_rows
+from lhgudhi.data.distances import distance_rows, finite_entries
+from lhgudhi.data.objects import numbers_of
 from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Data
 from lhgudhi.geometry.graphs import Neighbours
@@ -74,10 +73,10 @@ class GraphCloud(Cloud):
     def guest_neighbourhoods(
         self, X: Data, estimator: str, k: int | None, radius: float, work: Work
     ) -> Surroundings:
-        given = distance_rows(X) if is_sparse(X) else None
-        if not isinstance(given, Neighbours):
-            raise unlike_distances()
-        check_width(np.shape(X)[1], len(self.rows), estimator)  # type: ignore[arg-type]
+        data = numbers_of(X, self.metric)
+        given = distance_rows(data)
+        given = given if isinstance(given, Neighbours) else finite_entries(given)
+        check_width(np.shape(data)[1], len(self.rows), estimator)
         twins, zero = np.full(len(given.sizes), -1), given.distances == 0
         twins[owners_of(given.starts)[zero]] = given.members[zero]
         guests = given.where(self.rows.representatives[given.members] == given.members)

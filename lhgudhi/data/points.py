@@ -9,18 +9,17 @@ import numpy as np
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array, slices
 from lhgudhi._runtime.blocks import Work
-from lhgudhi._runtime.matrices import as_matrix, is_sparse
+from lhgudhi._runtime.matrices import ROUNDING, as_matrix
 from lhgudhi._runtime.types import Metric
 from lhgudhi.data.cloud import (
     Cloud,
     Surroundings,
     check_width,
     unequal_twins,
-    unlike_distances,
     up_to_horizon,
 )
 from lhgudhi.data.distances import distance_rows
-from lhgudhi.data.objects import embedding_of
+from lhgudhi.data.objects import numbers_of
 from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Data
 from lhgudhi.geometry import scales, search
@@ -56,7 +55,7 @@ class PointCloud(Cloud):
     @classmethod
     def of_distances(cls, distances: Array) -> Self:
         cloud = cls.of_space(MatrixSpace(distances), "precomputed")
-        lowest, slack = cloud.rows.representatives, 1e-9 * distances.max()
+        lowest, slack = cloud.rows.representatives, np.sqrt(ROUNDING) * distances.max()
         copies = np.flatnonzero(lowest != np.arange(len(lowest)))
         for part in slices(len(copies), 256):
             gaps = np.abs(distances[copies[part]] - distances[lowest[copies[part]]]).max(axis=1)
@@ -116,11 +115,10 @@ class PointCloud(Cloud):
     def guests(self, X: Data, estimator: str) -> tuple[Space, Array]:
         """New points as a space, and the row of each one's twin among ours, or -1."""
         assert self.twins is not None
-        embedding = None if is_sparse(X) else embedding_of(X)
         read = distance_rows if self.metric == "precomputed" else as_matrix
-        data = read(X if embedding is None else embedding.vectors)
+        data = read(numbers_of(X, self.metric))
         if isinstance(data, Neighbours):
-            raise unlike_distances()
+            raise ValueError("the new distances must be dense and finite, as the fitted ones were")
         check_width(data.shape[1], self.n_features, estimator)
         guests = self.twins.space.guests(data)
         return guests, self.twins.of_guests(guests)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from lhgudhi._runtime import checks
-from lhgudhi._runtime.matrices import as_matrix, is_sparse
+from lhgudhi._runtime.matrices import as_matrix, as_numbers, square_kind
 from lhgudhi._runtime.types import Metric
 from lhgudhi.data import simplex_trees
 from lhgudhi.data.cloud import Cloud
@@ -19,6 +19,15 @@ from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Data
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.geometry.spaces import DIRECTIONAL
+from lhgudhi.readers.meaning import of_array
+from lhgudhi.readers.table import Reading
+
+
+def table_metric(metric: Metric) -> str:
+    """How a table must be read, for it to be measured by any metric."""
+    if metric in ("auto", "precomputed"):
+        return str(metric)
+    return "angular" if metric in DIRECTIONAL else "euclidean"
 
 
 def read_cloud(
@@ -34,11 +43,11 @@ def read_cloud(
         if metric not in ("auto", "precomputed"):
             raise ValueError(f"a GUDHI complex carries its own filtration, so metric={metric!r} cannot apply")
         return read_complex(X, flag, max_degree)
-    embedding = None if is_sparse(X) else embedding_of(X)
+    embedding = embedding_of(X, table_metric(metric))
+    if metric == "auto":
+        metric = _bare_metric(X) if embedding is None else embedding.metric
     if metric == "precomputed":
         return _distance_cloud(X, embedding)
-    if metric == "auto":
-        metric = "euclidean" if embedding is None or embedding.words is None else "angular"
     if embedding is None:
         return PointCloud.of_vectors(as_matrix(X), metric)
     if metric not in embedding.prepared:
@@ -46,21 +55,33 @@ def read_cloud(
     return embedding.prepared[metric]
 
 
+def _bare_metric(X: Data) -> str:
+    matrix = as_numbers(X)
+    # Only a square table can be anything but points.
+    return "euclidean" if square_kind(matrix) is None else str(of_array(matrix, Reading()).metric)
+
+
 def _named(cloud: Cloud, embedding: Embedding) -> Cloud:
-    return replace(cloud, rows=Rows(cloud.rows.representatives, embedding.vocabulary))
+    return replace(
+        cloud, rows=Rows(cloud.rows.representatives, embedding.vocabulary, metadata=embedding.metadata)
+    )
 
 
 def _distance_cloud(X: Data, embedding: Embedding | None) -> Cloud:
     distances = symmetric_distances(X if embedding is None else embedding.vectors)
-    if isinstance(distances, Neighbours):
-        return GraphCloud.of_graph(distances)
-    cloud = PointCloud.of_distances(distances)
+    cloud = (
+        GraphCloud.of_graph(distances)
+        if isinstance(distances, Neighbours)
+        else PointCloud.of_distances(distances)
+    )
     return cloud if embedding is None else _named(cloud, embedding)
 
 
 def _word_cloud(embedding: Embedding, metric: Metric) -> Cloud:
     try:
-        return PointCloud.of_vectors(embedding.vectors, metric)
+        # Only distances can hold inf.
+        vectors = as_matrix(embedding.vectors) if embedding.metric == "precomputed" else embedding.vectors
+        return PointCloud.of_vectors(vectors, metric)
     except ValueError:
         if metric in DIRECTIONAL and embedding.words:
             for row in np.flatnonzero(~embedding.vectors.any(axis=1)):

@@ -30,6 +30,7 @@ class Rows:
     representatives: Array
     vocabulary: Vocabulary | None = None
     ids: Array | None = None  # of the vertices of a complex
+    metadata: "pd.DataFrame | None" = None
     distinct: Array = field(init=False)
     points: Array = field(init=False)
 
@@ -92,7 +93,24 @@ class Rows:
     def take(self, rows: Array) -> "Rows":
         """Some rows, each a point of its own."""
         vocabulary = self.vocabulary and self.vocabulary.take(rows)
-        return Rows(np.arange(len(rows)), vocabulary, None if self.ids is None else self.ids[rows])
+        ids = None if self.ids is None else self.ids[rows]
+        metadata = None if self.metadata is None else self.metadata.iloc[rows].reset_index(drop=True)
+        return Rows(np.arange(len(rows)), vocabulary, ids, metadata)
+
+    def frame(self, columns: dict[str, Array], rows: Array | None = None) -> "pd.DataFrame":
+        """A table of these columns, then of the metadata, for some rows or for all."""
+        import pandas as pd
+
+        frame = pd.DataFrame(columns, self.frame_index(rows))
+        if self.metadata is None:
+            return frame
+        metadata = self.metadata if rows is None else self.metadata.iloc[rows]
+        for label, values in metadata.items():
+            name = str(label)
+            while name in frame or name in (frame.index.name, "barcode"):
+                name = f"input_{name}"
+            frame[name] = values.array
+        return frame
 
     def describe(self, row: int) -> str:
         if self.vocabulary is not None:

@@ -45,14 +45,10 @@ class Sweep(Findings):
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each scale and point."""
-        import pandas as pd
 
         scales, count, width = self.betti.shape
         columns = {"epsilon": np.repeat(self.epsilons, count)} | betti_columns(self.betti.reshape(-1, width))
-        return pd.DataFrame(
-            columns | {"cluster": self.labels.ravel()},
-            self._rows.frame_index(np.tile(np.arange(count), scales)),
-        )
+        return self._rows.frame(columns | {"cluster": self.labels.ravel()}, np.tile(np.arange(count), scales))
 
     def _record(self, row: int) -> dict[str, Any]:
         return {"betti": self.betti[:, row], "cluster": self.labels[:, row]}

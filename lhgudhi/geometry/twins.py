@@ -3,17 +3,21 @@
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array, lowest_members, slices, starts_of
-from lhgudhi.geometry.spaces import DIRECTIONAL, Space, VectorSpace
+from lhgudhi.geometry.spaces import DIRECTIONAL, MatrixSpace, Space, VectorSpace
 
 CHORD = 1e-6
 
 
 def find_twins(space: Space) -> "Twins":
+    if isinstance(space, MatrixSpace):
+        return MatrixTwins(space)
     return VectorTwins(space) if isinstance(space, VectorSpace) else Twins(space)
 
 
 class Twins:
     """`lowest[point]` is the lowest point at distance 0 from it, transitively."""
+
+    radius = 0.0
 
     def __init__(self, space: Space) -> None:
         self.space = space
@@ -25,9 +29,42 @@ class Twins:
         """A twin in the space for each new point, or -1."""
         found = np.empty(len(guests), np.int64)
         for part in slices(len(guests), max(1, 2**21 // len(self.space))):
-            zero = guests.block(part, self.space, slice(None)) == 0
-            found[part] = np.where(zero.any(axis=1), zero.argmax(axis=1), -1)
+            rows = guests.block(part, self.space, slice(None))
+            first = (rows <= self.radius).argmax(axis=1)
+            gaps = rows[np.arange(len(rows)), first]
+            doubtful = np.flatnonzero((gaps > 0) & (gaps <= self.radius))
+            gaps[doubtful[self._alike(rows[doubtful], first[doubtful])]] = 0
+            zero = rows == 0
+            found[part] = np.where(gaps == 0, first, np.where(zero.any(axis=1), zero.argmax(axis=1), -1))
         return found
+
+    def _alike(self, rows: Array, points: Array) -> Array:
+        """Which of these rows of distances are those of these points, that lie within `radius`."""
+        return np.ones(len(points), bool)
+
+
+class MatrixTwins(Twins):
+    """Computed distances of two copies are only nearly zero, but their distances to the others agree."""
+
+    def __init__(self, space: MatrixSpace) -> None:
+        size = float(space.data.max())
+        self.slack = CHORD * size
+        # A root or an arccos loses half the digits near zero.
+        lost = 8 * np.sqrt(np.finfo(space.data.dtype).eps) * size
+        self.radius = min(max(self.slack, lost), spacing(space) / 100)
+        super().__init__(space)
+
+    def _alike(self, rows: Array, points: Array) -> Array:
+        ours = self.space.block(points, self.space, slice(None))
+        same = (np.abs(rows - ours) <= self.slack) | (np.maximum(rows, ours) <= self.radius)
+        return same.all(axis=1)
+
+
+def spacing(space: Space) -> float:
+    """The usual distance to a point's fourth neighbour."""
+    probes = np.linspace(0, len(space) - 1, min(len(space), 33)).astype(int)
+    rank = min(4, len(space) - 1)
+    return float(np.median(np.partition(space.block(probes, space, slice(None)), rank)[:, rank]))
 
 
 class VectorTwins(Twins):

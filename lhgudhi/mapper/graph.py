@@ -126,7 +126,10 @@ class Mapper(Result, BaseEstimator):
         rows = np.concatenate(bands)
         nodes = np.concatenate([band + first for band, first in zip(labels, firsts)])
         self._pairs = nodes[np.argsort(rows, kind="stable")].reshape(-1, 2)
-        self._embedding, self._rows = words, Rows(np.arange(len(words)), words.vocabulary)
+        self._embedding, self._rows = (
+            words,
+            Rows(np.arange(len(words)), words.vocabulary, metadata=words.metadata),
+        )
         self.bands_, self.words_, self.n_features_in_ = bands, words.words, words.vectors.shape[1]
         self.nodes_ = np.split(rows[np.argsort(nodes, kind="stable")], np.cumsum(np.bincount(nodes))[:-1])
         self.edges_, self.weights_ = np.unique(self._pairs, axis=0, return_counts=True)

@@ -3,6 +3,8 @@
 import html
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 import lhgudhi
 from lhgudhi._runtime import export
 from lhgudhi._runtime.arrays import Array
@@ -52,14 +54,11 @@ class Result:
         return self._record(self._rows.index(point))
 
     def to_frame(self) -> "pd.DataFrame":
-        """The result as a table, indexed by word where there are words."""
-        import pandas as pd
-
-        self._check_ready()
-        rows, frame = self._rows, pd.DataFrame(self._columns(), index=self._rows.frame_index())
+        """The result as a table, indexed by word where there are words, with the input's metadata last."""
+        rows, columns = self.rows, self._columns()
         if len(rows.distinct) < len(rows):
-            frame["twin_of"] = [rows.name(row) for row in rows.representatives]
-        return frame
+            columns["twin_of"] = np.array([rows.name(row) for row in rows.representatives], object)
+        return rows.frame(columns).infer_objects()
 
     def save(self, path: FilePath) -> None:
         """Write the result, its parameters and the library's version to one file that `load` reads."""

@@ -11,7 +11,8 @@ from lhgudhi.data.points import PointCloud, UnmeasuredCloud
 from lhgudhi.data.reading import read_cloud
 from lhgudhi.data.rows import Rows
 from lhgudhi.geometry.graphs import Neighbours
-from lhgudhi.storage.schema import Schema, same
+from lhgudhi.storage.packing import pack_frame, unpack_frame
+from lhgudhi.storage.schema import Packed, Schema, same
 
 
 def _point_cloud(rows: Rows, metric: str, given: Array) -> Cloud:
@@ -21,21 +22,24 @@ def _point_cloud(rows: Rows, metric: str, given: Array) -> Cloud:
     return replace(read_cloud(given, metric), rows=rows)
 
 
+_METADATA = {"metadata": Packed("metadata", pack_frame, unpack_frame)}
 _GRAPH = same("rows", "metric", "births", "graph")
 
 SCHEMAS: list[Schema] = [
-    Schema("Vocabulary", Vocabulary, same("words", "aliases"), unsaved=("rows", "_folded")),
+    Schema("Vocabulary", Vocabulary, same("words", "aliases"), unsaved=("rows", "_folded", "_later_rows")),
     # `load_embedding` reads these fields too, in readers/zip_files.py.
     Schema(
         "Embedding",
         Embedding,
-        same("words", "vectors", "counts", "aliases"),
+        same("words", "vectors", "counts", "aliases", "metric") | _METADATA,
+        upgrades=(lambda fields: fields | {"metric": "auto", "metadata": None},),
         unsaved=("_vectors", "vocabulary", "prepared"),
     ),
     Schema(
         "Rows",
         Rows,
-        same("representatives", "vocabulary", "ids"),
+        same("representatives", "vocabulary", "ids") | _METADATA,
+        upgrades=(lambda fields: fields | {"metadata": None},),
         unsaved=("distinct", "points", "_rows_of_ids"),
     ),
     Schema("Neighbours", Neighbours, same("starts", "members", "distances")),

@@ -2,12 +2,17 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array
-from lhgudhi._runtime.container import Fields
+from lhgudhi._runtime.container import Fields, Stored
+from lhgudhi._runtime.export import plain
 from lhgudhi.estimators.strata import Stratum
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def pack_ragged(parts: Sequence[Array]) -> Fields:
@@ -40,3 +45,24 @@ def unpack_strata(packed: Fields) -> list[Stratum]:
         Stratum(dimension, list(itertools.islice(simplices, count)))
         for dimension, count in zip(packed["dimensions"].tolist(), packed["counts"].tolist(), strict=True)
     ]
+
+
+def pack_frame(frame: "pd.DataFrame | None") -> dict[str, Stored] | None:
+    """Numbers as arrays, and any other column as a list of the values that JSON has."""
+    if frame is None:
+        return None
+    columns: dict[str, Stored] = {}
+    for name, column in frame.items():
+        if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
+            columns[str(name)] = column.to_numpy()
+        else:
+            columns[str(name)] = plain(column.astype(object).where(column.notna(), None).tolist())
+    return columns
+
+
+def unpack_frame(columns: dict[str, Stored] | None) -> "pd.DataFrame | None":
+    if columns is None:
+        return None
+    import pandas as pd
+
+    return pd.DataFrame(columns)

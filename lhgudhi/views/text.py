@@ -7,6 +7,7 @@ import numpy as np
 
 if TYPE_CHECKING:
     from lhgudhi._runtime.arrays import Array
+    from lhgudhi.data.embedding import Embedding
 
 
 def visible(word: object) -> str:
@@ -24,3 +25,14 @@ def some(words: Iterable[object], most: int = 8) -> str:
 def betti_text(betti: "Array") -> str:
     """The paper's notation: Betti numbers by degree, without trailing zeros."""
     return " ".join(map(str, np.trim_zeros(betti, "b"))) or "0"
+
+
+def what_was_read(data: "Embedding", metric: str) -> str:
+    named = " named" * (data.words is not None)
+    if metric == "precomputed":
+        text = f"Read the distances between {len(data):,}{named} points"
+    else:
+        text = f"Read {len(data):,}{named} rows of {data.vectors.shape[1]:,} coordinates; metric: {metric}"
+    if data.metadata is not None:
+        text += f"; set aside: {some(data.metadata.columns)}"
+    return text + "."

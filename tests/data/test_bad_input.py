@@ -50,9 +50,9 @@ def test_coordinates_must_be_finite(fit, metric, value, X):
 @pytest.mark.parametrize("container", [np.array, sparse.csr_matrix])
 @pytest.mark.parametrize(
     ("value", "message"),
-    [(math.nan, NOT_FINITE), (math.inf, NOT_FINITE), (-1.0, "negative"), (-1e-7, "negative")],
+    [(math.nan, "NaN"), (-math.inf, "negative"), (-1.0, "negative"), (-1e-3, "negative"), (-1e-7, "twins")],
 )
-def test_distances_must_be_finite_and_not_negative(fit, container, value, message, X):
+def test_distances_must_be_numbers_and_not_negative(fit, container, value, message, X):
     D = distances(X)
     D[2, 5] = D[5, 2] = value
     with pytest.raises(ValueError, match=message):

@@ -13,7 +13,7 @@ from lhgudhi._runtime.arrays import Array, slices
 from lhgudhi._runtime.blocks import Work, one_blas_thread
 from lhgudhi._runtime.types import Points
 from lhgudhi.data.embedding import Embedding, UnknownWord
-from lhgudhi.data.objects import embedding_of
+from lhgudhi.data.objects import as_embedding
 from lhgudhi.data.reading import read_cloud
 from lhgudhi.data.types import Vectors
 from lhgudhi.results.base import Result
@@ -135,8 +135,8 @@ class WordSenses(Result, BaseEstimator):
         """
         work, most = self._work(), checks.integer("n_words", self.n_words, 2)
         checks.integer("n_senses", self.n_senses, 1, 1000)
-        words = embedding_of(X)
-        if words is None or words.words is None:
+        words = as_embedding(X)
+        if words.words is None:
             raise TypeError("senses need words: give an Embedding, gensim vectors, a mapping or a DataFrame")
         words = words.take(np.sort(np.argsort(words.ranks)[:most])) if len(words) > most else words
         preprocess = checks.choice("preprocess", self.preprocess, ("auto", True, False))
