@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array, read_only
 from lhgudhi._runtime.matrices import as_matrix, as_numbers
+from lhgudhi.data.alphabet import is_alphabetical
 from lhgudhi.readers.table import as_counts
 
 if TYPE_CHECKING:
@@ -201,8 +202,17 @@ class Embedding:
         return {} if self.vocabulary is None else self.vocabulary.aliases
 
     @property
+    def is_ranked(self) -> bool:
+        """Whether the commoner words are known: by counts, or by an order of the rows that is not alphabetical."""
+        return self.counts is not None or not is_alphabetical(self.words)
+
+    @property
     def ranks(self) -> Array:
         """0 for the commonest word, by the counts if there are any and else by the order of the rows."""
+        if not self.is_ranked:
+            raise ValueError(
+                "the words are in alphabetical order, so their frequencies are unknown; give counts= to load_embedding"
+            )
         return (
             np.arange(len(self))
             if self.counts is None

@@ -1,6 +1,7 @@
 """The front door for vectors: files, model names and live objects."""
 
 import itertools
+import mmap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeAlias, cast
@@ -16,6 +17,7 @@ from lhgudhi.data.types import Vectors
 from lhgudhi.readers import word_lists
 from lhgudhi.readers.files import open_source
 from lhgudhi.readers.table import Reading, Table, as_counts
+from lhgudhi.readers.word_lists import WordList
 
 Words: TypeAlias = Iterable[str] | FilePath
 CountsByWord: TypeAlias = Mapping[str, float]
@@ -37,7 +39,8 @@ def load_embedding(
 ) -> Embedding:
     """Read word vectors, or a point cloud.
 
-    A repeated word keeps its first vector, and a word with a zero vector is left out; a warning names them.
+    In a vocabulary, such as a word2vec file, a repeated word keeps its first vector; elsewhere its rows are
+    separate points. Under the angular metric a word with a zero vector is left out. A warning names what is dropped.
 
     Parameters
     ----------
@@ -47,10 +50,11 @@ def load_embedding(
         pipeline or `Vocab`, a DataFrame, a mapping or an array.
     words : list of str or path, optional
         Keep these words, in this order: as written if possible, else in another letter case. A warning
-        names the missing ones. For a source without words, the name of each row.
+        names the missing ones. For a source without words, the name of each row; further columns
+        of such a file, as in the metadata of TensorBoard's projector, become `metadata`.
     limit : int, optional
         Keep the most frequent distinct vectors, most frequent first. Without counts, the order of a file is
-        taken as that of frequency, and reading stops early.
+        taken as that of frequency, and reading stops early; ten rows or more in alphabetical order are refused.
     counts : mapping, array or path, optional
         Real frequencies, by word or by row. Rows are then sorted by them.
     metric : {"auto", "angular", "euclidean", "precomputed"}, default="auto"
@@ -93,24 +97,38 @@ def load_embedding(
         columns=None if columns is None else _checked_columns(columns),
     )
     with open_source(source, reading) as content:
-        table = (
-            content if isinstance(content, Table) else _drained(content, wanted, by_row is not None, reading)
-        )
+        if isinstance(content, Table):
+            table, opening = content, content.words
+        else:
+            table, opening = _drained(content, wanted, limit, by_row is not None, reading)
         if wanted is not None and table.words is None:
-            table, wanted = _named(table, words, wanted, encoding), None
+            table, wanted = _named(table, wanted), None
+            opening = table.words
+        table = _measured(table, reading)
         if by_row is not None:
             table = _counted(table, by_row)
         chosen = table if wanted is None else selection.pick(table, wanted, ranked=limit is not None)
         if by_word is not None:
             chosen = _counted(chosen, _counts_of(chosen.words, by_word))
+        offered = len(chosen) if wanted is not None else max(len(table), len(opening or ()))
         ranked = chosen.counts is not None and (wanted is None or limit is not None)
-        # A plain stream has been through this already, and a second pass would hold it twice.
-        if chosen is content or ranked or words is not None or reading.limit != limit:
+        # A plain stream has been through this already.
+        if isinstance(content, Table) or ranked or reading.limit is None or table.metric == "precomputed":
             order = np.argsort(-np.asarray(chosen.counts, float), kind="stable") if ranked else None
-            chosen = selection.collect(chosen.pieces(order), limit, reading)
+            chosen = selection.usable(chosen, order, limit, reading)
+        if limit is not None and not ranked and len(chosen) == limit < offered:
+            selection.check_order(opening, limit)
         if wanted is not None:
             selection.report_twins(chosen)
-        return selection.finish(chosen, table if wanted is None else None)
+        # The caller may change an object later, or overwrite a file that is mapped into memory.
+        borrowed = chosen is table and (not word_lists.is_path(source) or _is_mapped(chosen.vectors))
+        return selection.finish(chosen, table if wanted is None else None, copy=borrowed)
+
+
+def _is_mapped(array: object) -> bool:
+    while isinstance(array, np.ndarray):
+        array = array.base
+    return isinstance(array, mmap.mmap)
 
 
 def _checked_columns(columns: Sequence[str | int]) -> list[str | int]:
@@ -135,32 +153,52 @@ def _given_counts(counts: Counts | None, encoding: str) -> tuple[CountsByWord | 
 
 
 def _drained(
-    stream: Iterator[Table], wanted: list[str] | None, counted_by_row: bool, reading: Reading
-) -> Table:
-    """As much of a stream as is needed. A column of counts can put any row first, so then all of it."""
+    stream: Iterator[Table],
+    wanted: WordList | None,
+    limit: int | None,
+    counted_by_row: bool,
+    reading: Reading,
+) -> tuple[Table, list[str] | None]:
+    """As much of a stream as is needed, and its first words. Counts can put any row first, so then all of it."""
     first = next(stream, None)
     if first is None:
-        return Table([], np.empty((0, 0)))
+        return Table([], np.empty((0, 0))), None
     pieces = itertools.chain([first], stream)
-    if (first.words is None and wanted is not None) or counted_by_row:
-        # Names or counts are given row for row, so no row may go yet.
-        parts = list(pieces)
-        names = first.words and [word for part in parts for word in part.words or []]
-        return Table(names, np.concatenate([part.vectors for part in parts]))
-    only = (
-        None if wanted is None else {form.casefold() for word in wanted for form in selection.spellings(word)}
-    )
-    return selection.collect(pieces, reading.limit if first.counts is None else None, reading, only)
+    is_square = selection.metric_of(first, reading) == "precomputed"
+    if (first.words is None and wanted is not None) or counted_by_row or is_square:
+        # Names, counts or columns go with the rows one for one, so no row may go yet.
+        table = selection.joined(list(pieces))
+        return table, table.words
+    only = None
+    if wanted is not None:
+        only = {form.casefold() for word in wanted.candidates() for form in selection.spellings(word)}
+    opening = selection.Opening(pieces, limit)
+    table = selection.collect(opening, reading.limit if first.counts is None else None, reading, only)
+    return table, opening.read_on()
 
 
-def _named(table: Table, words: Words | None, names: list[str], encoding: str) -> Table:
-    if word_lists.is_path(words) and len(lines := word_lists.read_lines(words, encoding)) == len(table):
-        names = lines if len(names) != len(table) else names
-    if len(names) != len(table):
-        raise ValueError(
-            f"the source has no words, so words must name each of its {len(table):,} rows, not {len(names):,}"
-        )
-    return replace(table, words=names)
+def _named(table: Table, listing: WordList) -> Table:
+    names, columns = listing.row_names(len(table))
+    if table.metadata is not None:
+        own = table.metadata.reset_index(drop=True)
+        columns = own if columns is None else own.join(columns, rsuffix="_words")
+    # Named rows of many coordinates are an embedding. Shapes and distances keep their metric.
+    is_embedding = table.metric == "euclidean" and table.vectors.shape[1] >= 20
+    metric = None if is_embedding else table.metric
+    return replace(table, words=names, metric=metric, metadata=columns, is_vocabulary=False)
+
+
+def _measured(table: Table, reading: Reading) -> Table:
+    metric = selection.metric_of(table, reading)
+    if metric == "precomputed":
+        if table.compose is not None or np.shape(table.vectors)[1:] != (len(table),):
+            raise ValueError(
+                f"metric='precomputed' needs a square matrix, with a column for each of the {len(table):,} rows"
+            )
+        # Rows and columns are chosen by the same numbers.
+        if table.order is not None:
+            table = replace(table, vectors=table.rows(np.arange(len(table))), order=None)
+    return replace(table, metric=metric)
 
 
 def _counted(table: Table, counts: ArrayLike) -> Table:

@@ -148,6 +148,11 @@ class Mapper(Result, BaseEstimator):
         count = nerve.block_count(len(words)) if auto else checks.integer("n_blocks", self.n_blocks, 1)
         if isinstance(self.lens, str):
             checks.choice("lens, unless it is an array or a function,", self.lens, ("frequency",))
+            if not words.is_ranked:
+                raise ValueError(
+                    "the words are in alphabetical order, so there is no frequency lens: "
+                    "give counts= to load_embedding, or another lens"
+                )
             lens = words.ranks
         else:
             values = self.lens(words) if callable(self.lens) else self.lens

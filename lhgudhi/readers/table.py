@@ -53,12 +53,20 @@ class Table:
             return self.compose([self.words[row] for row in rows])
         return np.asarray(self.vectors[rows if self.order is None else self.order[rows]])
 
+    def take(self, rows: Array) -> "Table":
+        """A copy of some rows, without aliases. Of distances, those rows and columns."""
+        return Table(
+            None if self.words is None else [self.words[row] for row in rows],
+            np.asarray(self.vectors[np.ix_(rows, rows)]) if self.metric == "precomputed" else self.rows(rows),
+            None if self.counts is None else self.counts[rows],
+            metric=self.metric,
+            metadata=None if self.metadata is None else self.metadata.iloc[rows],
+            is_vocabulary=self.is_vocabulary,
+        )
+
     def pieces(self, order: Array | None = None) -> Iterator["Table"]:
         order = np.arange(len(self)) if order is None else order
-        for part in slices(len(order), 4096):
-            rows = order[part]
-            words = None if self.words is None else [self.words[row] for row in rows]
-            yield Table(words, self.rows(rows), None if self.counts is None else self.counts[rows])
+        return (self.take(order[part]) for part in slices(len(order), 4096))
 
 
 # A whole table or, where the format lets reading stop early, a stream of them.

@@ -44,7 +44,6 @@ def typed(tmp_path):
         "['river', 'bank',\n 'café']",
         "- river\n- bank\n- café\n",
         "1. river\n2. bank\n3.\tcafé\n",
-        "river 12\nbank 7\ncafé 1\n",
         "river\t12\nbank\t7\ncafé\t1\n",
         "RIVER\nbank\nCAFÉ\nriver\n",
         unicodedata.normalize("NFD", "river\nbank\ncafé\n"),
@@ -69,6 +68,73 @@ def test_only_the_column_under_a_heading_is_read(source, typed, text):
         assert lh.load_embedding(source, typed(text)).words == CHOSEN
 
 
+def test_a_list_from_excel_may_be_utf_16(source, typed):
+    assert lh.load_embedding(source, typed("river\r\nbank\r\ncafé\r\n", "utf-16")).words == CHOSEN
+
+
+def test_numbers_after_a_space_are_counts_only_if_no_line_is_a_phrase(source, typed):
+    with pytest.warns(UserWarning, match="read as counts"):
+        assert lh.load_embedding(source, typed("river 12\nbank 7\ncafé 1\n")).words == CHOSEN
+    with pytest.warns(UserWarning, match="not in the vocabulary.*'river 12'"):
+        assert lh.load_embedding(source, typed("river 12\nbank\n")).words == ["bank"]
+
+
+@pytest.mark.parametrize("streamed", [True, False])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("route 66\narea 51\n", ["route 66", "area 51"]),
+        ("route 66\n", ["route 66"]),
+        ("term\nroute\n", ["term", "route"]),
+        ("word\nroute\n", ["word", "route"]),
+        ("route,term\narea,word\n", ["route", "term", "area", "word"]),
+        ("1,000\n1. e4\n", ["1,000", "1. e4"]),
+        ("route\t66\narea\t51\n", ["route", "area"]),
+    ],
+)
+def test_an_entry_of_the_vocabulary_is_that_entry(tmp_path, typed, streamed, text, expected):
+    known = ["route", "66", "route 66", "area", "area 51", "term", "word", "1", "1,000", "e4", "1. e4"]
+    vectors = {word: [row + 1, 0.5] for row, word in enumerate(known)}
+    (tmp_path / "v.tsv").write_text("".join(f"{w}\t{x}\t{y}\n" for w, (x, y) in vectors.items()))
+    embedding = lh.load_embedding(tmp_path / "v.tsv" if streamed else vectors, typed(text))
+    assert (embedding.words, embedding.vectors.tolist()) == (expected, [vectors[word] for word in expected])
+
+
+def test_a_heading_that_is_also_a_word_needs_evidence(typed):
+    vectors = {word: [row + 1, 0.5] for row, word in enumerate(["word", "topic", "bank", "money", "count"])}
+    with pytest.raises(ValueError, match="may be a word or the heading"):
+        lh.load_embedding(vectors, typed("word,topic\nbank,money\n"))
+    for text in "Word:,topic\nbank,money\n", "word,count\nbank,3\n":
+        with pytest.warns(UserWarning, match="read as a heading"):
+            assert lh.load_embedding(vectors, typed(text)).words == ["bank"]
+
+
+def test_one_column_of_projector_metadata_is_read_as_written(typed):
+    names = ["word", '"', "route 66", "- a, b", "word"]
+    embedding = lh.load_embedding(np.tri(5), typed("\n".join(names) + "\n\n"))
+    assert (embedding.words, embedding.metric, embedding.metadata) == (names, "angular", None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Thing\tcode\tyear\n"\t007\t1990\nnull\t08\t2001\n"\t1\t7\n',
+        'code\ttoken\tyear\r\n007\t"\t1990\r\n08\tnull\t2001\r\n1\t"\t7\r\n\r\n',
+        ',word,code,year\n0,"""",007,1990\n1,null,08,2001\n2,"""",1,7\n',
+    ],
+)
+def test_further_columns_of_projector_metadata_are_kept(typed, text):
+    embedding = lh.load_embedding(np.tri(3), typed(text))
+    assert embedding.words == ['"', "null", '"']
+    assert embedding.metadata.to_dict("list") == {"code": ["007", "08", "1"], "year": [1990, 2001, 7]}
+
+
+@pytest.mark.parametrize("text", ["Thing\tkind\na\tx\nb\ty\n", "word\tkind\na\tx\nb\nc\tz\n"])
+def test_projector_metadata_must_fit_the_rows(typed, text):
+    with pytest.raises(ValueError, match="each of its 3 rows|line 3 of the names has 1 cells"):
+        lh.load_embedding(np.tri(3), typed(text))
+
+
 def test_exact_spelling_comes_before_any_other(source, typed):
     found = lh.load_embedding(source, typed("Bank\nbank\nnew york\n'=1+1\n,\n")).words
     assert found == ["Bank", "bank", "New_York", "=1+1", ","]
@@ -87,7 +153,7 @@ def test_unreadable_lists_name_the_cause(source, typed):
         lh.load_embedding(source, typed("\n"))
     with pytest.raises(FileNotFoundError, match="give a file, a Python list"):
         lh.load_embedding(source, "bank")
-    for encoding in "cp1252", "utf-16":
+    for encoding in "cp1252", "utf-16-le":
         with pytest.raises(ValueError, match="give its encoding"):
             lh.load_embedding(source, typed("café\n", encoding))
 
@@ -132,7 +198,7 @@ def test_counts_by_row_and_by_word_agree(source):
         ("river 2.500\nbank 5\n", "line 1: '2.500' may have a decimal mark or a thousands separator"),
         ("river;2,500\nbank;5\n", "line 1: '2,500' may have"),
         ("word;count\nriver;2 500\nbank;5\n", "line 2: '2 500' is not a number"),
-        ("word,count\nriver,\nbank,5\n", "line 2: too few numbers"),
+        ("word,count\nriver,\nbank,5\n", "line 2: each line must hold a word and one number"),
         ("river n/a\nbank 5\n", "line 1: 'n/a' is not a number"),
         ("river -1\nbank 5\n", "'river' has the count -1"),
         ("bank 4\nbank 5\n", "'bank' has two counts"),

@@ -21,9 +21,9 @@ def unit_rows(vectors: Array) -> Array:
 def word_weights(words: Embedding) -> Array:
     """Less for common words, and 0 for stop words and for what has no letter.
 
-    Without counts, Zipf's law stands in for the probabilities.
+    Without counts, Zipf's law stands in for the probabilities; without ranks, all words are equally likely.
     """
-    shares = 1 / (words.ranks + 2.7)
+    shares = 1 / (words.ranks + 2.7) if words.is_ranked else np.ones(len(words))
     if words.counts is not None and words.counts.any():
         shares = words.counts.astype(float)
     telling = [word.lower() not in ENGLISH_STOP_WORDS and any(map(str.isalpha, word)) for word in words.words]
@@ -43,8 +43,9 @@ def sentence_vectors(
     tokens = [token for sentence in sentences for token in sentence]
     known = {}
     for token in set(tokens):
-        row = _OWN if token.lower() in own else words.vocabulary.get(token)
-        known[token] = -1 if row is None else row
+        found = [_OWN] if token.lower() in own else words.vocabulary.all_rows(token)
+        # A name of several rows has no one vector to add.
+        known[token] = found[0] if len(found) == 1 else -1
     rows = np.array([known[token] for token in tokens], int)
     starts = starts_of(np.array(list(map(len, sentences)), int))
     used, columns = np.unique(np.maximum(rows, 0), return_inverse=True)

@@ -138,6 +138,11 @@ class WordSenses(Result, BaseEstimator):
         words = as_embedding(X)
         if words.words is None:
             raise TypeError("senses need words: give an Embedding, gensim vectors, a mapping or a DataFrame")
+        if len(words) > most and not words.is_ranked:
+            raise ValueError(
+                f"the {len(words):,} words are in alphabetical order, so n_words={most} cannot tell the most "
+                "frequent ones: give counts= or words= to load_embedding, or raise n_words"
+            )
         words = words.take(np.sort(np.argsort(words.ranks)[:most])) if len(words) > most else words
         preprocess = checks.choice("preprocess", self.preprocess, ("auto", True, False))
         preprocess = len(words) >= _SMALL if preprocess == "auto" else preprocess
@@ -169,7 +174,7 @@ class WordSenses(Result, BaseEstimator):
     def __contains__(self, word: object) -> bool:
         self._check_ready()
         vocabulary = self.embedding_.vocabulary
-        return isinstance(word, str) and vocabulary is not None and vocabulary.get(word) is not None
+        return isinstance(word, str) and vocabulary is not None and bool(vocabulary.all_rows(word))
 
     def _row(self, word: str | int) -> int:
         self._check_ready()
