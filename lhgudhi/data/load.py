@@ -182,9 +182,9 @@ def _named(table: Table, listing: WordList) -> Table:
     if table.metadata is not None:
         own = table.metadata.reset_index(drop=True)
         columns = own if columns is None else own.join(columns, rsuffix="_words")
-    # Named rows of many coordinates are an embedding. Shapes and distances keep their metric.
-    is_embedding = table.metric == "euclidean" and table.vectors.shape[1] >= 20
-    metric = None if is_embedding else table.metric
+    # Rows that words name are word vectors, except for distances and for points in the plane or in space.
+    keeps_metric = table.metric == "precomputed" or table.vectors.shape[1] <= 3
+    metric = (table.metric or "euclidean") if keeps_metric else "angular"
     return replace(table, words=names, metric=metric, metadata=columns, is_vocabulary=False)
 
 

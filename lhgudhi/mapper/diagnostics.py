@@ -25,13 +25,17 @@ class FrequencyLaw(NamedTuple):
 
 
 class Pairs(NamedTuple):
-    """Pairs of words: their angles, and their differences in rank of frequency."""
+    """Pairs of words: their angles, and their differences in rank of frequency (NaN where that is unknown)."""
 
     angles: Array
     gaps: Array
 
     def closest(self) -> "Pairs":
         """The closest 1%, but at least 200, nearest first."""
+        if np.isnan(self.gaps).any():
+            raise ValueError(
+                "the words are in alphabetical order, without ranks; give counts= to load_embedding"
+            )
         close = np.argsort(self.angles)[: max(len(self.angles) // 100, 200)]
         return Pairs(self.angles[close], self.gaps[close])
 
@@ -64,6 +68,7 @@ def sampled_pairs(source: Vectors | Mapper) -> Pairs:
     if len(words) < 2:
         raise ValueError("one word has no distances to show")
     rows = np.random.default_rng(0).permutation(len(words))[:_SAMPLE]
-    space, ranks = VectorSpace(words.vectors[rows], "angular"), words.ranks[rows]
+    space = VectorSpace(words.vectors[rows], "angular")
+    ranks = words.ranks[rows] if words.is_ranked else np.full(len(rows), np.nan)
     i, j = np.triu_indices(len(rows), 1)
     return Pairs(space.between(i, space, j), np.abs(ranks[i] - ranks[j]))

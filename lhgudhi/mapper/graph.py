@@ -218,7 +218,9 @@ class Mapper(Result, BaseEstimator):
         if checks.choice("color_by", color_by, ("frequency", "component", "homology")) == "component":
             return self.components_
         if color_by == "frequency":
-            values = self._embedding.ranks + 1
+            words = self._embedding
+            # Words of unknown frequency all tie.
+            values = words.ranks + 1 if words.is_ranked else np.full(len(words), (len(words) + 1) / 2)
         else:
             frame = self.local_homology().to_frame()
             values = frame["length_1"].to_numpy() + frame["length_2"].to_numpy()

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 
 import lhgudhi as lh
 from lhgudhi.readers import registry
@@ -10,7 +11,7 @@ from lhgudhi.readers.table import Table
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
-SORTED = "ant bee cat dog eel fox gnu hen ibis jay kite lark".split()
+SORTED = ["ant", "bee", "cat", "dog", "eel", "fox", "gnu", "hen", "ibis", "jay", "kite", "lark"]
 LINE = np.array([0.0, 1, 3, 7, 15])
 DISTANCES = np.abs(LINE[:, None] - LINE)
 
@@ -89,14 +90,14 @@ def test_distances_may_be_infinite_but_must_be_square(load):
 @pytest.mark.parametrize(
     ("metric", "width", "expected"),
     [
-        (None, 5, "angular"),
-        ("euclidean", 5, "euclidean"),
-        ("euclidean", 20, "angular"),
+        (None, 4, "angular"),
+        ("euclidean", 4, "angular"),
+        ("euclidean", 3, "euclidean"),
         ("precomputed", 5, "precomputed"),
     ],
 )
 def test_naming_rows_keeps_the_metric_of_shapes_and_distances(load, metric, width, expected):
-    found = load(Table(None, np.tile(DISTANCES, width // 5), metric=metric), words=list("abaca"))
+    found = load(Table(None, DISTANCES[:, :width], metric=metric), words=list("abaca"))
     assert (found.metric, found.words) == (expected, list("abaca"))
 
 
@@ -151,3 +152,12 @@ def test_nothing_takes_the_alphabet_for_frequency():
     weights = lh.WordSenses().fit(words)._weights
     assert weights.min() == weights.max() > 0
     assert lh.Embedding(SORTED, vectors(12), range(12)).ranks.tolist() == list(range(11, -1, -1))
+
+
+def test_alphabetical_words_can_be_mapped_by_another_lens():
+    words = lh.Embedding(SORTED, vectors(12))
+    model = lh.WordMapper(lens=words.vectors[:, 0]).fit(words)
+    assert set(model.node_values("frequency")) == {6.5}
+    assert sum(bar.get_height() for bar in lh.plot_distances(model, Figure().add_subplot()).patches) == 66
+    with pytest.raises(ValueError, match="alphabetical"):
+        lh.plot_continuity(model, Figure().add_subplot())
