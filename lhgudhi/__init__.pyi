@@ -1,6 +1,7 @@
 from ._runtime.checks import BudgetError as BudgetError
 from .data.embedding import Embedding as Embedding
 from .data.load import load_embedding as load_embedding
+from .data.load_complex import load_complex as load_complex
 from .data.rows import Rows as Rows
 from .datasets.shapes import make_crossing_planes as make_crossing_planes
 from .datasets.shapes import make_figure_eight as make_figure_eight

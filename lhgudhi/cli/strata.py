@@ -18,10 +18,11 @@ if TYPE_CHECKING:
 
 def strata(
     source: Annotated[
-        str, Argument(help="Points, or a list of simplices; or a shape such as sample:pinched-torus.")
+        str, Argument(help="Points, a mesh or a list of simplices; or a shape such as sample:pinched-torus.")
     ],
     method: Annotated[
-        str, Option(help="annulus for points; canonical or sheaf for a file with a simplex a line.")
+        str,
+        Option(help="annulus for points; canonical or sheaf for a mesh, or a file with a simplex a line."),
     ] = "annulus",
     radii: Annotated[str, Option(help="INNER:OUTER of the annulus; or auto.")] = "auto",
     dimension: Annotated[int, Option(help="The intrinsic dimension.")] = 2,
@@ -33,10 +34,8 @@ def strata(
 ) -> None:
     """Find the singular points of a cloud, or the strata of a complex."""
     if checks.choice("--method", method, ("annulus", "canonical", "sheaf")) != "annulus":
-        from lhgudhi.readers.simplex_lists import read_complex
-
         outputs = Outputs(out, TABLES, source, given)
-        tree = read_complex(source, given.encoding, engine.max_simplices)
+        tree = lh.load_complex(source, encoding=given.encoding, max_simplices=engine.max_simplices)
         found = lh.stratify(
             tree, method, homology_coeff_field=engine.homology_coeff_field, n_jobs=engine.n_jobs
         )

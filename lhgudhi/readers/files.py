@@ -7,42 +7,46 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Iterator
-from io import BufferedReader
 from pathlib import Path
 from typing import Any
 
+from lhgudhi._runtime.types import FilePath
 from lhgudhi.readers import registry
 from lhgudhi.readers.objects import table_of
+from lhgudhi.readers.other_formats import refuse_other_formats
 from lhgudhi.readers.table import Content, File, Reading, Table
 from lhgudhi.readers.word_lists import is_path
+from lhgudhi.readers.zip_files import only_member
 
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_OTHER_FORMATS: dict[bytes | tuple[bytes, ...], str] = {
-    b"\x1f\x8b": "compressed by gzip, so its name must end in .gz",
-    b"\xd0\xcf\x11\xe0": "a spreadsheet; save it as CSV",
-    (b"OFF\n", b"OFF\r", b"nOFF"): "in OFF format; read it with gudhi.read_points_from_off_file",
-    b"version https://git-lfs": "a Git LFS pointer, not the vectors; run git lfs pull",
-}
+_DAMAGE = EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError
 
 
 @contextlib.contextmanager
 def open_source(source: object, reading: Reading) -> Iterator[Content]:
     found = _located(source, reading)
     if isinstance(found, Table):
+        if found.compose and not found.words and (reading.keeps_all or reading.limit):
+            raise ValueError(
+                "this model builds a vector for any word, and no list of its language's words is known: "
+                "name the ones that you want with words"
+            )
         yield found
         return
-    try:
-        with _open_file(found, reading) as content:
+    with _open_file(found, source) as file:
+        content = registry.read_file(file, reading)
+        with contextlib.nullcontext() if isinstance(content, Table) else contextlib.closing(content):  # type: ignore[type-var]
             yield content
-    except ValueError as fault:
-        if not isinstance(fault, UnicodeError):
-            fault.args = (f"{source}: {fault}",)
-        raise
+
+
+def read_simplices(path: FilePath, reading: Reading) -> Iterator[list[int]]:
+    with _open_file(Path(path).expanduser(), path) as file:
+        yield from registry.read_simplices(file, reading)
 
 
 def _located(source: object, reading: Reading) -> Table | Path:
     if not is_path(source):
-        return table_of(source)
+        return table_of(source, reading)
     if isinstance(source, str):
         scheme, _, name = source.partition(":")
         # Asked for no name, the samples answer with a list of theirs.
@@ -57,28 +61,20 @@ def _located(source: object, reading: Reading) -> Table | Path:
 
 
 @contextlib.contextmanager
-def _open_file(path: Path, reading: Reading) -> Iterator[Content]:
+def _open_file(path: Path, source: object) -> Iterator[File]:
+    """The decompressed file, or the only one in an archive. Errors in reading it name the source."""
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder; for a model, write spacy:{path} or hf:{path}")
-    with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
+    with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
         try:
-            content = _read(path, file, reading)
-            with contextlib.nullcontext() if isinstance(content, Table) else contextlib.closing(content):  # type: ignore[type-var]
-                yield content
-        except (
-            EOFError,
-            OSError,
-            zlib.error,
-            lzma.LZMAError,
-            zipfile.BadZipFile,
-            NotImplementedError,
-        ) as fault:
-            raise ValueError(f"the file is damaged or cut short ({fault})") from None
-
-
-def _read(path: Path, file: BufferedReader, reading: Reading) -> Content:
-    head = file.peek(2**12)
-    for magic, what in _OTHER_FORMATS.items():
-        if head.startswith(magic):
-            raise ValueError(f"the file is {what}")
-    return registry.read_file(File(path, file, head, path.suffix.lower() in _OPENERS), reading)
+            file = File(path, stream, stream.peek(2**12), path.suffix.lower() in _OPENERS)
+            refuse_other_formats(file)
+            if member := only_member(file):
+                refuse_other_formats(member)
+            yield member or file
+        except _DAMAGE as fault:
+            raise ValueError(f"{source}: the file is damaged or cut short ({fault})") from None
+        except ValueError as fault:
+            if not isinstance(fault, UnicodeError):
+                fault.args = (f"{source}: {fault}",)
+            raise

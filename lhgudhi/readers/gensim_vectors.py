@@ -1,6 +1,7 @@
-"""What gensim reads for us: binary word2vec, fastText models, its own pickles, and its downloads."""
+"""Binary word2vec, and what gensim reads for us: fastText models, its own pickles, and its downloads."""
 
 import contextlib
+import itertools
 import re
 import struct
 import warnings
@@ -11,7 +12,9 @@ from typing import Any
 import numpy as np
 
 from lhgudhi.readers.objects import keyed_table, table_of
+from lhgudhi.readers.other_formats import refuse_columns
 from lhgudhi.readers.table import File, Reading, Table
+from lhgudhi.readers.unpacking import on_disk
 
 
 @contextlib.contextmanager
@@ -49,41 +52,57 @@ def is_pickle(head: bytes) -> bool:
 
 
 def read_word2vec(file: File, reading: Reading) -> Iterator[Table]:
-    from gensim.models import KeyedVectors
-
+    """gensim's reader needs a path, cannot resume, and ignores the rows beyond the header's count."""
+    refuse_columns(reading)
     header = word2vec_header(file.head)
     assert header is not None
     count, dimension = header
     reading.check_header(count, dimension)
-    # gensim cannot resume, so on the rare occasion that more rows are needed it starts again.
-    asked, given = reading.limit or count, 0
-    options = {"binary": True, "encoding": reading.encoding, "unicode_errors": "replace"}
-    while True:
-        reading.check_bytes(4 * min(asked, count) * dimension, "the vectors that gensim reads at once")
-        with _damaged(f"binary word2vec file, whose header promises {count} words,"):
-            table = keyed_table(
-                KeyedVectors.load_word2vec_format(file.path.absolute(), limit=asked, **options)
+    file.stream.readline()
+    rows, total = _binary_rows(file, 4 * dimension), 0
+    size = max(1, min(2**18 // dimension, reading.limit or count))
+    while batch := list(itertools.islice(rows, size)):
+        total += len(batch)
+        if total > count:
+            raise ValueError(
+                f"the header promises {count} words and the file has more; correct its first line"
             )
-        if repeats := min(asked, count) - len(table):
-            warnings.warn(
-                f"{repeats:,} repeated words were left out; the first of each is kept", stacklevel=2
-            )
-        if any("\ufffd" in word for word in table.words or []):
+        words = [word.decode(reading.encoding, "replace") for word, _ in batch]
+        if any("\ufffd" in word for word in words):
             warnings.warn(
                 f"bytes that are not {reading.encoding} were kept as \ufffd in some words", stacklevel=2
             )
-        yield from table.pieces(np.arange(given, len(table)))
-        if asked >= count:
-            return
-        asked, given = 4 * asked, len(table)
+        vectors = np.frombuffer(bytearray().join(vector for _, vector in batch), "<f4")
+        yield Table(words, vectors.reshape(len(batch), dimension))
+    if total < count:
+        raise ValueError(f"the header promises {count} words and the file has {total}: it is cut short")
+
+
+def _binary_rows(file: File, width: int) -> Iterator[tuple[bytes, bytes]]:
+    """Each word, and the `width` bytes after its space."""
+    rest = b""
+    while chunk := file.stream.read(2**20):
+        data, start = rest + chunk, 0
+        while 0 <= (space := data.find(b" ", start)) < len(data) - width:
+            yield data[start:space].lstrip(b"\n"), data[space + 1 : space + 1 + width]
+            start = space + 1 + width
+        rest = data[start:]
+        if len(rest) > width + 2**20:
+            break
+    if rest.strip():
+        raise ValueError("the binary word2vec file is damaged or cut short (it ends within a row)")
 
 
 def read_fasttext(file: File, reading: Reading) -> Table:
     from gensim.models.fasttext import load_facebook_vectors
 
-    reading.check_bytes(file.path.stat().st_size, "the fastText model, which gensim reads whole,")
-    with _damaged("fastText model, unless it is a supervised or quantized one, which gensim cannot read,"):
-        return keyed_table(load_facebook_vectors(str(file.path.absolute()), reading.encoding))
+    refuse_columns(reading)
+    # Given a compressed file, gensim takes its packed bytes for the numbers.
+    with (
+        on_disk(file, reading, "the fastText model, which gensim reads whole,") as path,
+        _damaged("fastText model, unless it is a supervised or quantized one, which gensim cannot read,"),
+    ):
+        return keyed_table(load_facebook_vectors(str(path), reading.encoding))
 
 
 def read_pickle(file: File, reading: Reading) -> Table:
@@ -91,12 +110,17 @@ def read_pickle(file: File, reading: Reading) -> Table:
         raise ValueError("the file is a pickle, which can run code: if you trust it, say allow_pickle=True")
     from gensim import utils
 
-    with _damaged("pickle"):
+    # gensim finds a model's large arrays beside it, so only a file from an archive is copied.
+    in_place = contextlib.nullcontext(file.path.absolute())
+    with (
+        in_place if file.path.exists() else on_disk(file, reading, "the pickle,") as path,
+        _damaged("pickle"),
+    ):
         try:
-            content: Any = utils.SaveLoad.load(str(file.path.absolute()))
+            content: Any = utils.SaveLoad.load(str(path))
         except AttributeError:  # not one of gensim's classes
-            content = utils.unpickle(str(file.path.absolute()))
-    return table_of(content)
+            content = utils.unpickle(str(path))
+    return table_of(content, reading)
 
 
 def download(name: str, reading: Reading) -> Path:

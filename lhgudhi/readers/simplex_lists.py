@@ -1,11 +1,11 @@
-"""A complex from a text file with the vertex ids of one simplex on each line."""
+"""The simplices of a mesh, or of a text file with the vertex ids of one simplex on each line."""
 
+import itertools
 import re
 import warnings
-from typing import Any
+from collections.abc import Iterator
 
-from lhgudhi._runtime.checks import BudgetError
-from lhgudhi.readers.word_lists import read_lines
+from lhgudhi.readers.meshes import Mesh
 
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*|^```.*")  # a spreadsheet's #N/A or #REF! is no comment
 _CELL = re.compile(r"[^\s,;|()\[\]{}\"]+")
@@ -22,35 +22,53 @@ def _is_title(cells: list[str]) -> bool:
     return not re.match(r"[-+.\d]", cells[0]) and not (cells[1:] and all(map(_is_vertex, cells[1:])))
 
 
-def read_complex(path: Any, encoding: str, max_simplices: int) -> Any:
-    """A `gudhi.SimplexTree` of the listed simplices and their faces."""
-    import gudhi
-
-    tree, bound = gudhi.SimplexTree(), 0
-    too_large = f"the complex has more than max_simplices={max_simplices:,}"
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        cells, where = _CELL.findall(_COMMENT.sub("", line)), f"{path}, line {number}"
+def listed_simplices(lines: list[str]) -> Iterator[list[int]]:
+    begun = False
+    for number, line in enumerate(lines, 1):
+        cells = _CELL.findall(_COMMENT.sub("", line))
         if not cells:
             continue
-        if cells[0] == "OFF":
-            raise ValueError(f"{path} is an OFF mesh, not a list of simplices")
-        if tree.is_empty() and _is_title(cells):
-            warnings.warn(f"line {number} of {path} was skipped as a title", stacklevel=2)
+        if cells[0].endswith("OFF"):
+            raise ValueError(f"line {number}: to be read as an OFF mesh, the file's name must end in .off")
+        if not begun and _is_title(cells):
+            warnings.warn(f"line {number} was skipped as a title: {line[:40]!r}", stacklevel=2)
             continue
         if not all(map(_is_vertex, cells)):
-            raise ValueError(f"{where}: a simplex is a list of whole numbers from 0, not {line[:40]!r}")
+            raise ValueError(f"line {number}: a simplex is a list of whole numbers from 0, not {line[:40]!r}")
         if len(vertices := {int(float(cell)) for cell in cells}) < len(cells):
-            raise ValueError(f"{where}: the simplex {line[:40]!r} repeats a vertex")
-        faces = 2 ** len(vertices) - 1
-        # Counting is slow and the bound counts shared faces again and again, so it is corrected rarely.
-        if bound + faces > 2 * max_simplices:
-            bound = tree.num_simplices()
-            if max(bound, faces) > max_simplices:
-                raise BudgetError(f"{where}: {too_large}")
-        bound += faces
-        tree.insert(list(vertices))
-    if tree.is_empty():
-        raise ValueError(f"{path} lists no simplices")
-    if tree.num_simplices() > max_simplices:
-        raise BudgetError(f"{path}: {too_large}")
-    return tree
+            raise ValueError(f"line {number}: the simplex {line[:40]!r} repeats a vertex")
+        begun = True
+        yield list(vertices)
+    if not begun:
+        raise ValueError("the file lists no simplices")
+
+
+def mesh_simplices(mesh: Mesh) -> Iterator[list[int]]:
+    """Every vertex, and the faces with each polygon cut into a fan of triangles."""
+    if not mesh.faces:
+        raise ValueError("the file has points but no faces, so it is no complex; analyse it as a point cloud")
+    yield from ([vertex] for vertex in range(len(mesh.vertices)))
+    # Exporters write a triangle as a quad with one corner twice.
+    faces = [[a for a, b in _sides(list(face)) if a != b] for face in mesh.faces]
+    yield from (face for face in faces if 0 < len(face) <= 3)
+    polygons = {frozenset(map(frozenset, _sides(face))): face for face in faces if len(face) > 3}
+    edges = {frozenset(side) for face in faces for side in _sides(face)} if polygons else set()
+    for polygon in polygons.values():
+        apex, *rim = _from_free_corner(polygon, edges)
+        edges.update(frozenset((apex, corner)) for corner in rim)
+        yield from ([apex, *side] for side in itertools.pairwise(rim))
+
+
+def _sides(face: list[int]) -> Iterator[tuple[int, int]]:
+    return itertools.pairwise(face + face[:1])
+
+
+def _from_free_corner(polygon: list[int], edges: set[frozenset[int]]) -> list[int]:
+    """A diagonal that is already an edge would glue faces together, and make a singularity."""
+    for start in range(len(polygon)) if len(set(polygon)) == len(polygon) else ():
+        turned = polygon[start:] + polygon[:start]
+        if not any(frozenset((turned[0], corner)) in edges for corner in turned[2:-1]):
+            return turned
+    raise ValueError(
+        f"the polygon {polygon[:12]} cannot be cut into triangles without changing the shape; subdivide the mesh"
+    )

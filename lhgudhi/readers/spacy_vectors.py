@@ -11,13 +11,17 @@ import numpy as np
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.extras import require
+from lhgudhi.readers.other_formats import refuse_columns
 from lhgudhi.readers.table import Reading, Table
 
 # wordfreq pools all numbers of equal length under one entry, such as 00.
 _POOLED = re.compile(r"\d[\d.,]+")
+# The languages that wordfreq lists under another code.
+_LISTED_AS = {"bs": "sh", "hr": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
 
 
 def read_spacy_model(name: str, reading: Reading) -> Table:
+    refuse_columns(reading)
     spacy = require("spacy", "spacy")
     folder = Path(name).expanduser()
     if not folder.is_dir():
@@ -67,6 +71,11 @@ def _ranked(rows: dict[int, int], strings: Any, vectors: Array, language: str) -
     # wordfreq folds case; its figure goes to the lower-case key, or failing that to the first other spelling.
     spellings = {word.lower(): word for word in reversed(keys) if word.lower() not in keys}
     ranked = [spellings.get(word, word) for word in _frequencies(language)]
+    if not ranked:
+        warnings.warn(
+            f"no word frequencies are known for the language {language!r}: rows keep their order",
+            stacklevel=2,
+        )
     names: dict[int, str] = {}
     for word in [*(word for word in ranked if word in keys), *sorted(keys, key=keys.__getitem__)]:
         names.setdefault(keys[word], word)
@@ -78,11 +87,9 @@ def _ranked(rows: dict[int, int], strings: Any, vectors: Array, language: str) -
 def _frequencies(language: str) -> list[str]:
     """The words of a language, commonest first."""
     wordfreq = require("wordfreq", "spacy")
-    try:
-        return list(itertools.filterfalse(_POOLED.search, wordfreq.iter_wordlist(language or "und")))
-    except (LookupError, ValueError):
-        warnings.warn(
-            f"no word frequencies are known for the language {language!r}: rows keep their order",
-            stacklevel=2,
-        )
+    code = re.split("[-_]", language or "")[0].lower()
+    code = _LISTED_AS.get(code, code)
+    # Asked for a language that it lacks, wordfreq answers with a neighbour's words.
+    if code not in wordfreq.available_languages():
         return []
+    return list(itertools.filterfalse(_POOLED.search, wordfreq.iter_wordlist(code)))

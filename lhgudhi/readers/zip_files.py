@@ -1,41 +1,74 @@
-"""Zip files: .npz arrays, a saved Embedding, or one text table."""
+"""Zip files: .npz arrays, a saved Embedding, or one file of any format."""
 
+import io
 import zipfile
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import cast
 
 from lhgudhi._runtime.container import MANIFEST, Record, TooNew, read, saved_kind
 from lhgudhi.readers.numpy_files import load_array, read_arrays
-from lhgudhi.readers.table import Content, File, Reading, Table
-from lhgudhi.readers.text import read_text
+from lhgudhi.readers.other_formats import SPREADSHEET, TORCH, refusal, refuse_columns
+from lhgudhi.readers.table import File, Reading, Table
+from lhgudhi.readers.unpacking import on_disk
+
+MAGIC = b"PK\x03\x04"
 
 
-def read_zip(file: File, reading: Reading) -> Content:
-    archive = zipfile.ZipFile(file.stream)
+def _names(archive: zipfile.ZipFile) -> list[str]:
     members = [m for m in archive.infolist() if not m.is_dir() and not m.filename.startswith("__MACOSX")]
     names = [member.filename for member in members]
     if any(member.flag_bits & 1 for member in members):
         raise ValueError("the archive is encrypted; unpack it first")
     if "[Content_Types].xml" in names or "mimetype" in names:
-        raise ValueError("the file is a spreadsheet or a document; save the table as CSV")
+        raise refusal(SPREADSHEET)
+    if any(name.endswith("/data.pkl") for name in names) and len(names) > 1:
+        raise refusal(TORCH)
+    return names
+
+
+def only_member(file: File) -> File | None:
+    """The file in an archive that holds just one, unless that makes it an .npz or a saved result."""
+    if not file.head.startswith(MAGIC):
+        return None
+    archive = zipfile.ZipFile(file.stream)
+    names = _names(archive)
+    if len(names) != 1 or names[0] == MANIFEST or names[0].endswith(".npy"):
+        return None
+    stream = cast(io.BufferedReader, io.BufferedReader(cast(io.RawIOBase, archive.open(names[0]))))
+    # Named like any compressed file, so that its own ending shows.
+    return File(file.path / f"{PurePosixPath(names[0]).name}.zip", stream, stream.peek(2**12), True)
+
+
+def read_zip(file: File, reading: Reading) -> Table:
+    archive = zipfile.ZipFile(file.stream)
+    names, size = _names(archive), sum(member.file_size for member in archive.infolist())
     if MANIFEST in names:
-        reading.check_bytes(sum(member.file_size for member in members), "the saved file")
-        return _read_saved(file.path, reading)
-    if all(name.endswith(".npy") for name in names):
-        reading.check_bytes(sum(member.file_size for member in members), "the arrays")
-        return read_arrays({name[:-4].lower(): load_array(archive.open(name), reading) for name in names})
-    if len(names) > 1:
+        reading.check_bytes(size, "the saved file")
+        with on_disk(file, reading, "the saved file,") as path:
+            return _read_saved(path, reading)
+    if not all(name.endswith(".npy") for name in names):
         raise ValueError(f"the archive holds several files ({', '.join(names[:5])}); unpack the one you want")
-    return read_text(archive.open(names[0]), reading)
+    reading.check_bytes(size, "the arrays")
+    return read_arrays({name[:-4]: load_array(archive.open(name), reading) for name in names}, reading)
 
 
 def _read_saved(path: Path, reading: Reading) -> Table:
+    refuse_columns(reading)
     if (kind := saved_kind(path)) != "Embedding":
         raise ValueError(f"the file is a saved {kind}, not vectors; read it with lhgudhi.load")
     return read(path, _saved_table, reading.max_bytes)
 
 
 def _saved_table(embedding: Record) -> Table:
-    if embedding.version > 1:
+    if embedding.version > 2:
         raise TooNew(f"version {embedding.version} of Embedding")
     fields = embedding.fields
-    return Table(fields["words"], fields["vectors"], fields["counts"], aliases=fields["aliases"])
+    table = Table(fields["words"], fields["vectors"], fields["counts"], aliases=fields["aliases"])
+    if embedding.version == 2:
+        # Its rows were chosen when it was made, so any that share a name are meant to.
+        table.metric, table.is_vocabulary = fields["metric"], False
+        if fields["metadata"] is not None:
+            import pandas as pd
+
+            table.metadata = pd.DataFrame(fields["metadata"])
+    return table

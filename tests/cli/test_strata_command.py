@@ -49,3 +49,13 @@ def test_command_refuses_bad_lists(command, tmp_path, text, message):
         "strata", tmp_path / "in.txt", "--method", "canonical", "--max-simplices", 100
     )
     assert status == 1 and message in errors
+
+
+@pytest.mark.parametrize("method", ["canonical", "sheaf"])
+def test_command_reads_meshes(command, tmp_path, method):
+    (tmp_path / "in.obj").write_text(
+        "v 0 0 0\nv 0 0 1\nv 1 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 3\nf 1 2 4\nf 1 2 5\n"
+    )
+    assert command("strata", tmp_path / "in.obj", "--method", method, "--out", tmp_path / "s.lhg")[0] == 0
+    pages = tree_of(closure([(0, 1, 2), (0, 1, 3), (0, 1, 4)]))
+    assert lh.load(tmp_path / "s.lhg") == lh.stratify(pages, method)

@@ -1,9 +1,13 @@
 """Binary files, live objects and models by name."""
 
+import bz2
 import gzip
 import json
+import lzma
 import pickle
 import sys
+import zipfile
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -54,7 +58,7 @@ def test_numpy_files(tmp_path):
         ({"a": VECTORS, "b": VECTORS}, "name one of them 'vectors'"),
         ({"vectors": VECTORS, "words": WORDS[:2]}, "3 vectors but 2 words"),
         ({"vectors": VECTORS[0]}, "not a table of vectors"),
-        ({"vectors": VECTORS[:0]}, "no usable vectors"),
+        ({"vectors": VECTORS[:0]}, "is empty"),
         ({"vectors": VECTORS + 1j}, "real numbers"),
         ({"vectors": VECTORS.astype(str)}, "real numbers"),
         ({"vectors": VECTORS, "words": np.array(WORDS, object)}, "allow_pickle=True"),
@@ -235,3 +239,119 @@ def test_what_is_not_installed_gives_the_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "safetensors", None)
     with pytest.raises(ModuleNotFoundError, match=r"pip install .*\[hf]"):
         lh.load_embedding("hf:any")
+
+
+def packed(path, content):
+    if path.suffix == ".zip":
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(path.stem, content)
+    else:
+        path.write_bytes({".gz": gzip, ".bz2": bz2, ".xz": lzma}[path.suffix].compress(content))
+    return path
+
+
+@pytest.mark.parametrize("ending", ["gz", "bz2", "xz", "zip"])
+def test_compressed_fasttext(tmp_path, ending):
+    plain = Path(datapath("crime-and-punishment.bin"))
+    path, keyed = packed(tmp_path / f"m.bin.{ending}", plain.read_bytes()), load_facebook_vectors(str(plain))
+    assert_holds(lh.load_embedding(path), keyed.index_to_key, keyed.vectors)
+    with pytest.raises(ValueError, match="fastText model.*max_bytes"):
+        lh.load_embedding(path, max_bytes=plain.stat().st_size - 1)
+
+
+def test_a_zip_of_one_file_is_that_file(tmp_path, keyed):
+    np.savez(tmp_path / "v.npz", words=WORDS, vectors=VECTORS)
+    keyed.save(str(tmp_path / "v.kv"))
+    (tmp_path / "v.bin").write_bytes(binary(WORDS, VECTORS))
+    lh.save(lh.Embedding(WORDS, VECTORS), tmp_path / "v.lhg")
+    for name in "v.npz", "v.kv", "v.bin", "v.lhg":
+        path = packed(tmp_path / f"{name}.zip", (tmp_path / name).read_bytes())
+        assert_holds(lh.load_embedding(path, allow_pickle=True))
+
+
+def test_binary_word2vec_across_chunks_and_with_too_low_a_header(tmp_path):
+    words, vectors = [f"w{n}" for n in range(1000)], np.random.default_rng(0).normal(size=(1000, 300))
+    (tmp_path / "v.bin").write_bytes(binary(words, vectors))
+    assert_holds(lh.load_embedding(tmp_path / "v.bin"), words, np.float32(vectors))
+    with pytest.raises(ValueError, match="holds whole vectors"):
+        lh.load_embedding(tmp_path / "v.bin", columns=[0])
+    (tmp_path / "v.bin").write_bytes(binary(words, vectors, 999))
+    with pytest.raises(ValueError, match="promises 999 words and the file has more"):
+        lh.load_embedding(tmp_path / "v.bin")
+
+
+def test_another_languages_frequencies_are_not_used(tmp_path):
+    spacy = pytest.importorskip("spacy")
+    basque, words = spacy.blank("eu"), ["eta", "la", "de"]
+    for word, vector in zip(words, VECTORS):
+        basque.vocab.set_vector(word, vector)
+    with pytest.warns(UserWarning, match="no word frequencies"):
+        assert_holds(lh.load_embedding(basque), words)
+    for nlp in spacy.blank("eu"), spacy.blank("xx"):
+        nlp.vocab.vectors = spacy.vectors.Vectors(data=VECTORS, mode="floret", minn=2, maxn=3)
+        for options in {}, {"limit": 3}:
+            with pytest.raises(ValueError, match="name the ones that you want with words"):
+                lh.load_embedding(nlp, **options)
+        assert lh.load_embedding(nlp, ["eta"]).words == ["eta"]
+
+
+def write_model(folder, tensors, tokens=WORDS, file="model.safetensors", **options):
+    folder.mkdir(parents=True, exist_ok=True)
+    pytest.importorskip("safetensors.numpy").save_file(tensors, folder / file)
+    model = {"vocab": {token: row for row, token in enumerate(tokens)}, **options}
+    tokenizer = {"model": model, "added_tokens": [], "pre_tokenizer": {"type": "ByteLevel"}}
+    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
+    return f"hf:{folder}"
+
+
+@pytest.mark.parametrize("kind", ["uint32", "int8", "float8_e4m3fn"])
+def test_quantised_models_are_refused(tmp_path, kind):
+    pytest.importorskip("ml_dtypes")
+    with pytest.raises(ValueError, match="is quantised"):
+        lh.load_embedding(write_model(tmp_path, {"model.embed_tokens.weight": abs(VECTORS).astype(kind)}))
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["embeddings", "embedding.weight", "backbone.embeddings.weight", "transformer.word_embedding.weight"],
+)
+def test_other_names_of_the_embeddings(tmp_path, name):
+    write_model(tmp_path / "0_StaticEmbedding", {name: VECTORS, "position_embedding.weight": -VECTORS})
+    assert_holds(lh.load_embedding(f"hf:{tmp_path}"))
+
+
+def test_the_output_layer_serves_only_if_tied(tmp_path):
+    model = write_model(tmp_path, {"lm_head.weight": VECTORS})
+    (tmp_path / "config.json").write_text('{"tie_word_embeddings": true}')
+    assert_holds(lh.load_embedding(model))
+    (tmp_path / "config.json").write_text('{"tie_word_embeddings": false}')
+    with pytest.raises(ValueError, match="no token embeddings"):
+        lh.load_embedding(model)
+
+
+def test_byte_tokens_come_last(tmp_path):
+    model = write_model(tmp_path, {"wte.weight": VECTORS}, ["<0x00>", "▁the", "▁bank"])
+    assert_holds(lh.load_embedding(model, limit=2), ["the", "bank"], VECTORS[1:])
+
+
+def test_clip_marks_the_ends_of_words(tmp_path):
+    tokens = ["bank", "bank</w>", "cafÃ©</w>"]
+    model = write_model(tmp_path, {"token_embedding.weight": VECTORS}, tokens, end_of_word_suffix="</w>")
+    assert_holds(lh.load_embedding(model), ["bank##", "bank", "café"])
+
+
+def test_a_cached_sharded_model_and_its_revisions_offline(tmp_path, monkeypatch):
+    constants = pytest.importorskip("huggingface_hub.constants")
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    cached = tmp_path / "models--us--tiny"
+    (cached / "refs").mkdir(parents=True)
+    for revision, commit, vectors in ("main", "a" * 40, VECTORS), ("early", "b" * 40, -VECTORS):
+        (cached / "refs" / revision).write_text(commit)
+        write_model(cached / "snapshots" / commit, {"wte.weight": vectors}, file="1.safetensors")
+        index = {"weight_map": {"wte.weight": "1.safetensors", "other": "2.safetensors"}}
+        (cached / "snapshots" / commit / "model.safetensors.index.json").write_text(json.dumps(index))
+    assert_holds(lh.load_embedding("hf:us/tiny"))
+    assert_holds(lh.load_embedding("hf:us/tiny@early"), WORDS, -VECTORS)
+    with pytest.raises(OSError, match="hf download us/tiny --revision late"):
+        lh.load_embedding("hf:us/tiny@late")
