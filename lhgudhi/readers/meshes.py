@@ -107,7 +107,9 @@ def is_off(head: bytes) -> bool:
 
 
 def _off_header(rows: Iterator[Row]) -> tuple[re.Match[str], list[int]]:
-    number, cells = next(rows, (1, [""]))
+    number, cells = next(rows, (0, []))
+    if not cells:
+        raise ValueError("the file is empty")
     kind = re.fullmatch(_OFF + r"(\d*)", cells[0])
     if kind is None:
         raise ValueError(f"line {number}: an OFF file begins with OFF, not {cells[0][:40]!r}")

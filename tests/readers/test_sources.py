@@ -355,3 +355,11 @@ def test_a_cached_sharded_model_and_its_revisions_offline(tmp_path, monkeypatch)
     assert_holds(lh.load_embedding("hf:us/tiny@early"), WORDS, -VECTORS)
     with pytest.raises(OSError, match="hf download us/tiny --revision late"):
         lh.load_embedding("hf:us/tiny@late")
+
+
+def test_a_saved_embedding_keeps_its_metric_and_metadata(tmp_path):
+    (tmp_path / "a.xyz").write_text("2\n\nH 0 0 0\nO 0 0 1\n")
+    lh.save(lh.load_embedding(tmp_path / "a.xyz", ["a", "a"]), tmp_path / "a.lhg")
+    found = lh.load_embedding(tmp_path / "a.lhg")
+    assert_holds(found, ["a", "a"], [[0, 0, 0], [0, 0, 1]])
+    assert found.metric == "euclidean" and found.metadata["element"].tolist() == ["H", "O"]
