@@ -11,6 +11,8 @@ _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*|^```.*")  # a spreadsheet's #N/A
 _CELL = re.compile(r"[^\s,;|()\[\]{}\"]+")
 # Also as pandas and numpy.savetxt write whole numbers. 1.000 may be a thousand, so it is refused.
 _NUMBER = re.compile(r"\d+(\.0)?|\d(\.\d+)?[eE]\+?\d+", re.ASCII)
+# A spreadsheet's "1,200" or 1 200, among cells that something else separates.
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,\s]\d{3})+")
 
 
 def _is_vertex(cell: str) -> bool:
@@ -20,6 +22,11 @@ def _is_vertex(cell: str) -> bool:
 def _is_title(cells: list[str]) -> bool:
     """Text before nothing but vertex ids is rather a simplex with a spoilt first cell."""
     return not re.match(r"[-+.\d]", cells[0]) and not (cells[1:] and all(map(_is_vertex, cells[1:])))
+
+
+def _has_thousands(line: str) -> bool:
+    cells = re.split(r'[;|\t"]', line.strip())
+    return len(cells) > 1 and any(_GROUPED.fullmatch(cell.strip()) for cell in cells)
 
 
 def listed_simplices(lines: list[str]) -> Iterator[list[int]]:
@@ -35,6 +42,8 @@ def listed_simplices(lines: list[str]) -> Iterator[list[int]]:
             continue
         if not all(map(_is_vertex, cells)):
             raise ValueError(f"line {number}: a simplex is a list of whole numbers from 0, not {line[:40]!r}")
+        if _has_thousands(_COMMENT.sub("", line)):
+            raise ValueError(f"line {number}: {line[:40]!r} may have thousands separators; save it without")
         if len(vertices := {int(float(cell)) for cell in cells}) < len(cells):
             raise ValueError(f"line {number}: the simplex {line[:40]!r} repeats a vertex")
         begun = True

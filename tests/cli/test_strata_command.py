@@ -37,6 +37,8 @@ def test_command_reads_simplex_lists(command, tmp_path, text):
         ("0 1e999", "line 1: a simplex is"),
         ("NA,1,2\n0,1,3", "line 1: a simplex is"),
         ("0,1,#N/A", "line 1: a simplex is"),
+        ('5,6,"1,200"', "thousands separators"),
+        ("5;6;1 200", "thousands separators"),
         ("0 1 1", "repeats a vertex"),
         ("OFF\n3 1 0", "OFF mesh"),
         ("0 1 2 3 4 5 6", "more than --max-simplices"),
