@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypeGuard
 
 from lhgudhi._runtime.types import FilePath
+from lhgudhi.readers.meaning import COUNT_COLUMNS, LANGUAGE_COLUMNS, WORD_COLUMNS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,25 +23,11 @@ if TYPE_CHECKING:
 Spelling: TypeAlias = Callable[[str], str | None]
 Cells: TypeAlias = list[list[str]]
 
-_WORD_HEADINGS = (
-    "word",
-    "words",
-    "token",
-    "tokens",
-    "term",
-    "terms",
-    "lemma",
-    "wort",
-    "mot",
-    "label",
-    "name",
-    "key",
-)
-_COUNT_HEADINGS = ("count", "counts", "freq", "frequency")
 _SEPARATORS = "\t;,"
 # Only so many lines, such as titles, may stand above a heading.
 _TOP = 6
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?", re.I)
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?", re.I | re.ASCII)
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _BULLET = re.compile(r"^([-*•]|\d+[.)])\s+")
 _COUNTED = re.compile(r"(\S+) +\d+")
 
@@ -97,9 +84,10 @@ def _are_numbers(cells: Iterable[str]) -> bool:
     return bool(filled) and all(map(_NUMBER.fullmatch, filled))
 
 
-def _column(heading: list[str], names: tuple[str, ...]) -> int | None:
-    cells = [cell.lower().rstrip(":") for cell in heading]
-    return next((cells.index(name) for name in names if name in cells), None)
+def _column(heading: list[str], *kinds: set[str]) -> int | None:
+    """The first column that has a name of the first kind, or else of the next."""
+    cells = [cell.strip().lower().rstrip(":") for cell in heading]
+    return next((at for names in kinds for at, cell in enumerate(cells) if cell in names), None)
 
 
 @dataclass(frozen=True)
@@ -147,14 +135,18 @@ class WordList:
         names = self.lines
         if self.path is not None:
             for lines in self.lines, self._content():
-                if len(lines) == size + 1 and (table := _metadata(lines)) is not None:
+                if len(lines) == size + 1 and (table := _projector_table(lines)) is not None:
                     return table
                 if len(lines) == size and _are_plain(lines):
                     return [line.rstrip() or line for line in lines], None
+            for _, (heading, *rows), column in self._tables():
+                if len(rows := list(filter(any, rows))) == size and len(heading) > 1:
+                    return _columns(heading, rows, column)
             names = self.entries(lambda word: None)
         if len(names) != size:
             raise ValueError(
                 f"the source has no words, so words must name each of its {size:,} rows, not {len(names):,}"
+                + (f" (the file has {len(self.lines):,} lines)" if self.path else "")
             )
         return names, None
 
@@ -171,7 +163,7 @@ class WordList:
         lines = self._content()
         for at, line in enumerate(lines[:-1][:_TOP]):
             heading = _cells([line], _separator(line))[0]
-            if (column := _column(heading, _WORD_HEADINGS)) is not None:
+            if (column := _column(heading, LANGUAGE_COLUMNS, WORD_COLUMNS)) is not None:
                 rows = _cells(lines[at:], _separator(line))
                 if all(len(row) <= len(heading) for row in rows):
                     yield lines[:at], [row + [""] * (len(heading) - len(row)) for row in rows], column
@@ -208,31 +200,36 @@ def _are_plain(lines: list[str]) -> bool:
     return not any(all(re.fullmatch(shape, line.strip(" ")) for line in lines) for shape in shapes)
 
 
-def _metadata(lines: list[str]) -> "tuple[list[str], pd.DataFrame] | None":
-    """The names and the other columns of a table with a heading, if the lines are one."""
-    import pandas as pd
-
-    separator = _separator(lines[0])
+def _projector_table(lines: list[str]) -> "tuple[list[str], pd.DataFrame] | None":
+    """The names and the other columns, if the first line is a heading with tabs."""
     # The projector knows no quoting, and a token may be a quotation mark.
-    tabbed = separator == "\t" and not lines[0].endswith('"')
-    heading, *rows = [line.split("\t") for line in lines] if tabbed else _cells(lines, separator)
-    column = _column(heading, _WORD_HEADINGS)
-    if len(heading) < 2 or len(rows) != len(lines) - 1 or (column is None and separator != "\t"):
-        return None
-    if _are_numbers(heading[1:]):
+    quoted = lines[0].endswith('"')
+    heading, *rows = _cells(lines, "\t") if quoted else [line.split("\t") for line in lines]
+    if len(heading) < 2 or len(rows) != len(lines) - 1 or _are_numbers(heading[1:]):
         return None
     for number, row in enumerate(rows, 2):
         if len(row) != len(heading):
             raise ValueError(
                 f"line {number} of the names has {len(row)} cells, but their heading has {len(heading)}"
             )
+    column = _column(heading, LANGUAGE_COLUMNS, WORD_COLUMNS)
     if column is None:
         column = next((at for at, cells in enumerate(zip(*rows)) if not _are_numbers(cells)), 0)
+    return _columns(heading, rows, column)
+
+
+def _columns(heading: list[str], rows: Cells, column: int) -> "tuple[list[str], pd.DataFrame]":
+    import pandas as pd
+
     others = {}
     for at, (name, *cells) in enumerate(zip(heading, *rows)):
         if at != column and name.strip():
-            # A code such as 007 is text.
-            numeric = _are_numbers(cells) and not any(re.match(r"0\d|.*,", cell) for cell in cells)
+            # A code such as 007 is text, and so are numbers whose marks may all separate thousands.
+            marked = [cell for cell in cells if "." in cell]
+            coded = any(re.match(r"0\d|.*,", cell) for cell in cells)
+            numeric = (
+                _are_numbers(cells) and not coded and not (marked and all(map(_THOUSANDS.fullmatch, marked)))
+            )
             others[name if name not in others else f"{name}.{at}"] = (
                 pd.to_numeric(cells) if numeric else cells
             )
@@ -270,6 +267,8 @@ def read_counts(path: FilePath, encoding: str) -> dict[str, float]:
                 raise ValueError(f"{word!r} has two counts, {counts[word]:g} and {count:g}")
         except ValueError as fault:
             raise ValueError(f"{path}: line {number}: {fault}") from None
+    if not counts:
+        raise ValueError(f"{path}: the file holds no counts")
     return counts
 
 
@@ -282,7 +281,7 @@ def _counted_words(lines: dict[int, str]) -> dict[int, tuple[str, str]]:
         for n, line in lines.items()
     }
     for number, heading in list(rows.items())[:_TOP]:
-        word, count = _column(heading, _WORD_HEADINGS), _column(heading, _COUNT_HEADINGS)
+        word, count = _column(heading, LANGUAGE_COLUMNS, WORD_COLUMNS), _column(heading, COUNT_COLUMNS)
         if len(heading) == 2 and (word is None) != (count is None):
             word, count = (1 - count, count) if count is not None else (word, int(not word))
         if word is not None and count is not None and not any(map(_NUMBER.fullmatch, heading)):
@@ -302,11 +301,11 @@ def _counted_words(lines: dict[int, str]) -> dict[int, tuple[str, str]]:
 
 
 def _count(word: str, cell: str) -> float:
-    if not cell:
+    if not word or not cell:
         raise ValueError("each line must hold a word and one number")
     if not _NUMBER.fullmatch(cell):
         raise ValueError(f"{cell!r} is not a number")
-    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", cell):
+    if _THOUSANDS.fullmatch(cell):
         raise ValueError(f"{cell!r} may have a decimal mark or a thousands separator; write whole numbers")
     count = float(cell.replace(",", "."))
     if not 0 <= count < math.inf:

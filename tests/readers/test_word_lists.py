@@ -120,6 +120,7 @@ def test_one_column_of_projector_metadata_is_read_as_written(typed):
     [
         'Thing\tcode\tyear\n"\t007\t1990\nnull\t08\t2001\n"\t1\t7\n',
         'code\ttoken\tyear\r\n007\t"\t1990\r\n08\tnull\t2001\r\n1\t"\t7\r\n\r\n',
+        'My tokens\n\nword;code;year\n"""";007;1990\nnull;08;2001\n"""";1;7\n;;\n',
         ',word,code,year\n0,"""",007,1990\n1,null,08,2001\n2,"""",1,7\n',
     ],
 )
@@ -200,6 +201,8 @@ def test_counts_by_row_and_by_word_agree(source):
         ("word;count\nriver;2 500\nbank;5\n", "line 2: '2 500' is not a number"),
         ("word,count\nriver,\nbank,5\n", "line 2: each line must hold a word and one number"),
         ("river n/a\nbank 5\n", "line 1: 'n/a' is not a number"),
+        ("word,count\n", "holds no counts"),
+        ("word,count\n,4\n", "line 2: each line must hold a word"),
         ("river -1\nbank 5\n", "'river' has the count -1"),
         ("bank 4\nbank 5\n", "'bank' has two counts"),
         ("river 4 9\nbank 5 7\n", "a word and one number"),
