@@ -15,6 +15,7 @@ _VECTOR = re.compile(r"\s*((array\(|tensor\()?[\[({]\s*(np\.float\d+\()?[-+]?\.?
 _BARE_VECTOR = re.compile(
     r"(?=.*\.)\s*[-+]?\d+(\.\d+)?(e[-+]?\d+)?([ ,;]+[-+]?\d+\.\d+(e[-+]?\d+)?|[ ;]+-?\d+)+\s*"
 )
+UNDECODED = re.compile("[\udc80-\udcff]")
 _WRAPPING = re.compile(r"np\.float\d+|^array|^tensor|dtype=[\w.]+")
 _PUNCTUATION = str.maketrans("[](){},;", " " * 8)
 
@@ -52,3 +53,9 @@ def most(flags: list[bool]) -> bool:
 def counts_up(cells: list[str]) -> bool:
     """Whether the cells are 0, 1, 2, ... or 1, 2, 3, ..."""
     return any(cells == [str(n + base) for n in range(len(cells))] for base in (0, 1))
+
+
+def not_text(encoding: str, where: str = "the file") -> ValueError:
+    return ValueError(
+        f"{where} is not {encoding} text: give its encoding, such as encoding='cp1252' or 'utf-16'"
+    )

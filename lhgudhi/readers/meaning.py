@@ -92,7 +92,7 @@ def coordinates(sample: "pd.DataFrame", reading: Reading, headed: bool = True) -
         numeric = [at for at in numeric if at]
     unnumbered = [at for at in numeric if at or heads[0] not in ROW_COLUMNS | WORD_COLUMNS]
     # The headings of a matrix of distances are names, whatever they say.
-    if unnumbered and (reading.metric == "precomputed" or _begins_square(sample.iloc[:, unnumbered])):
+    if unnumbered and (reading.metric == "precomputed" or begins_square(sample.iloc[:, unnumbered].to_numpy())):
         return unnumbered
     free = [at for at in numeric if heads[at] not in _RESERVED and not re.search(r"[_. ]id$", heads[at])]
     if not free:
@@ -104,7 +104,15 @@ def coordinates(sample: "pd.DataFrame", reading: Reading, headed: bool = True) -
     return _family(heads, members, free) or free
 
 
-def of_parts(vectors: Array, heads: list[object] | None, others: "pd.DataFrame", reading: Reading) -> Table:
+def looks_trained(sample: "pd.DataFrame", chosen: list[int], reading: Reading) -> bool:
+    """Whether the rows are named, long vectors, which models give in single precision."""
+    if len(chosen) < ANGULAR_FROM or len(chosen) == sample.shape[1] or reading.metric not in ("auto", "angular"):
+        return False
+    rest = sample.iloc[:, sorted(set(range(sample.shape[1])) - set(chosen))]
+    return _name_column(rest, [], reading) is not None and not begins_square(sample.iloc[:, chosen].to_numpy())
+
+
+def of_parts(vectors: Array, heads: Sequence[object] | None, others: "pd.DataFrame", reading: Reading) -> Table:
     """The table of the chosen coordinates, their headings if they have any, and the other columns."""
     titles = [heading(name) for name in others.columns]
     labels = [str(head) for head in heads or []]
@@ -185,11 +193,13 @@ def _kind(column: "pd.Series") -> str:
     return "number" if plain and most([is_numeric(str(cell)) for cell in cells]) else "text"
 
 
-def _begins_square(sample: "pd.DataFrame") -> bool:
-    size = min(sample.shape)
+def begins_square(rows: "Sequence[Sequence[object]] | Array") -> bool:
+    """Whether the first rows of a table are those of a matrix of distances or similarities."""
+    size = min(len(rows), len(rows[0]))
     try:
-        return square_kind(sample.iloc[:size, :size].to_numpy(float)) is not None
-    except (TypeError, ValueError):
+        corner = [[str(cell).replace(",", ".") for cell in row[:size]] for row in rows[:size]]
+        return square_kind(np.array(corner, float)) is not None
+    except ValueError:
         return False
 
 
@@ -211,7 +221,7 @@ def _family(heads: list[str], members: Sequence[int], numeric: Sequence[int]) ->
     return family if style == "axis" or in_sequence or 2 * len(family) > len(numeric) else []
 
 
-def _check_alike(vectors: Array, heads: list[object] | None, named: bool, reading: Reading) -> None:
+def _check_alike(vectors: Array, heads: Sequence[object] | None, named: bool, reading: Reading) -> None:
     """Without a family, whole numbers beside measurements may be keys, classes or counts."""
     every = range(vectors.shape[1])
     names = [heading(head) for head in heads or []]
@@ -247,8 +257,8 @@ def _vectors(block: "pd.DataFrame", reading: Reading) -> Array:
     return stacked(block.iloc[:, 0].tolist(), reading)
 
 
-def stacked(cells: Sequence[object], reading: Reading) -> Array:
-    """The matrix of a column that has a vector in each cell."""
+def stacked(cells: Sequence[object], reading: Reading, first: int = 0, width: int | None = None) -> Array:
+    """The matrix of a column that has a vector in each cell, from its row `first` on."""
     matrix = np.empty((0, 0))
     for row, cell in enumerate(cells):
         try:
@@ -258,11 +268,11 @@ def stacked(cells: Sequence[object], reading: Reading) -> Array:
             if not row:
                 if reading.keeps_all:
                     reading.check_bytes(len(cells) * vector.nbytes, "the vectors")
-                matrix = np.empty((len(cells), len(vector)), "f4" if vector.dtype == "f4" else "f8")
+                matrix = np.empty((len(cells), width or len(vector)), "f4" if vector.dtype == "f4" else "f8")
             if len(vector) != matrix.shape[1]:
                 raise ValueError(f"it has {len(vector)} numbers and the first has {matrix.shape[1]}")
         except ValueError as fault:
-            fault.args = (f"the vector of row {row}: {fault}",)
+            fault.args = (f"the vector of row {first + row}: {fault}",)
             raise
         matrix[row] = vector
     return matrix
@@ -289,7 +299,7 @@ def _name_column(others: "pd.DataFrame", labels: list[str], reading: Reading) ->
         cells = columns[at].head(10_000)
         if not cells.map(np.isscalar).any():
             continue
-        always = reading.labelled or titles[at] in LANGUAGE_COLUMNS | {"name", ""}
+        always = reading.labelled or titles[at] in LANGUAGE_COLUMNS | {"name", "", "column 0"}
         # Values that keep repeating are classes, and a column with many gaps holds notes.
         distinct = cells[cells != ""].dropna().astype(str).nunique()
         if always or 2 * distinct > len(cells):
@@ -301,7 +311,7 @@ def _words(column: "pd.Series") -> list[str]:
     missing = column.isna().to_numpy() | (column == "").to_numpy(bool, na_value=True)
     if missing.any():
         raise ValueError(
-            f"row {missing.argmax()}: the word is missing"
+            f"{column.index.name or 'row'} {column.index[missing.argmax()]}: the word is missing"
             + "; pandas reads 'nan' and 'null' so unless keep_default_na=False" * bool(column.isna().any())
         )
     if column.dtype.kind == "f" and (column % 1 == 0).all():
@@ -337,4 +347,4 @@ def _metadata(rest: "pd.DataFrame", reading: Reading) -> "pd.DataFrame | None":
             "they are kept as metadata, and columns= chooses the coordinates",
             stacklevel=2,
         )
-    return pd.DataFrame(kept) if kept else None
+    return pd.DataFrame(kept).reset_index(drop=True) if kept else None

@@ -1,0 +1,186 @@
+"""A table means the same in every format, and as a live DataFrame."""
+
+import csv
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import pdist, squareform
+
+import lhgudhi as lh
+
+pytestmark = pytest.mark.filterwarnings("ignore:columns that are not coordinates")
+
+X = np.random.default_rng(0).normal(size=(6, 3)).round(5)
+WIDE = np.random.default_rng(1).normal(size=(6, 24)).round(5)
+D = squareform(pdist(X).round(5))
+WORDS = ["NA", "null", "nan", "007", "1e5", "café"]
+NAMES = ["id", "x", "class", "river", "fund", "d1"]
+TEXTS = ['say "no", twice', "two\n\nlines", "a;b", "3, 4", "#1", "it's"]
+XYZ = pd.DataFrame(X, columns=list("xyz"))
+
+WRITERS = {
+    "csv": lambda frame, path: frame.to_csv(path, index=False),
+    "csv with row numbers": lambda frame, path: frame.to_csv(path),
+    "european": lambda frame, path: frame.to_csv(path, index=False, sep=";", decimal=","),
+    "excel unicode": lambda frame, path: frame.to_csv(path, index=False, sep="\t", encoding="utf-16"),
+    "write.csv": lambda frame, path: frame.rename(lambda n: str(n + 1)).to_csv(path, quoting=csv.QUOTE_NONNUMERIC),
+    "write.table": lambda frame, path: frame.rename(lambda n: str(2 * n + 1)).to_csv(
+        path, sep=" ", index_label=False, quoting=csv.QUOTE_NONNUMERIC, doublequote=False, escapechar="\\"
+    ),
+    "parquet": lambda frame, path: frame.rename(columns=str).to_parquet(path),
+    "jsonl": lambda frame, path: frame.to_json(path, orient="records", lines=True),
+    **{
+        f"json {orient}": lambda frame, path, orient=orient: frame.to_json(path, orient=orient)
+        for orient in ("records", "split", "index", "columns", "table")
+    },
+    "live": None,
+}
+
+# The table, then its names, coordinates, metric and metadata.
+TABLES = {
+    "cloud": (XYZ, None, X, "euclidean", []),
+    "classes": (XYZ.assign(part=[0.0, 0, 1, 1, 0, 1], heat=X[:, 0]), None, X, "euclidean", ["part", "heat"]),
+    "landmarks": (XYZ.assign(name=NAMES), NAMES, X, "euclidean", []),
+    "odd words": (XYZ.assign(word=WORDS), WORDS, X, "angular", []),
+    "repeated words": (XYZ.assign(token=["a"] * 6), ["a"] * 6, X, "angular", []),
+    "sentences": (XYZ.assign(text=TEXTS), TEXTS, X, "angular", []),
+    "keys": (
+        pd.DataFrame(X).add_prefix("dim_").assign(term=WORDS, term_id=range(6), docs=range(9, 15)),
+        *(WORDS, X, "angular", ["term_id", "docs"]),
+    ),
+    "years": (pd.DataFrame(X, columns=[1990, 2000, 2010]).assign(land=NAMES), NAMES, X, "euclidean", []),
+    "wide": (pd.DataFrame(WIDE).add_prefix("V").assign(gene=NAMES), NAMES, WIDE, "angular", []),
+    "lists": (pd.DataFrame({"text": TEXTS, "n": range(6), "e": X.tolist()}), TEXTS, X, "angular", ["n"]),
+    "arrays": (pd.DataFrame({"name": NAMES, "e": list(WIDE)}), NAMES, WIDE, "angular", []),
+    "distances": (pd.DataFrame(D, columns=NAMES), NAMES, D, "precomputed", []),
+}
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(frame, form="live", **options):
+        if WRITERS[form] is None:
+            return lh.load_embedding(frame, **options)
+        WRITERS[form](frame, tmp_path / "table")
+        return lh.load_embedding(tmp_path / "table", **options)
+
+    return load
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, **options):
+        (tmp_path / "table").write_text(text, "utf-8")
+        return lh.load_embedding(tmp_path / "table", **options)
+
+    return read
+
+
+@pytest.mark.parametrize("form", WRITERS)
+@pytest.mark.parametrize("table", TABLES)
+def test_a_table_means_the_same_in_every_format(load, table, form):
+    frame, words, vectors, metric, metadata = TABLES[table]
+    embedding = load(frame, form)
+    assert (embedding.words, embedding.metric) == (words, metric)
+    assert_allclose(embedding.vectors, vectors, rtol=1e-6)
+    kept = {} if embedding.metadata is None else embedding.metadata.to_dict("list")
+    assert kept == frame[metadata].to_dict("list")
+
+
+@pytest.mark.parametrize("form", ["live", "csv", "parquet", "jsonl"])
+def test_where_two_readings_remain_an_option_settles_it(load, form):
+    people = pd.DataFrame(X, columns=["height", "weight", "pulse"]).assign(ward=[1, 2, 1, 2, 3, 1])
+    with pytest.raises(ValueError, match=r"differ in kind.*ward.*columns="):
+        load(people, form)
+    assert_array_equal(load(people, form, columns=["Pulse", 0]).vectors, X[:, [2, 0]])
+    with pytest.raises(ValueError, match="no column 'age'"):
+        load(people, form, columns=["age"])
+    both = pd.DataFrame({"a": X.tolist(), "b": WIDE.tolist()})
+    with pytest.raises(ValueError, match=r"several columns hold vectors.*columns="):
+        load(both, form)
+    assert_array_equal(load(both, form, columns=["b"]).vectors, WIDE)
+    correlations = pd.DataFrame(np.corrcoef(WIDE), columns=NAMES)
+    with pytest.raises(ValueError, match=r"correlations.*metric="):
+        load(correlations, form)
+    assert load(pd.DataFrame(D).add_prefix("d"), form, metric="euclidean").metric == "euclidean"
+
+
+@pytest.mark.parametrize("form", ["live", "csv", "jsonl"])
+def test_a_damaged_coordinate_is_refused_and_not_set_aside(load, form):
+    for column in ["?"] * 6, [None] * 6, [0.5, "n/a", 1, 2, 3, 4]:
+        with pytest.raises(ValueError, match="number|not finite"):
+            load(XYZ.assign(y=column), form)
+    with pytest.raises(ValueError, match="row 5: it has 2 numbers"):
+        load(pd.DataFrame({"e": [*X[:5].tolist(), [1.5, 2.5]]}), form)
+
+
+def test_a_first_coordinate_of_text_is_refused():
+    with pytest.raises(ValueError, match="'d0'"):
+        lh.load_embedding(pd.DataFrame(X).add_prefix("d").assign(word=WORDS, d0="?"))
+
+
+def test_the_index_names_the_rows(read):
+    for labels in NAMES, [7, 3, 11, 20, 5, 9]:
+        frame = pd.DataFrame(D, labels, labels)
+        for table in frame, frame.iloc[:, ::-1]:
+            for embedding in lh.load_embedding(table), read(table.to_csv(), metric="precomputed"):
+                assert (embedding.words, embedding.metric) == (list(map(str, labels)), "precomputed")
+                assert_array_equal(embedding.vectors, D)
+    assert read(pd.DataFrame(D, NAMES).to_csv(sep=" ", header=False)).metric == "precomputed"
+
+
+@pytest.mark.parametrize("named", [False, True])
+@pytest.mark.parametrize("filler", [None, "", "0"])
+@pytest.mark.parametrize("keeps", [np.less, np.less_equal, np.greater, np.greater_equal])
+def test_triangles(read, keeps, filler, named):
+    far = np.where(D == D.max(), np.inf, D)
+    rows = [[str(far[i, j]) if keeps(i, j) else filler for j in range(6)] for i in range(6)]
+    lines = [[NAMES[i]] * named + [cell for cell in row if cell is not None] for i, row in enumerate(rows)]
+    text = "\n".join(map(",".join, lines))
+    embedding = read(text, metric="precomputed")
+    assert embedding.words == (NAMES if named else None)
+    assert_array_equal(embedding.vectors, far)
+    with pytest.raises(ValueError, match=r"metric='precomputed'|missing"):
+        read(text)
+
+
+@pytest.mark.parametrize("separator", ["\n", ",", " "])
+def test_condensed_distances(read, separator):
+    assert_array_equal(read(separator.join(map(str, squareform(D))), metric="precomputed").vectors, D)
+    with pytest.raises(ValueError, match="14 condensed distances"):
+        read(separator.join(map(str, squareform(D)[1:])), metric="precomputed")
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_json_without_pandas(read, indent):
+    mapping = read(json.dumps(dict(zip(WORDS, X.tolist())), indent=indent))
+    assert (mapping.words, mapping.vectors.tolist(), mapping.metric) == (WORDS, X.tolist(), "angular")
+    answer = {"model": "m", "data": [{"object": "embedding", "embedding": row} for row in X.tolist()]}
+    for content in X.tolist(), answer, XYZ.to_dict("list"):
+        assert_array_equal(read(json.dumps(content, indent=indent)).vectors, X)
+    with pytest.raises(ValueError, match="the JSON is damaged"):
+        read(json.dumps(X.tolist(), indent=indent)[:-9])
+
+
+def test_a_vector_that_numpy_shortened_is_refused(load):
+    with pytest.raises(ValueError, match="save lists"):
+        load(pd.DataFrame({"e": list(np.full((3, 2000), 0.5))}), "csv")
+
+
+def test_the_shared_tables_give_their_stated_outcomes(data):
+    folder = data / "user-files"
+    for name, case in json.loads((folder / "cases.json").read_text("utf-8")).items():
+        options = case.get("with", {})
+        if not name.endswith((".csv", ".txt", ".vec", ".json", ".jsonl", ".parquet")) or "words" in options:
+            continue
+        if "error_names" in case:
+            with pytest.raises(ValueError, match=case["error_names"]):
+                lh.load_embedding(folder / name, **options)
+            continue
+        embedding = lh.load_embedding(folder / name, **options)
+        assert embedding.vectors.tolist() == case.get("points", case.get("distances")), name
+        assert embedding.words == case.get("words"), name
+        assert embedding.metric == case.get("metric", "precomputed" if "distances" in case else embedding.metric)
