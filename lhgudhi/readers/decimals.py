@@ -27,7 +27,9 @@ class Decimals:
         try:
             return np.asarray(texts.cast(self.kind))
         except pa.ArrowInvalid:
-            plain = pc.replace_substring(pc.replace_substring(pc.utf8_trim_whitespace(texts), "−", "-"), ",", ".")
+            plain = pc.replace_substring(
+                pc.replace_substring(pc.utf8_trim_whitespace(texts), "−", "-"), ",", "."
+            )
         try:
             numbers = np.asarray(plain.cast(self.kind))
         except pa.ArrowInvalid:

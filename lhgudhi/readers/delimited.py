@@ -27,7 +27,13 @@ def read_delimited(rows: Iterator[Row], separator: str, reading: Reading) -> Tab
     cells = [row for _, row in head]
     header, start = find_header(cells, separator)
     ragged = reading.metric == "precomputed" and reading.columns is None
-    if ragged and start and len(cells[start - 1]) == 1 and len(cells[start]) == 2 and cells[start][1].strip("0."):
+    if (
+        ragged
+        and start
+        and len(cells[start - 1]) == 1
+        and len(cells[start]) == 2
+        and cells[start][1].strip("0.")
+    ):
         start -= 1  # a triangle without its diagonal begins with a name alone
     if ragged and header is None and start and len(cells[start - 1]) > 2:
         header = start - 1
@@ -47,7 +53,9 @@ def _sample(rows: list[list[str]], names: list[str] | None, separator: str) -> p
         names = [f"column {at}" for at in range(size)]
     elif len(names) < size:
         firsts = [row[0] for row in rows]
-        worded = not most(list(map(is_numeric, firsts))) and meaning.heading(names[0]) not in meaning.WORD_COLUMNS
+        worded = (
+            not most(list(map(is_numeric, firsts))) and meaning.heading(names[0]) not in meaning.WORD_COLUMNS
+        )
         numbered = counts_up(firsts) or (separator in SPACE + "\t" and all(map(str.isdecimal, firsts)))
         if len(names) < size - 1 or not (worded or numbered):
             raise ValueError(
@@ -59,7 +67,9 @@ def _sample(rows: list[list[str]], names: list[str] | None, separator: str) -> p
     return pd.DataFrame(padded, columns=names, dtype=object)
 
 
-def _points(rows: Iterator[Row], sample: pd.DataFrame, headed: bool, separator: str, reading: Reading) -> Table:
+def _points(
+    rows: Iterator[Row], sample: pd.DataFrame, headed: bool, separator: str, reading: Reading
+) -> Table:
     chosen = meaning.coordinates(sample, reading, headed)
     size, width = sample.shape[1], len(chosen)
     rest = sorted(set(range(size)) - set(chosen))
@@ -87,10 +97,15 @@ def _points(rows: Iterator[Row], sample: pd.DataFrame, headed: bool, separator: 
         vectors[done:] = block
         if reading.metric != "precomputed" and np.isnan(block).any():
             raise ValueError(f"line {batch[np.isnan(block).any(axis=1).argmax()][0]}: a value is not finite")
-    if any(map(_TOTAL.fullmatch, others[-1])) and np.allclose(vectors[:-1].sum(axis=0), vectors[-1], 1e-3, 1e-3):
+    if any(map(_TOTAL.fullmatch, others[-1])) and np.allclose(
+        vectors[:-1].sum(axis=0), vectors[-1], 1e-3, 1e-3
+    ):
         total = next(filter(_TOTAL.fullmatch, others[-1]))
         raise ValueError(f"line {lines[-1]}: {total!r} is the sum of the rows above; delete it")
     frame = pd.DataFrame(others, pd.Index(lines, name="line"), sample.columns[rest], dtype=object)
+    for at, (name, column) in enumerate(frame.items()):
+        if "," in decimals.marks and headed and meaning.heading(name) not in meaning.WORD_COLUMNS:
+            frame.iloc[:, at] = column.str.replace(r"^(-?\d+),(\d+)$", r"\1.\2", regex=True)
     heads = list(sample.columns[chosen]) if headed or in_one_cell else None
     return meaning.of_parts(vectors, heads, frame, reading)
 
@@ -98,7 +113,12 @@ def _points(rows: Iterator[Row], sample: pd.DataFrame, headed: bool, separator: 
 def _pad(number: int, row: list[str], size: int, chosen: list[int]) -> None:
     """Only cells that are no coordinates may be missing at the end of a row."""
     found = sum(at < len(row) for at in chosen) + max(len(row) - size, 0)
-    check_length(number, found, len(chosen), "; for a triangle of distances, say metric='precomputed'" * (number < 4))
+    check_length(
+        number,
+        found,
+        len(chosen),
+        "; for a triangle of distances, say metric='precomputed'" * (number < 4 or found < 2),
+    )
     row += [""] * (size - len(row))
 
 
@@ -107,6 +127,7 @@ def _distances(rows: Iterator[Row], labels: list[str] | None, separator: str, re
     head = list(itertools.islice(rows, meaning.SAMPLE))
     corner = labels is not None and meaning.heading(labels[0]) in meaning.ROW_COLUMNS | meaning.WORD_COLUMNS
     worded = most([bool(row[0]) and not is_numeric(row[0]) for _, row in head])
+    corner = corner and not meaning.begins_square([row for _, row in head])
     named = bool(worded or corner or reading.labelled or (labels and len(head[-1][1]) > len(labels)))
     decimals = Decimals(separator)
     names: list[str] = []

@@ -1,6 +1,7 @@
 """Finds the row that names a text table's columns, and the row where its data begin."""
 
 import itertools
+import statistics
 import warnings
 
 from lhgudhi.readers.cells import counts_up, is_number, is_numeric, is_vector, most
@@ -13,7 +14,7 @@ def find_header(rows: list[list[str]], separator: str) -> tuple[int | None, int]
     start = next((at for at in range(len(rows)) if _holds_data(rows[at:])), None)
     if start is None:
         raise ValueError(f"not a table of vectors: no cell holds a number (it begins {rows[0][0][:40]!r})")
-    size = len(rows[start])
+    size = max(statistics.multimode(map(len, rows[start:])))
     # Between spaces any title has several cells, so there only the right number makes a header.
     fitting = [
         at
@@ -52,7 +53,11 @@ def numbers_columns(rows: list[list[str]], separator: str) -> bool:
     below = [cell.strip() for row in rows[1:] for cell in row if is_number(cell)]
     rising = all(int(a) < int(b) for a, b in itertools.pairwise(numbers))
     fractional = 10 * sum(cell.lstrip("-").isdecimal() for cell in below) <= len(below)
-    if names & (WORD_COLUMNS | ROW_COLUMNS) and (fractional or rising) and (separator != SPACE or len(numbers) > 2):
+    if (
+        names & (WORD_COLUMNS | ROW_COLUMNS)
+        and (fractional or rising)
+        and (separator != SPACE or len(numbers) > 2)
+    ):
         return True
     if names and all(map(_is_year, numbers)) and not most(list(map(_is_year, below))):
         return True

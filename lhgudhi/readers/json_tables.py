@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from lhgudhi.readers.cells import counts_up, is_vector
+from lhgudhi.readers.cells import counts_up, is_vector, most
 from lhgudhi.readers.meaning import of_array, of_frame, stacked
 from lhgudhi.readers.objects import mapping_table
 from lhgudhi.readers.table import Reading, Table
@@ -54,8 +54,12 @@ def _of_list(items: list, reading: Reading) -> Table:
 
 def _of_object(content: dict, reading: Reading) -> Table:
     data, values = content.get("data"), list(content.values())
-    if isinstance(data, list) and data and _all(data, dict):  # orient="table", or an embedding service's answer
-        return _of_list(data, reading)
+    if (
+        isinstance(data, list) and data and _all(data, dict)
+    ):  # orient="table", or an embedding service's answer
+        frame = pd.json_normalize(data)
+        indexed = "schema" in content and "index" in frame
+        return of_frame(frame.set_index("index").rename_axis(None) if indexed else frame, reading)
     if isinstance(data, list) and "columns" in content and set(content) <= {"data", "columns", "index"}:
         return of_frame(pd.DataFrame(data, content.get("index"), content["columns"]), reading)
     if _all(values, dict):
@@ -99,4 +103,4 @@ def _heading_signs(keys: list[str]) -> int:
     """0, 1, 2 number the rows beside "x" or "d0", and the columns beside words."""
     if counts_up(keys):
         return 1
-    return 2 * (len(keys) == 1 or all(re.fullmatch(r"[xyzw]|\D*\d+", key) for key in keys))
+    return 2 * (len(keys) == 1 or most([bool(re.fullmatch(r"[xyzw]|\D*\d+", key)) for key in keys]))

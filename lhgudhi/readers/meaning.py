@@ -56,6 +56,8 @@ def of_frame(frame: "pd.DataFrame", reading: Reading) -> Table:
     index = frame.index
     numbered = index.nlevels == 1 and index.dtype.kind in "iufM" and heading(index.name) not in WORD_COLUMNS
     same = index.nlevels == 1 and _labels_match([str(name) for name in index], frame.columns)
+    if same and index.is_unique and reading.columns is None:
+        frame = frame.iloc[:, frame.columns.map(str).get_indexer(index.map(str))]
     indexed = not numbered or same or bool(reading.labelled and not counts_up(list(map(str, index))))
     # A named index of numbers is no coordinate, but worth keeping.
     front = index.to_frame(index=False) if indexed or index.name is not None else None
@@ -92,7 +94,11 @@ def coordinates(sample: "pd.DataFrame", reading: Reading, headed: bool = True) -
         numeric = [at for at in numeric if at]
     unnumbered = [at for at in numeric if at or heads[0] not in ROW_COLUMNS | WORD_COLUMNS]
     # The headings of a matrix of distances are names, whatever they say.
-    if unnumbered and (reading.metric == "precomputed" or begins_square(sample.iloc[:, unnumbered].to_numpy())):
+    if numeric and begins_square(sample.iloc[:, numeric].to_numpy()):
+        return numeric
+    if unnumbered and (
+        reading.metric == "precomputed" or begins_square(sample.iloc[:, unnumbered].to_numpy())
+    ):
         return unnumbered
     free = [at for at in numeric if heads[at] not in _RESERVED and not re.search(r"[_. ]id$", heads[at])]
     if not free:
@@ -100,19 +106,28 @@ def coordinates(sample: "pd.DataFrame", reading: Reading, headed: bool = True) -
     if not headed:
         return free
     # A damaged member of the family must be refused, not left out.
-    members = [at for at, kind in enumerate(kinds) if at in free or (at > free[0] and kind != "vector")]
+    first = 0 if WORD_COLUMNS.intersection(heads) else free[0]  # R calls a first column of words V1
+    members = [at for at, head in enumerate(heads) if at in free or (at >= first and not head.isdecimal())]
     return _family(heads, members, free) or free
 
 
 def looks_trained(sample: "pd.DataFrame", chosen: list[int], reading: Reading) -> bool:
     """Whether the rows are named, long vectors, which models give in single precision."""
-    if len(chosen) < ANGULAR_FROM or len(chosen) == sample.shape[1] or reading.metric not in ("auto", "angular"):
+    if (
+        len(chosen) < ANGULAR_FROM
+        or len(chosen) == sample.shape[1]
+        or reading.metric not in ("auto", "angular")
+    ):
         return False
     rest = sample.iloc[:, sorted(set(range(sample.shape[1])) - set(chosen))]
-    return _name_column(rest, [], reading) is not None and not begins_square(sample.iloc[:, chosen].to_numpy())
+    return _name_column(rest, [], reading) is not None and not begins_square(
+        sample.iloc[:, chosen].to_numpy()
+    )
 
 
-def of_parts(vectors: Array, heads: Sequence[object] | None, others: "pd.DataFrame", reading: Reading) -> Table:
+def of_parts(
+    vectors: Array, heads: Sequence[object] | None, others: "pd.DataFrame", reading: Reading
+) -> Table:
     """The table of the chosen coordinates, their headings if they have any, and the other columns."""
     titles = [heading(name) for name in others.columns]
     labels = [str(head) for head in heads or []]
@@ -334,7 +349,7 @@ def _metadata(rest: "pd.DataFrame", reading: Reading) -> "pd.DataFrame | None":
 
     kept = {}
     for name, column in rest.items():
-        if not heading(name) and _kind(column) in ("number", "empty"):
+        if not heading(name) and column.astype(str).str.fullmatch(r"-?\d*").all():
             continue  # the row numbers of pandas and R
         title = str(name) if heading(name) else "index"
         while title in kept:

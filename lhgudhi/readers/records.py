@@ -17,7 +17,9 @@ _COMMENT = re.compile(r'#(?![,;\t])|"?sep=')
 
 
 def is_blank(line: str) -> bool:
-    return not line.strip(' \t\n,;"') or (line.startswith("```") and line[3:].strip() in ("", "csv", "tsv", "text"))
+    return not line.strip(' \t\n,;"') or (
+        line.startswith("```") and line[3:].strip() in ("", "csv", "tsv", "text")
+    )
 
 
 def is_comment(line: str) -> bool:
@@ -43,8 +45,14 @@ def rows_of(lines: Iterable[Line], separator: str) -> Iterator[Row]:
                 cells = _quoted([line], separator)
             except csv.Error:
                 # A quotation mark is a word in many vocabularies; elsewhere it opens a cell of several lines.
-                if len(cells) < 2 or not all(map(is_number, cells[1:])) or (separator == "," and cells[0] != '"'):
-                    cells = _continued(number, itertools.chain([line], (text for _, text in lines)), separator)
+                if (
+                    len(cells) < 2
+                    or not all(map(is_number, cells[1:]))
+                    or (separator == "," and cells[0] != '"')
+                ):
+                    cells = _continued(
+                        number, itertools.chain([line], (text for _, text in lines)), separator
+                    )
         while cells and not cells[-1].strip():
             cells.pop()
         if cells:

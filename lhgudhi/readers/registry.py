@@ -8,6 +8,7 @@ from lhgudhi.readers import (
     mat_files,
     meshes,
     numpy_files,
+    parquet,
     samples,
     simplex_lists,
     spacy_vectors,
@@ -46,6 +47,7 @@ MESHES: dict[Sign, Callable[[File, Reading], meshes.Mesh]] = {
 FORMATS: dict[Sign, FileReader] = {
     zip_files.MAGIC: zip_files.read_zip,
     b"\x93NUMPY": numpy_files.read_npy,
+    b"PAR1\x15": parquet.read_parquet,
     gensim_vectors.is_pickle: gensim_vectors.read_pickle,
     mat_files.is_mat: mat_files.read_mat,
     **{sign: meshes.as_points(read) for sign, read in MESHES.items()},

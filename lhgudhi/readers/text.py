@@ -22,7 +22,11 @@ def decoded(file: IO[bytes], encoding: str, errors: str = "strict") -> IO[str]:
     try:
         is_utf8 = codecs.lookup(encoding).name == "utf-8"
         # Excel's "Unicode Text" declares itself.
-        if is_utf8 and hasattr(file, "peek") and file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        if (
+            is_utf8
+            and hasattr(file, "peek")
+            and file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        ):
             return io.TextIOWrapper(file, "utf-16")
         return io.TextIOWrapper(file, "utf-8-sig" if is_utf8 else encoding, errors if is_utf8 else "strict")
     except (LookupError, TypeError):
@@ -59,7 +63,12 @@ def _read(lines: Iterator[Line], reading: Reading) -> Content:
         reading.check_header(*shape)
         return word_vectors.read_vectors(itertools.islice(filled, 1, None), shape[1], shape[0], reading)
     separator = separator_of(head)
-    if as_words and separator == SPACE and reading.columns is None and (width := _glove_width(first, reading)):
+    if (
+        as_words
+        and separator == SPACE
+        and reading.columns is None
+        and (width := _glove_width(first, reading))
+    ):
         return word_vectors.read_vectors(filled, width, None, reading)
     return read_delimited(rows_of(_checked(lines, reading), separator), separator, reading)
 
@@ -83,7 +92,9 @@ def _lines(text: IO[str], encoding: str) -> Iterator[Line]:
             elif json_tables.START.match(line):
                 yield number, line + text.readline()
             else:
-                raise ValueError(f"not a table of vectors: line {number} has over {_LONGEST_LINE:,} characters")
+                raise ValueError(
+                    f"not a table of vectors: line {number} has over {_LONGEST_LINE:,} characters"
+                )
     except UnicodeError:
         raise not_text(encoding) from None
 

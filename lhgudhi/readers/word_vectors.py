@@ -41,9 +41,13 @@ def glove_width(lines: list[str]) -> int | None:
     return max(statistics.multimode(end for end, fits in zip(ends, worded) if fits))
 
 
-def read_vectors(lines: Iterator[Line], width: int, promised: int | None, reading: Reading) -> Iterator[Table]:
+def read_vectors(
+    lines: Iterator[Line], width: int, promised: int | None, reading: Reading
+) -> Iterator[Table]:
     """Batches of rows, read only as they are asked for."""
-    decimals = Decimals(SPACE, single=width > 16)  # as they were trained; a few coordinates can need every digit
+    decimals = Decimals(
+        SPACE, single=width > 16
+    )  # as they were trained; a few coordinates can need every digit
     size, total = max(1, 2**17 // width), 0
     while batch := list(itertools.islice(lines, min(size, reading.limit or size))):
         total += len(batch)
@@ -76,7 +80,9 @@ def _careful(batch: list[Line], width: int, declared: bool, reading: Reading) ->
         inner = sum(map(is_number, phrase[1:]))
         # A phrase may hold a number, but the line may as well be too long, or two lines run together.
         if declared:
-            is_phrase = inner < max(width, 2) and not any(re.fullmatch(r"-?\d*\.\d{2,}", s) for s in phrase[1:])
+            is_phrase = inner < max(width, 2) and not any(
+                re.fullmatch(r"-?\d*\.\d{2,}", s) for s in phrase[1:]
+            )
         else:
             is_phrase = inner <= (width > 2) and not any(map(is_number, phrase[-1:]))
         if not (phrase and is_phrase):
@@ -97,6 +103,8 @@ def _mended(word: str, number: int, reading: Reading) -> str:
         raise not_text(reading.encoding, f"line {number}") from None
     if not decoder.getstate()[0]:
         return whole
-    message = "some words end in a broken character, kept as \ufffd; if the file is not UTF-8, give its encoding"
+    message = (
+        "some words end in a broken character, kept as \ufffd; if the file is not UTF-8, give its encoding"
+    )
     warnings.warn(message, stacklevel=2)
     return whole + "\ufffd"

@@ -26,7 +26,9 @@ WRITERS = {
     "csv with row numbers": lambda frame, path: frame.to_csv(path),
     "european": lambda frame, path: frame.to_csv(path, index=False, sep=";", decimal=","),
     "excel unicode": lambda frame, path: frame.to_csv(path, index=False, sep="\t", encoding="utf-16"),
-    "write.csv": lambda frame, path: frame.rename(lambda n: str(n + 1)).to_csv(path, quoting=csv.QUOTE_NONNUMERIC),
+    "write.csv": lambda frame, path: frame.rename(lambda n: str(n + 1)).to_csv(
+        path, quoting=csv.QUOTE_NONNUMERIC
+    ),
     "write.table": lambda frame, path: frame.rename(lambda n: str(2 * n + 1)).to_csv(
         path, sep=" ", index_label=False, quoting=csv.QUOTE_NONNUMERIC, doublequote=False, escapechar="\\"
     ),
@@ -136,7 +138,7 @@ def test_the_index_names_the_rows(read):
 @pytest.mark.parametrize("filler", [None, "", "0"])
 @pytest.mark.parametrize("keeps", [np.less, np.less_equal, np.greater, np.greater_equal])
 def test_triangles(read, keeps, filler, named):
-    far = np.where(D == D.max(), np.inf, D)
+    far = np.where(D.max() == D, np.inf, D)
     rows = [[str(far[i, j]) if keeps(i, j) else filler for j in range(6)] for i in range(6)]
     lines = [[NAMES[i]] * named + [cell for cell in row if cell is not None] for i, row in enumerate(rows)]
     text = "\n".join(map(",".join, lines))
@@ -183,4 +185,6 @@ def test_the_shared_tables_give_their_stated_outcomes(data):
         embedding = lh.load_embedding(folder / name, **options)
         assert embedding.vectors.tolist() == case.get("points", case.get("distances")), name
         assert embedding.words == case.get("words"), name
-        assert embedding.metric == case.get("metric", "precomputed" if "distances" in case else embedding.metric)
+        assert embedding.metric == case.get(
+            "metric", "precomputed" if "distances" in case else embedding.metric
+        )

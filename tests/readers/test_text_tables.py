@@ -79,6 +79,7 @@ SAME_TABLES = {
     "pandas": CSV.replace("word,x,y", ",0,1"),
     "pandas with row numbers": ",word,0,1\n0,bank,1.5,-2\n1,café,0.25,4\n2,fund,5,6.5\n",
     "R": '"V1" "V2"\n' + re.sub(r"(?m)^\w+", r'"\g<0>"', SPACED),
+    "notes": "word,x,y,note\nbank,1.5,-2,odd\ncafé,0.25,4,\nfund,5,6.5,\n",
     "words last": "x,y,word\n1.5,-2,bank\n0.25,4,café\n5,6.5,fund\n",
 }
 
@@ -115,9 +116,8 @@ def test_a_cloud_keeps_its_origin_its_twins_and_a_first_row_like_a_word2vec_head
     [
         ("Survey vectors,,\n,,\n" + CSV, "skipped.*Survey", WORDS),
         (CSV.replace("y\n", "y\n,mm,mm\n"), "skipped.*mm", WORDS),
-        ("word,x,y,note\nbank,1.5,-2,odd\ncafé,0.25,4,\nfund,5,6.5,\n", "left out: note", WORDS),
         ("word,rank,x,y\nbank,1,1.5,-2\ncafé,2,0.25,4\nfund,3,5,6.5\n", "left out: rank", WORDS),
-        ("x,y,label\n" + CLOUD.replace("\n", ",a\n"), "left out: label", None),
+        ("x,y,label\n" + CLOUD.replace("\n", ",1\n"), "left out: label", None),
         (SPACED + "bank 9 9\n", "repeated.*'bank'", WORDS),
         ("<pad> 0 0\n" + SPACED, "zero vectors.*<pad>", WORDS),
     ],
@@ -155,7 +155,7 @@ def test_a_first_row_that_may_number_the_columns_is_reported(read, first, verdic
         (CSV + "a,,1\n", "line 5: a number is missing"),
         (CSV + ",1,1\n", "line 5: the word is missing"),
         (CSV.replace("1.5,-2", "x,y"), "line 2: 'x' is not a number"),
-        (CSV.replace("bank", '"two\nlines"'), "line 2: too few numbers"),
+        (CSV.replace("bank", '"bank'), "line 2: a quoted cell is not closed"),
         ("x,y\n1,5,2,5\n3,5,4,25\n", "names 2 columns and the rows have 4"),
         ("a,0.1 0.2\nb,0.3 0.4\n", "separators are mixed"),
         ("a;1,5;2\nb;1.500;3\n", "mix decimal points and commas"),
@@ -168,7 +168,7 @@ def test_a_first_row_that_may_number_the_columns_is_reported(read, first, verdic
         (f"{10**12} 300\n" + SPACED, f"promises {10**12} words.*cannot be true"),
         ("7 0.5 0.1\n19 0.3 0.2\n4 0.1 0.9\n", "labelled=True or labelled=False"),
         (SPACED.encode("cp1252").replace(b"\xe9", b"\xe9s"), "line 2 is not utf-8 text: give its encoding"),
-        (SPACED.encode("utf-16"), "give its encoding"),
+        (SPACED.encode("utf-16-le"), "give its encoding"),
         (gzip.compress(SPACED.encode()), "must end in .gz"),
     ],
 )
