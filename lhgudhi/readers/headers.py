@@ -46,7 +46,9 @@ def numbers_columns(rows: list[list[str]], separator: str) -> bool:
     names = {heading(cell) for cell in rows[0] if not is_number(cell)}
     if len(rows) < 2 or not numbers or len(set(numbers)) < len(numbers):
         return False
-    if not rows[0][0] and all(row[0] for row in rows[1:]) and (counts_up(numbers) or len(numbers) > 1):
+    firsts = [row[0] for row in rows[1:]]
+    labels = counts_up(numbers) or counts_up(firsts) or firsts[0] in numbers or not is_numeric(firsts[0])
+    if not rows[0][0] and all(firsts) and labels and all(map(str.isdecimal, numbers)):
         return True  # the empty corner above the rows' names
     if len(numbers) < 2 or not all(cell.isdecimal() for cell in numbers):
         return False

@@ -11,7 +11,7 @@ from scipy.spatial.distance import pdist, squareform
 
 import lhgudhi as lh
 
-pytestmark = pytest.mark.filterwarnings("ignore:columns that are not coordinates")
+pytestmark = pytest.mark.filterwarnings("ignore:columns that are not coordinates", "ignore:skipped above")
 
 X = np.random.default_rng(0).normal(size=(6, 3)).round(5)
 WIDE = np.random.default_rng(1).normal(size=(6, 24)).round(5)

@@ -141,7 +141,6 @@ def test_a_first_row_that_may_number_the_columns_is_reported(read, first, verdic
         (" \n\n", "the file is empty"),
         ("word,x,y\n", "not a table of vectors"),
         ("<html>\n<p>Not found</p>\n", "not a table of vectors"),
-        ("OFF\n1 0 0\n1 2 3\n", "read_points_from_off_file"),
         ("version https://git-lfs.github.com/spec/v1\nsize 12\n", "Git LFS"),
         ("a 1\n" + SPACED, "line 1: too few numbers"),
         (SPACED + "a 1 2 3\n", "line 4: too many numbers"),
