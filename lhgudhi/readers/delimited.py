@@ -43,7 +43,11 @@ def read_delimited(rows: Iterator[Row], separator: str, reading: Reading) -> Tab
     body = itertools.chain(head[start:], rows)
     if ragged:
         return _distances(body, names, separator, reading)
-    return _points(body, _sample(cells[start:], names, separator), names is not None, separator, reading)
+    table = _points(body, _sample(cells[start:], names, separator), names is not None, separator, reading)
+    is_glove = separator == SPACE and not names and table.words and reading.columns is None
+    if is_glove and (reading.metric, table.metric) == ("auto", "euclidean"):
+        table.metric = "angular"  # as without the title, or with words that are no numbers
+    return table
 
 
 def _sample(rows: list[list[str]], names: list[str] | None, separator: str) -> pd.DataFrame:

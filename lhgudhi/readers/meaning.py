@@ -54,22 +54,31 @@ def of_frame(frame: "pd.DataFrame", reading: Reading) -> Table:
     if frame.empty:
         raise ValueError(f"the table is empty: its shape is {frame.shape}")
     index = frame.index
-    numbered = index.nlevels == 1 and index.dtype.kind in "iufM" and heading(index.name) not in WORD_COLUMNS
-    same = index.nlevels == 1 and _labels_match([str(name) for name in index], frame.columns)
-    if same and index.is_unique and reading.columns is None:
+    if _labels_match(index, frame.columns) and index.is_unique and reading.columns is None:
         frame = frame.iloc[:, frame.columns.map(str).get_indexer(index.map(str))]
-    indexed = not numbered or same or bool(reading.labelled and not counts_up(list(map(str, index))))
-    # A named index of numbers is no coordinate, but worth keeping.
-    front = index.to_frame(index=False) if indexed or index.name is not None else None
+    indexed = _index_names_rows(index, frame.columns, reading)
     chosen = coordinates(frame.head(SAMPLE), replace(reading, labelled=None) if indexed else reading)
-    others = frame.iloc[:, sorted(set(range(frame.shape[1])) - set(chosen))].reset_index(drop=True)
-    if front is not None:
-        for level, name in enumerate(index.names):
-            column = front.iloc[:, level]
-            others.insert(level, "" if name is None else name, column, allow_duplicates=True)
+    others = with_index(
+        frame.iloc[:, sorted(set(range(frame.shape[1])) - set(chosen))], frame.columns, reading
+    )
     together = chosen == list(range(chosen[0], chosen[-1] + 1))
     block = frame.iloc[:, slice(chosen[0], chosen[-1] + 1) if together else chosen]  # a slice copies nothing
     return of_parts(_vectors(block, reading), list(block.columns), others, reading)
+
+
+def with_index(others: "pd.DataFrame", heads: Sequence[object], reading: Reading) -> "pd.DataFrame":
+    """The columns that are no coordinates, after the index unless that only numbers the rows."""
+    index, others = others.index, others.reset_index(drop=True)
+    if index.name is not None or _index_names_rows(index, heads, reading):
+        for level, name in enumerate(index.names):
+            others.insert(level, "" if name is None else name, index.get_level_values(level), True)
+    return others
+
+
+def _index_names_rows(index: "pd.Index", heads: Sequence[object], reading: Reading) -> bool:
+    if index.dtype.kind not in "iufM" or heading(index.name) in WORD_COLUMNS or _labels_match(index, heads):
+        return True
+    return bool(reading.labelled) and not counts_up(list(map(str, index)))
 
 
 def heading(name: object) -> str:
@@ -83,7 +92,9 @@ def coordinates(sample: "pd.DataFrame", reading: Reading, headed: bool = True) -
     if reading.columns is not None:
         return [_position(list(sample.columns), wanted) for wanted in reading.columns]
     heads = [heading(name) for name in sample.columns]
-    kinds = [_kind(column) for _, column in sample.items()]
+    kinds = [
+        "number" if kind.kind in "iuf" else _kind(sample.iloc[:, at]) for at, kind in enumerate(sample.dtypes)
+    ]
     lists = [at for at, kind in enumerate(kinds) if kind == "vector" and heads[at] not in LANGUAGE_COLUMNS]
     if len(lists) > 1:
         raise ValueError(f"several columns hold vectors ({_listed(heads, lists)}): choose one with columns=")
@@ -293,8 +304,9 @@ def stacked(cells: Sequence[object], reading: Reading, first: int = 0, width: in
     return matrix
 
 
-def _labels_match(names: list[str], labels: Sequence[object]) -> bool:
-    return len(names) == len(labels) and set(names) == set(map(str, labels)) and not counts_up(names)
+def _labels_match(rows: Sequence[object], labels: Sequence[object]) -> bool:
+    names = [str(name) for name in rows] if len(rows) == len(labels) else []
+    return set(names) == set(map(str, labels)) and not counts_up(names)
 
 
 def _name_column(others: "pd.DataFrame", labels: list[str], reading: Reading) -> int | None:
@@ -305,7 +317,7 @@ def _name_column(others: "pd.DataFrame", labels: list[str], reading: Reading) ->
     every = range(len(titles))
     kinds = [_kind(column) for column in columns]
     for at in every:
-        matches = len(labels) == len(others) and _labels_match(list(map(str, columns[at])), labels)
+        matches = _labels_match(columns[at], labels)
         if matches or (titles[at] in LANGUAGE_COLUMNS and kinds[at] == "text"):
             return at
     texts = [at for at in every if kinds[at] == "text" and columns[at].dtype.kind != "M"]

@@ -13,13 +13,12 @@ from lhgudhi.readers.cells import is_number, is_numeric, is_vector, most
 SPACE = " "
 Line: TypeAlias = tuple[int, str]  # with its number
 Row: TypeAlias = tuple[int, list[str]]  # with the number of its first line
+_FENCE = re.compile(r"```[a-z]*\n?")
 _COMMENT = re.compile(r'#(?![,;\t])|"?sep=')
 
 
 def is_blank(line: str) -> bool:
-    return not line.strip(' \t\n,;"') or (
-        line.startswith("```") and line[3:].strip() in ("", "csv", "tsv", "text")
-    )
+    return not line.strip(' \t\n,;"') or _FENCE.fullmatch(line) is not None
 
 
 def is_comment(line: str) -> bool:

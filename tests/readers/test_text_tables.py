@@ -192,6 +192,17 @@ def test_names_may_end_in_numbers(read, separator):
     assert read("Site 1|0.5|3\nSite 2|0.25|4\n".replace("|", separator)).words == ["Site 1", "Site 2"]
 
 
+def test_a_title_leaves_glove_vectors_angular(read):
+    with pytest.warns(UserWarning, match="skipped"):
+        assert read("Vectors\n" + SPACED).metric == "angular"
+
+
+def test_a_declared_width_settles_phrases_that_end_in_numbers(read):
+    assert read("2 2\nroute 66 1 0\nroad 0 1\n").words == ["route 66", "road"]
+    with pytest.raises(ValueError, match="line 2: too many numbers"):
+        read("2 2\nroute 0.25 0.75 0.5\nroad 0 1\n")
+
+
 def test_labelled_settles_a_column_of_whole_numbers(read):
     text = "7 0.5 0.1\n19 0.3 0.2\n4 0.1 0.9\n"
     assert read(text, labelled=True).words == ["7", "19", "4"]
