@@ -31,7 +31,7 @@ def is_numeric(cell: str) -> bool:
 
 def is_vector(cell: object) -> bool:
     if isinstance(cell, str):
-        return bool(_VECTOR.match(cell) or (_BARE_VECTOR.fullmatch(cell) and not is_numeric(cell)))
+        return bool(_VECTOR.match(cell) or (_BARE_VECTOR.fullmatch(cell) and cell.count(".") > 1))
     if isinstance(cell, list | tuple | np.ndarray):
         return len(cell) > 0 and not isinstance(cell[0], str | dict)
     return False

@@ -238,7 +238,7 @@ def _family(heads: list[str], members: Sequence[int], numeric: Sequence[int]) ->
         elif re.search(r"\d", heads[at]):
             families["numbered", re.sub(r"\d+(\.\d+)?", "0", heads[at])].append(at)
     numbers = set(numeric)
-    found = [(key, group) for key, group in families.items() if most([at in numbers for at in group])]
+    found = [(key, group) for key, group in families.items() if 2 * len(numbers & set(group)) >= len(group)]
     found.sort(key=lambda pair: -len(pair[1]))
     if not found or len(found[0][1]) < 2 or (len(found) > 1 and len(found[0][1]) == len(found[1][1])):
         return []

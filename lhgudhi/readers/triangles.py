@@ -11,7 +11,7 @@ from lhgudhi.readers.table import Reading
 
 def as_square(matrix: Array, reading: Reading) -> Array:
     """From a square, one condensed row or column, or a triangle beside NaN or zeros."""
-    if 1 in matrix.shape and matrix.size > 1:
+    if 1 in matrix.shape and (matrix.size > 1 or matrix.any()):
         return _mirrored(matrix.ravel(), False, reading)
     if is_zero_filled(matrix):
         return matrix + matrix.T

@@ -115,6 +115,8 @@ def test_a_damaged_coordinate_is_refused_and_not_set_aside(load, form):
     for column in ["?"] * 6, [None] * 6, [0.5, "n/a", 1, 2, 3, 4]:
         with pytest.raises(ValueError, match="number|not finite"):
             load(XYZ.assign(y=column), form)
+        with pytest.raises(ValueError, match="number|not finite"):
+            load(XYZ[["x", "y"]].assign(y=column), form)
     with pytest.raises(ValueError, match="row 5: it has 2 numbers"):
         load(pd.DataFrame({"e": [*X[:5].tolist(), [1.5, 2.5]]}), form)
 
@@ -165,6 +167,13 @@ def test_json_without_pandas(read, indent):
         assert_array_equal(read(json.dumps(content, indent=indent)).vectors, X)
     with pytest.raises(ValueError, match="the JSON is damaged"):
         read(json.dumps(X.tolist(), indent=indent)[:-9])
+
+
+@pytest.mark.parametrize(
+    "cell", ["0.5,-1.5", "0.5 -1.5", "{0.5,-1.5}", "[np.float32(0.5), np.float32(-1.5)]"]
+)
+def test_a_vector_in_one_cell(read, cell):
+    assert read(f"word\tvector\nbank\t{cell}\n").vectors.tolist() == [[0.5, -1.5]]
 
 
 def test_a_vector_that_numpy_shortened_is_refused(load):
