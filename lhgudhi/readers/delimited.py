@@ -11,16 +11,18 @@ import pandas as pd
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi.readers import meaning
-from lhgudhi.readers.cells import counts_up, is_numeric, is_vector, most
-from lhgudhi.readers.decimals import Decimals, check_length
+from lhgudhi.readers.cells import counts_up, is_numeric, most
+from lhgudhi.readers.columns import Columns
+from lhgudhi.readers.decimals import Decimals
 from lhgudhi.readers.headers import find_header
-from lhgudhi.readers.records import SPACE, Row
+from lhgudhi.readers.records import SPACE, Line, Row, rows_of
 from lhgudhi.readers.table import Reading, Table
 
 _TOTAL = re.compile(r"(grand )?(totals?|totale|totaal|sum|summe|suma|somme|gesamt):?", re.IGNORECASE)
 
 
-def read_delimited(rows: Iterator[Row], separator: str, reading: Reading) -> Table:
+def read_delimited(lines: Iterator[Line], separator: str, reading: Reading) -> Table:
+    rows = rows_of(lines, separator)
     head = list(itertools.islice(rows, meaning.SAMPLE))
     if not head:
         raise ValueError("the file is empty")
@@ -40,10 +42,11 @@ def read_delimited(rows: Iterator[Row], separator: str, reading: Reading) -> Tab
     if skipped := [separator.join(cells[at])[:40] for at in range(start) if at != header]:
         warnings.warn(f"skipped above the table: {', '.join(map(repr, skipped))}", stacklevel=2)
     names = None if header is None else [name.strip() for name in cells[header]]
-    body = itertools.chain(head[start:], rows)
     if ragged:
-        return _distances(body, names, separator, reading)
-    table = _points(body, _sample(cells[start:], names, separator), names is not None, separator, reading)
+        return _distances(itertools.chain(head[start:], rows), names, separator, reading)
+    table = _points(
+        head[start:], lines, _sample(cells[start:], names, separator), names is not None, separator, reading
+    )
     is_glove = separator == SPACE and not names and table.words and reading.columns is None
     if is_glove and (reading.metric, table.metric) == ("auto", "euclidean"):
         table.metric = "angular"  # as without the title, or with words that are no numbers
@@ -54,6 +57,8 @@ def _sample(rows: list[list[str]], names: list[str] | None, separator: str) -> p
     """The first rows, under a name for each column."""
     size = max(statistics.multimode(map(len, rows)))
     if names is None:
+        if separator == SPACE and most([bool(re.match(r"-?\d+\.\d+[,;]", row[-1])) for row in rows]):
+            raise ValueError(f"the separators are mixed in {SPACE.join(rows[-1])[-40:]!r}")
         names = [f"column {at}" for at in range(size)]
     elif len(names) < size:
         firsts = [row[0] for row in rows]
@@ -72,58 +77,39 @@ def _sample(rows: list[list[str]], names: list[str] | None, separator: str) -> p
 
 
 def _points(
-    rows: Iterator[Row], sample: pd.DataFrame, headed: bool, separator: str, reading: Reading
+    first: list[Row],
+    source: Iterator[Line],
+    sample: pd.DataFrame,
+    headed: bool,
+    separator: str,
+    reading: Reading,
 ) -> Table:
     chosen = meaning.coordinates(sample, reading, headed)
-    size, width = sample.shape[1], len(chosen)
-    rest = sorted(set(range(size)) - set(chosen))
-    in_one_cell = width == 1 and most([is_vector(cell) for cell in sample.iloc[:, chosen[0]]])
-    decimals = Decimals(separator, meaning.looks_trained(sample, chosen, reading))
-    span = slice(chosen[0], chosen[-1] + 1) if chosen == list(range(chosen[0], chosen[-1] + 1)) else None
-    vectors = np.empty((0, width), decimals.kind.to_pandas_dtype())
+    columns = Columns(sample, chosen, separator, reading)
+    vectors = np.empty((0, 0), columns.decimals.kind.to_pandas_dtype())
     others: list[list[str]] = []
     lines: list[int] = []
-    while batch := list(itertools.islice(rows, 64 if in_one_cell else max(1, 2**15 // size))):
-        done, cells = len(lines), []
-        for number, row in batch:
-            if len(row) != size:
-                _pad(number, row, size, chosen)
-            cells += row[span] if span else [row[at] for at in chosen]
-            others.append([row[at].strip(SPACE) or row[at] for at in rest])
-            lines.append(number)
-        if in_one_cell:
-            block = meaning.stacked(cells, reading, done, vectors.shape[1] if done else None)
-        else:
-            block = decimals.read(cells, lambda at: batch[at // width][0]).reshape(-1, width)
+    for numbers, block, texts in columns.batches(first, source):
+        done = len(lines)
+        lines += numbers
+        others += [[cell.strip(SPACE) or cell for cell in row] for row in texts]
         if reading.keeps_all:
             reading.check_bytes(vectors.nbytes + block.nbytes, "the vectors")
         vectors.resize((len(lines), block.shape[1]), refcheck=False)  # in place, so never held twice
         vectors[done:] = block
         if reading.metric != "precomputed" and np.isnan(block).any():
-            raise ValueError(f"line {batch[np.isnan(block).any(axis=1).argmax()][0]}: a value is not finite")
+            raise ValueError(f"line {numbers[np.isnan(block).any(axis=1).argmax()]}: a value is not finite")
     if any(map(_TOTAL.fullmatch, others[-1])) and np.allclose(
         vectors[:-1].sum(axis=0), vectors[-1], 1e-3, 1e-3
     ):
         total = next(filter(_TOTAL.fullmatch, others[-1]))
         raise ValueError(f"line {lines[-1]}: {total!r} is the sum of the rows above; delete it")
-    frame = pd.DataFrame(others, pd.Index(lines, name="line"), sample.columns[rest], dtype=object)
+    frame = pd.DataFrame(others, pd.Index(lines, name="line"), sample.columns[columns.rest], dtype=object)
     for at, (name, column) in enumerate(frame.items()):
-        if "," in decimals.marks and headed and meaning.heading(name) not in meaning.WORD_COLUMNS:
+        if "," in columns.decimals.marks and headed and meaning.heading(name) not in meaning.WORD_COLUMNS:
             frame.iloc[:, at] = column.str.replace(r"^(-?\d+),(\d+)$", r"\1.\2", regex=True)
-    heads = list(sample.columns[chosen]) if headed or in_one_cell else None
+    heads = list(sample.columns[chosen]) if headed or columns.in_one_cell else None
     return meaning.of_parts(vectors, heads, frame, reading)
-
-
-def _pad(number: int, row: list[str], size: int, chosen: list[int]) -> None:
-    """Only cells that are no coordinates may be missing at the end of a row."""
-    found = sum(at < len(row) for at in chosen) + max(len(row) - size, 0)
-    check_length(
-        number,
-        found,
-        len(chosen),
-        "; for a triangle of distances, say metric='precomputed'" * (number < 4 or found < 2),
-    )
-    row += [""] * (size - len(row))
 
 
 def _distances(rows: Iterator[Row], labels: list[str] | None, separator: str, reading: Reading) -> Table:

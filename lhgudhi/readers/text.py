@@ -12,7 +12,7 @@ from lhgudhi.readers.cells import UNDECODED, not_text
 from lhgudhi.readers.delimited import read_delimited
 from lhgudhi.readers.headers import numbers_columns
 from lhgudhi.readers.meaning import SAMPLE, begins_square
-from lhgudhi.readers.records import SPACE, Line, between_spaces, is_blank, is_comment, rows_of, separator_of
+from lhgudhi.readers.records import SPACE, Line, between_spaces, is_blank, is_comment, separator_of
 from lhgudhi.readers.table import Content, Reading, Table
 
 _LONGEST_LINE = 2**24
@@ -70,7 +70,7 @@ def _read(lines: Iterator[Line], reading: Reading) -> Content:
         and (width := _glove_width(first, reading))
     ):
         return word_vectors.read_vectors(filled, width, None, reading)
-    return read_delimited(rows_of(_checked(lines, reading), separator), separator, reading)
+    return read_delimited(_checked(lines, reading), separator, reading)
 
 
 def _glove_width(lines: list[str], reading: Reading) -> int | None:

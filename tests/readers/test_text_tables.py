@@ -10,6 +10,7 @@ import warnings
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 from properties import SEEDS, for_all
@@ -157,6 +158,7 @@ def test_a_first_row_that_may_number_the_columns_is_reported(read, first, verdic
         (CSV.replace("bank", '"bank'), "line 2: a quoted cell is not closed"),
         ("x,y\n1,5,2,5\n3,5,4,25\n", "names 2 columns and the rows have 4"),
         ("a,0.1 0.2\nb,0.3 0.4\n", "separators are mixed"),
+        ("a 0.1 0.2,note\nb 0.3 0.4,note\n", "separators are mixed"),
         ("a;1,5;2\nb;1.500;3\n", "mix decimal points and commas"),
         ("a;1.250;2\nb;12.000;3\n", "line 1: '1.250' may have a decimal mark or a thousands separator"),
         ('a,"1,250",2\nb,980,3\n', "line 1: '1,250' may have"),
@@ -262,6 +264,16 @@ def test_plain_and_odd_batches_of_a_long_table_agree(read):
     embedding = read("".join(f"{word} {' '.join(map(str, row))}\n" for word, row in zip(words, vectors)))
     assert embedding.words == words
     assert_array_equal(embedding.vectors, vectors, strict=True)
+
+
+@pytest.mark.parametrize("odd", ["plain", "a, b", 'say "no"', "two\nlines", "NA"])
+def test_plain_and_odd_rows_far_down_a_csv_agree(read, odd):
+    vectors = np.random.default_rng(0).normal(size=(90, 3))
+    frame = pd.DataFrame(vectors, [f"w{row}" for row in range(89)] + [odd], list("xyz"))
+    embedding = read(frame.to_csv())
+    assert (embedding.words, embedding.vectors.tolist()) == (list(frame.index), vectors.tolist())
+    with pytest.raises(ValueError, match="line 91: a number is missing"):
+        read(frame.assign(y=[0.5] * 89 + [None]).to_csv())
 
 
 def random_table(rng):

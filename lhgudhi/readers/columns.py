@@ -1,0 +1,89 @@
+"""Parts a text table's rows into coordinates and other cells, a batch at a time."""
+
+import itertools
+import operator
+import re
+from collections.abc import Iterator
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
+
+from lhgudhi._runtime.arrays import Array
+from lhgudhi.readers import meaning
+from lhgudhi.readers.cells import is_vector, most
+from lhgudhi.readers.decimals import Decimals, check_length
+from lhgudhi.readers.records import SPACE, Line, Row, rows_of
+from lhgudhi.readers.table import Reading
+
+Batch: TypeAlias = tuple[list[int], Array, list[list[str]]]  # line numbers, coordinates, other cells
+
+
+class Columns:
+    def __init__(self, sample: pd.DataFrame, chosen: list[int], separator: str, reading: Reading) -> None:
+        self.size, self.chosen, self.separator, self.reading = sample.shape[1], chosen, separator, reading
+        self.rest = sorted(set(range(self.size)) - set(chosen))
+        self.in_one_cell = len(chosen) == 1 and most([is_vector(cell) for cell in sample.iloc[:, chosen[0]]])
+        self.decimals = Decimals(separator, meaning.looks_trained(sample, chosen, reading))
+        mark = re.escape(separator)
+        self.well_quoted = re.compile(rf'((("[^"]*")+|[^"{mark}]*)({mark}|\n|$))*')
+
+    def batches(self, first: list[Row], lines: Iterator[Line]) -> Iterator[Batch]:
+        numbers, block, others = self._careful(first, 0, None)
+        yield numbers, block, others
+        done, width = block.shape
+        while raw := list(itertools.islice(lines, max(1, min(2**20 // width, 2**16)))):
+            if (batch := self._standard(raw)) is None:
+                unread, rows = iter(raw), []
+                # The last cell may go on beyond these lines.
+                for row in rows_of(itertools.chain(unread, lines), self.separator):
+                    rows.append(row)
+                    if not operator.length_hint(unread):
+                        break
+                if not rows:
+                    return
+                batch = self._careful(rows, done, width)
+            done += len(batch[0])
+            yield batch
+
+    def _standard(self, raw: list[Line]) -> Batch | None:
+        """All lines in one call to Arrow, unless one is out of the ordinary."""
+        if self.separator == SPACE or self.decimals.doubtful or len(self.decimals.marks) != 1:
+            return None
+        quoted = (line[: line.rfind('"') + 2] for _, line in raw if '"' in line)
+        if not all(map(self.well_quoted.fullmatch, quoted)):
+            return None
+        names = [str(at) for at in range(self.size)]
+        kinds = dict.fromkeys(names, pa.string()) | {names[at]: self.decimals.kind for at in self.chosen}
+        try:
+            table = csv.read_csv(
+                pa.BufferReader("".join(line for _, line in raw).encode()),
+                csv.ReadOptions(column_names=names, block_size=2**21),
+                csv.ParseOptions(delimiter=self.separator, ignore_empty_lines=False),
+                csv.ConvertOptions(
+                    column_types=kinds, null_values=[], decimal_point=min(self.decimals.marks)
+                ),
+            )
+        except pa.ArrowInvalid:
+            return None
+        block = np.array([table.column(at).to_numpy() for at in self.chosen]).T
+        texts = [table.column(at).to_pylist() for at in self.rest]
+        return [number for number, _ in raw], block, [[text[at] for text in texts] for at in range(len(raw))]
+
+    def _careful(self, rows: list[Row], done: int, width: int | None) -> Batch:
+        cells, count = [], len(self.chosen)
+        for number, row in rows:
+            if len(row) != self.size:
+                # Only cells that are no coordinates may be missing at the end of a row.
+                found = sum(at < len(row) for at in self.chosen) + max(len(row) - self.size, 0)
+                hint = "; for a triangle of distances, say metric='precomputed'" * (number < 4 or found < 2)
+                check_length(number, found, count, hint)
+                row += [""] * (self.size - len(row))
+            cells += [row[at] for at in self.chosen]
+        if self.in_one_cell:
+            block = meaning.stacked(cells, self.reading, done, width)
+        else:
+            block = self.decimals.read(cells, lambda at: rows[at // count][0]).reshape(-1, count)
+        return [number for number, _ in rows], block, [[row[at] for at in self.rest] for _, row in rows]
