@@ -44,7 +44,7 @@ def strata(
         return
     outputs = Outputs(out, f"{TABLES} {FIGURES}", source, given)
     model = lh.AnnulusHomology(o.pair("radii", radii), dimension, **vars(engine))
-    data = given.load(source)
+    data = given.load(source, engine.metric)
     model.fit(data)
 
     def panel(color_by: str) -> Panel:

@@ -46,7 +46,7 @@ class Estimator(Result, BaseEstimator):
     ----------
     metric : str or callable, default="auto"
         "angular" (degrees), "precomputed", or a metric of `scipy.spatial.distance.cdist`. "auto" is
-        "angular" for embeddings and "euclidean" for bare arrays.
+        "angular" for words, "precomputed" for a matrix of distances, and otherwise "euclidean".
     homology_coeff_field : int, default=2
         The prime p of the field Z/p, up to 46,337.
     flag : bool, optional

@@ -2,13 +2,16 @@
 
 import itertools
 import operator
+import os
 import re
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import csv
 
 from lhgudhi._runtime.arrays import Array
@@ -18,7 +21,7 @@ from lhgudhi.readers.decimals import Decimals, check_length
 from lhgudhi.readers.records import SPACE, Line, Row, rows_of
 from lhgudhi.readers.table import Reading
 
-Batch: TypeAlias = tuple[list[int], Array, list[list[str]]]  # line numbers, coordinates, other cells
+Batch: TypeAlias = tuple[list[int], Array, Sequence[Sequence[str]]]  # line numbers, coordinates, other cells
 
 
 class Columns:
@@ -30,10 +33,17 @@ class Columns:
         mark = re.escape(separator)
         self.well_quoted = re.compile(rf'((("[^"]*")+|[^"{mark}]*)({mark}|\n|$))*')
 
-    def batches(self, first: list[Row], lines: Iterator[Line]) -> Iterator[Batch]:
+    def batches(self, first: list[Row], lines: Iterator[Line], path: str | None) -> Iterator[Batch]:
+        """`path` is the file, if it is plain UTF-8."""
         numbers, block, others = self._careful(first, 0, None)
         yield numbers, block, others
         done, width = block.shape
+        if (following := next(lines, None)) is None:
+            return
+        if path and (rest := self._all_from(following[0], path)) is not None:
+            yield from rest
+            return
+        lines = itertools.chain([following], lines)
         while raw := list(itertools.islice(lines, max(1, min(2**20 // width, 2**16)))):
             if (batch := self._standard(raw)) is None:
                 unread, rows = iter(raw), []
@@ -48,29 +58,54 @@ class Columns:
             done += len(batch[0])
             yield batch
 
-    def _standard(self, raw: list[Line]) -> Batch | None:
-        """All lines in one call to Arrow, unless one is out of the ordinary."""
-        if self.separator == SPACE or self.decimals.doubtful or len(self.decimals.marks) != 1:
+    def _all_from(self, line: int, path: str) -> Iterator[Batch] | None:
+        """The rest of a file in one call to Arrow, if it has a row a line and no quotation marks."""
+        # A cell takes at least two bytes of the file.
+        if self.decimals.kind.byte_width * os.path.getsize(path) / 2 > self.reading.max_bytes:
             return None
+        with pa.OSFile(path) as file:
+            table = self._parsed(file, line - 1, False)
+        if table is None or any(pc.any(pc.match_substring(table[at], '"')).as_py() for at in self.rest):
+            return None
+        return self._drained(deque(table.to_batches()), line)
+
+    def _drained(self, parts: deque[pa.RecordBatch], line: int) -> Iterator[Batch]:
+        """Each part is freed once it is copied, so the table is never held twice."""
+        while parts:
+            pa.default_memory_pool().release_unused()
+            table = pa.Table.from_batches([parts.popleft() for _ in range(min(12, len(parts)))])
+            yield self._batch(table, range(line, line + len(table)))
+            line += len(table)
+
+    def _standard(self, raw: list[Line]) -> Batch | None:
+        """Some lines in one call to Arrow, unless one is out of the ordinary."""
         quoted = (line[: line.rfind('"') + 2] for _, line in raw if '"' in line)
         if not all(map(self.well_quoted.fullmatch, quoted)):
+            return None
+        table = self._parsed(pa.BufferReader("".join(line for _, line in raw).encode()), 0, '"')
+        return None if table is None else self._batch(table, [number for number, _ in raw])
+
+    def _parsed(self, file: pa.NativeFile, skipped: int, quote: str | bool) -> pa.Table | None:
+        if self.separator == SPACE or self.decimals.doubtful or len(self.decimals.marks) != 1:
             return None
         names = [str(at) for at in range(self.size)]
         kinds = dict.fromkeys(names, pa.string()) | {names[at]: self.decimals.kind for at in self.chosen}
         try:
-            table = csv.read_csv(
-                pa.BufferReader("".join(line for _, line in raw).encode()),
-                csv.ReadOptions(column_names=names, block_size=2**21),
-                csv.ParseOptions(delimiter=self.separator, ignore_empty_lines=False),
+            return csv.read_csv(
+                file,
+                csv.ReadOptions(column_names=names, block_size=2**22, skip_rows=skipped),
+                csv.ParseOptions(delimiter=self.separator, quote_char=quote, ignore_empty_lines=False),
                 csv.ConvertOptions(
                     column_types=kinds, null_values=[], decimal_point=min(self.decimals.marks)
                 ),
             )
         except pa.ArrowInvalid:
             return None
-        block = np.array([table.column(at).to_numpy() for at in self.chosen]).T
+
+    def _batch(self, table: pa.Table, numbers: Sequence[int]) -> Batch:
+        block = np.concatenate([part.to_tensor() for part in table.select(self.chosen).to_batches()])
         texts = [table.column(at).to_pylist() for at in self.rest]
-        return [number for number, _ in raw], block, [[text[at] for text in texts] for at in range(len(raw))]
+        return list(numbers), block, list(zip(*texts)) if texts else [()] * len(table)
 
     def _careful(self, rows: list[Row], done: int, width: int | None) -> Batch:
         cells, count = [], len(self.chosen)

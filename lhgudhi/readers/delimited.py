@@ -12,7 +12,7 @@ import pandas as pd
 from lhgudhi._runtime.arrays import Array
 from lhgudhi.readers import meaning
 from lhgudhi.readers.cells import counts_up, is_numeric, most
-from lhgudhi.readers.columns import Columns
+from lhgudhi.readers.columns import Batch, Columns
 from lhgudhi.readers.decimals import Decimals
 from lhgudhi.readers.headers import find_header
 from lhgudhi.readers.records import SPACE, Line, Row, rows_of
@@ -21,7 +21,7 @@ from lhgudhi.readers.table import Reading, Table
 _TOTAL = re.compile(r"(grand )?(totals?|totale|totaal|sum|summe|suma|somme|gesamt):?", re.IGNORECASE)
 
 
-def read_delimited(lines: Iterator[Line], separator: str, reading: Reading) -> Table:
+def read_delimited(lines: Iterator[Line], separator: str, reading: Reading, path: str | None) -> Table:
     rows = rows_of(lines, separator)
     head = list(itertools.islice(rows, meaning.SAMPLE))
     if not head:
@@ -44,9 +44,9 @@ def read_delimited(lines: Iterator[Line], separator: str, reading: Reading) -> T
     names = None if header is None else [name.strip() for name in cells[header]]
     if ragged:
         return _distances(itertools.chain(head[start:], rows), names, separator, reading)
-    table = _points(
-        head[start:], lines, _sample(cells[start:], names, separator), names is not None, separator, reading
-    )
+    sample = _sample(cells[start:], names, separator)
+    columns = Columns(sample, meaning.coordinates(sample, reading, names is not None), separator, reading)
+    table = _points(columns.batches(head[start:], lines, path), columns, sample, names is not None, reading)
     is_glove = separator == SPACE and not names and table.words and reading.columns is None
     if is_glove and (reading.metric, table.metric) == ("auto", "euclidean"):
         table.metric = "angular"  # as without the title, or with words that are no numbers
@@ -77,19 +77,12 @@ def _sample(rows: list[list[str]], names: list[str] | None, separator: str) -> p
 
 
 def _points(
-    first: list[Row],
-    source: Iterator[Line],
-    sample: pd.DataFrame,
-    headed: bool,
-    separator: str,
-    reading: Reading,
+    batches: Iterator[Batch], columns: Columns, sample: pd.DataFrame, headed: bool, reading: Reading
 ) -> Table:
-    chosen = meaning.coordinates(sample, reading, headed)
-    columns = Columns(sample, chosen, separator, reading)
     vectors = np.empty((0, 0), columns.decimals.kind.to_pandas_dtype())
     others: list[list[str]] = []
     lines: list[int] = []
-    for numbers, block, texts in columns.batches(first, source):
+    for numbers, block, texts in batches:
         done = len(lines)
         lines += numbers
         others += [[cell.strip(SPACE) or cell for cell in row] for row in texts]
@@ -108,7 +101,7 @@ def _points(
     for at, (name, column) in enumerate(frame.items()):
         if "," in columns.decimals.marks and headed and meaning.heading(name) not in meaning.WORD_COLUMNS:
             frame.iloc[:, at] = column.str.replace(r"^(-?\d+),(\d+)$", r"\1.\2", regex=True)
-    heads = list(sample.columns[chosen]) if headed or columns.in_one_cell else None
+    heads = list(sample.columns[columns.chosen]) if headed or columns.in_one_cell else None
     return meaning.of_parts(vectors, heads, frame, reading)
 
 

@@ -98,7 +98,6 @@ class Reading:
     max_bytes: int = MAX_BYTES
     limit: int | None = None
     keeps_all: bool = True
-    counts_only: bool = False
     metric: str = "auto"
     columns: Sequence[str | int] | None = None
 

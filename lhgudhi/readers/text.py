@@ -37,7 +37,9 @@ def read_text(file: IO[bytes], reading: Reading) -> Content:
     """A whole table or, for word2vec and GloVe, batches of rows that are read as they are asked for."""
     with contextlib.ExitStack() as stack:
         text = stack.enter_context(decoded(file, reading.encoding, "surrogateescape"))
-        content = _read(_lines(text, reading.encoding), reading)
+        plain = isinstance(getattr(file, "raw", None), io.FileIO) and file.seekable()
+        path = str(file.name) if plain and getattr(text, "encoding", "") == "utf-8-sig" else None
+        content = _read(_lines(text, reading.encoding), reading, path)
         return content if isinstance(content, Table) else _closing(content, stack.pop_all())
 
 
@@ -46,7 +48,7 @@ def _closing(batches: Iterator[Table], stack: contextlib.ExitStack) -> Iterator[
         yield from batches
 
 
-def _read(lines: Iterator[Line], reading: Reading) -> Content:
+def _read(lines: Iterator[Line], reading: Reading, path: str | None) -> Content:
     lines = itertools.dropwhile(lambda line: is_blank(line[1]) or is_comment(line[1]), lines)
     head = list(itertools.islice(lines, 10 * SAMPLE))  # a cell may have many lines
     if not head:
@@ -70,7 +72,7 @@ def _read(lines: Iterator[Line], reading: Reading) -> Content:
         and (width := _glove_width(first, reading))
     ):
         return word_vectors.read_vectors(filled, width, None, reading)
-    return read_delimited(_checked(lines, reading), separator, reading)
+    return read_delimited(_checked(lines, reading), separator, reading, path)
 
 
 def _glove_width(lines: list[str], reading: Reading) -> int | None:

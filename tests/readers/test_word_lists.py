@@ -94,7 +94,7 @@ def test_numbers_after_a_space_are_counts_only_if_no_line_is_a_phrase(source, ty
 )
 def test_an_entry_of_the_vocabulary_is_that_entry(tmp_path, typed, streamed, text, expected):
     known = ["route", "66", "route 66", "area", "area 51", "term", "word", "1", "1,000", "e4", "1. e4"]
-    vectors = {word: [row + 1, 0.5] for row, word in enumerate(known)}
+    vectors = {word: [row + 1.5, 0.5] for row, word in enumerate(known)}
     (tmp_path / "v.tsv").write_text("".join(f"{w}\t{x}\t{y}\n" for w, (x, y) in vectors.items()))
     embedding = lh.load_embedding(tmp_path / "v.tsv" if streamed else vectors, typed(text))
     assert (embedding.words, embedding.vectors.tolist()) == (expected, [vectors[word] for word in expected])
