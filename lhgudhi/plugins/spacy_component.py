@@ -1,20 +1,28 @@
-"""A spaCy pipeline component that tags tokens with senses: `nlp.add_pipe("lhgudhi_senses")`."""
+"""A spaCy pipeline component that tags tokens with senses: `nlp.add_pipe("lhgudhi_senses")`.
+
+spaCy imports this module for every pipeline, so importing it must load and register nothing but the factory.
+"""
 
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from sklearn.utils.validation import check_is_fitted
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
-from lhgudhi._runtime.types import FilePath
-from lhgudhi.data.load import load_embedding
-from lhgudhi.storage.files import load
-from lhgudhi.words.senses.sentences import forms
-from lhgudhi.words.senses.static import WordSenses
+import lhgudhi as lh
+
+if TYPE_CHECKING:
+    from lhgudhi._runtime.types import FilePath
 
 _REACH = 30  # tokens on each side, where the pipeline marks no sentences
+
+
+def _add_extensions() -> None:
+    for name in "sense", "sense_name":
+        if not Token.has_extension(name):
+            Token.set_extension(name, default=None)
 
 
 @Language.factory("lhgudhi_senses", assigns=["token._.sense", "token._.sense_name"])
@@ -38,28 +46,33 @@ class SenseTagger:
         n_senses: int = 4,
         n_words: int = 50_000,
     ) -> None:
+        from lhgudhi.words.senses.sentences import forms
+
+        _add_extensions()
         self.vocab, self.name, self.n_senses, self.n_words = nlp.vocab, name, n_senses, n_words
         self.targets: dict[str, str] | None = None
         if words is not None:
             inflected = {form: word for word in words for form in forms(word)}
             self.targets = inflected | {word.lower(): word for word in words}
-        self._model: WordSenses | None = None
+        self._model: lh.WordSenses | None = None
 
     # Not called `model`: spaCy probes for that name while it builds a pipeline, before there are vectors.
     @property
-    def senses(self) -> WordSenses:
+    def senses(self) -> "lh.WordSenses":
         if self._model is None:
-            words = load_embedding(self.vocab, limit=self.n_words)
-            self._model = self._checked(WordSenses(self.n_senses, n_words=self.n_words).fit(words))
+            words = lh.load_embedding(self.vocab, limit=self.n_words)
+            self._model = self._checked(lh.WordSenses(self.n_senses, n_words=self.n_words).fit(words))
         return self._model
 
     @senses.setter
-    def senses(self, fitted: WordSenses) -> None:
+    def senses(self, fitted: "lh.WordSenses") -> None:
         self._model = self._checked(fitted)
 
-    def _checked(self, fitted: object) -> WordSenses:
+    def _checked(self, fitted: object) -> "lh.WordSenses":
         """An unknown word is refused now, not when some document first holds it."""
-        if not isinstance(fitted, WordSenses):
+        from sklearn.utils.validation import check_is_fitted
+
+        if not isinstance(fitted, lh.WordSenses):
             raise TypeError(f"the model must be a fitted WordSenses, not {type(fitted).__name__}")
         check_is_fitted(fitted)
         for word in sorted(set((self.targets or {}).values())):
@@ -74,6 +87,7 @@ class SenseTagger:
         return token.text if token.is_alpha and not token.is_stop and token.text in self.senses else None
 
     def __call__(self, doc: Doc) -> Doc:
+        _add_extensions()  # an unpickled tagger has not been through __init__
         marked = doc.has_annotation("SENT_START")
         for token in doc:
             if (word := self._target(token)) is not None:
@@ -82,12 +96,12 @@ class SenseTagger:
                 token._.sense_name = None if sense < 0 else self.senses.senses(word)[sense].name
         return doc
 
-    def to_disk(self, path: FilePath, exclude: Iterable[str] = ()) -> None:
+    def to_disk(self, path: "FilePath", exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
         self.senses.save(Path(path) / "senses.lhg")
 
-    def from_disk(self, path: FilePath, exclude: Iterable[str] = ()) -> "SenseTagger":
-        self.senses = load(Path(path) / "senses.lhg")
+    def from_disk(self, path: "FilePath", exclude: Iterable[str] = ()) -> "SenseTagger":
+        self.senses = lh.load(Path(path) / "senses.lhg")
         return self
 
     def to_bytes(self, exclude: Iterable[str] = ()) -> bytes:
@@ -99,8 +113,3 @@ class SenseTagger:
         with tempfile.TemporaryDirectory() as folder:
             (Path(folder) / "senses.lhg").write_bytes(content)
             return self.from_disk(folder)
-
-
-for _name in "sense", "sense_name":
-    if not Token.has_extension(_name):
-        Token.set_extension(_name, default=None)

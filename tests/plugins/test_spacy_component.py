@@ -70,3 +70,13 @@ def test_faults_are_explained():
     bare.add_pipe("lhgudhi_senses")
     with pytest.raises(ValueError, match="vectors"):
         bare(TEXT)
+
+
+def test_a_pipeline_without_the_component_loads_and_claims_nothing():
+    job = (
+        "import spacy, sys, lhgudhi.plugins.spacy_component\n"
+        "spacy.blank('en')\n"
+        "spacy.tokens.Token.set_extension('sense', default=0)\n"
+        "print([name for name in ('numba', 'sklearn', 'pandas', 'lhgudhi._runtime') if name in sys.modules])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", job], text=True) == "[]\n"
