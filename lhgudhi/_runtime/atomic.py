@@ -11,7 +11,7 @@ from typing import IO
 
 from lhgudhi._runtime.types import FilePath
 
-_unfinished: set[Path] = set()
+_unfinished: dict[Path, IO[bytes]] = {}
 _drafting = threading.Lock()
 
 
@@ -25,35 +25,54 @@ def check_writable(path: FilePath) -> Path:
         target.exists() and not (target.is_file() and os.access(target, os.W_OK))
     ):
         raise PermissionError(f"cannot write {path}: it is read-only, or not an ordinary file")
+    # Only a trial shows what Windows allows: it has access lists, and locks a file that a spreadsheet has open.
+    try:
+        if target.exists():
+            os.close(os.open(target, os.O_WRONLY))
+        with _draft(target):
+            pass
+    except PermissionError:
+        raise PermissionError(
+            f"cannot write {path}: access is denied, or another program has it open"
+        ) from None
     return target
+
+
+@contextlib.contextmanager
+def _draft(target: Path) -> Iterator[tuple[Path, IO[bytes]]]:
+    # A name may have 255 bytes, and a character takes up to four.
+    draft = target.with_name(f".{target.name[:24]}.{secrets.token_hex(4)}.part")
+    try:
+        with _drafting:
+            file = _unfinished[draft] = open(draft, "xb")  # noqa: SIM115
+        with file:
+            yield draft, file
+    finally:
+        draft.unlink(missing_ok=True)
+        _unfinished.pop(draft, None)
 
 
 @contextlib.contextmanager
 def replacing(path: FilePath) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` once the block has ended without an error."""
     target = check_writable(path)
-    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
-    try:
-        with _drafting:
-            _unfinished.add(draft)
-            file = open(draft, "xb")  # noqa: SIM115
-        with file:
-            if target.exists():
-                shutil.copymode(target, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
+    with _draft(target) as (draft, file):
+        if target.exists():
+            shutil.copymode(target, draft)
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
+        file.close()
         os.replace(draft, target)
-    finally:
-        draft.unlink(missing_ok=True)
-        _unfinished.discard(draft)
 
 
 @contextlib.contextmanager
 def unfinished_discarded() -> Iterator[None]:
     """For a process that exits inside the block without unwinding its threads: none can start another draft."""
     with _drafting:
-        for draft in list(_unfinished):
+        for draft, file in list(_unfinished.items()):
+            with contextlib.suppress(OSError):
+                file.close()  # Windows deletes no open file
             with contextlib.suppress(OSError):
                 draft.unlink()
         yield

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import os
 import threading
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -13,6 +14,7 @@ import threadpoolctl
 
 from lhgudhi._runtime import checks, cluster
 from lhgudhi._runtime.checkpoint import Checkpoint
+from lhgudhi._runtime.interrupts import interruptible
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 Shared = TypeVar("Shared")
 Block = TypeVar("Block")
+_THREAD_VARIABLES = "VECLIB_MAXIMUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,11 @@ class Work:
         return replace(self, n_jobs=1, verbose=False, checkpoint=None)
 
     @property
+    def decisive(self) -> int:
+        """All that the result of a block takes from here, for a checkpoint."""
+        return self.field
+
+    @property
     def workers(self) -> int:
         if self.n_jobs is not None:
             return 1 if self.n_jobs == 1 else joblib.effective_n_jobs(self.n_jobs)
@@ -55,8 +63,7 @@ class Work:
         if configured not in (None, 1) or cluster.active_client():
             return joblib.effective_n_jobs(configured or -1)
         # Like NumPy, take the threads that the environment allows; inside another pool, only one.
-        allowed = min((library["num_threads"] for library in _blas().info()), default=joblib.cpu_count())
-        return 1 if backend.nesting_level else min(allowed, joblib.cpu_count())
+        return 1 if backend.nesting_level else min(_allowed_threads(), joblib.cpu_count())
 
     def map(
         self,
@@ -66,9 +73,15 @@ class Work:
         blocks: Iterable[Block],
         count: int,
     ) -> Generator[Result, None, None]:
-        """`function(shared, block)` for each of `count` blocks, which are drawn only as they are needed."""
+        """`function(shared, block)` for each of `count` blocks, which are drawn only as they are needed.
+
+        In a block that begins with slices, the rest must follow from them and `shared`, or be only a hint.
+        """
         run = functools.partial(self._run, function, shared, count)
-        results = run(blocks) if self.checkpoint is None else self.checkpoint.resume(run, blocks)
+        if self.checkpoint is None:
+            results = run(blocks)
+        else:
+            results = self.checkpoint.resume(run, (stage, function.__qualname__, shared), blocks)
         with contextlib.closing(results):
             yield from progress(results, stage, count) if self.verbose and count > 1 else results
 
@@ -79,15 +92,16 @@ class Work:
     def _run(
         self, function: Callable[..., Result], shared: object, count: int, blocks: Iterable[object]
     ) -> Generator[Result, None, None]:
+        if count > 1 and self.n_jobs != 1 and cluster.active_client():
+            yield from cluster.results(function, shared, blocks)
+            return
         workers = self.workers if count > 1 else 1
         with contextlib.ExitStack() as stack:
             if count > 1 or self.n_jobs == 1:
                 stack.enter_context(one_blas_thread())
             if workers == 1:
-                yield from (function(shared, block) for block in blocks)
+                yield from (interruptible(function)(shared, block) for block in blocks)
                 return
-            if cluster.active_client():
-                function, shared = stack.enter_context(cluster.shipped(function, shared))
             parallel = joblib.Parallel(workers, prefer="threads", return_as="generator", batch_size=1)
             results = parallel(joblib.delayed(function)(shared, block) for block in blocks)
             try:
@@ -98,6 +112,14 @@ class Work:
                 with warnings.catch_warnings(action="ignore"):
                     results.close()
                 raise
+
+
+def _allowed_threads() -> int:
+    limits = [library["num_threads"] for library in _blas().info()]
+    if not limits:  # threadpoolctl does not see Accelerate, which NumPy uses on macOS
+        settings = (os.environ.get(name, "").split(",")[0].strip() for name in _THREAD_VARIABLES)
+        limits = [int(setting) for setting in settings if setting.isdecimal() and int(setting)]
+    return min(limits, default=joblib.cpu_count())
 
 
 def _console() -> "Console":

@@ -1,16 +1,19 @@
-"""Sends what blocks share to the workers of a Dask cluster, once.
+"""Runs blocks on a Dask cluster, and sends what they share to its workers once.
 
 It travels as worker plugins. Unlike scattered data those also reach a worker that joins or restarts later,
 so losing a worker loses no input.
 """
 
+import collections
 import contextlib
 import contextvars
+import functools
 import io
+import itertools
 import pickle
 import threading
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import Any
 
 import joblib
@@ -20,6 +23,7 @@ from lhgudhi._runtime.extras import require
 
 _LARGE = 2**16  # bytes from which an array is sent apart, to be used by later stages too
 _PARCEL = 2**28
+_BACKLOG = 8  # blocks that wait beyond two for each thread, so that an adaptive cluster sees cause to grow
 _shipment: contextvars.ContextVar["_Shipment | None"] = contextvars.ContextVar("shipment", default=None)
 _received: dict[str, Any] = {}
 _unpacking = threading.RLock()
@@ -112,16 +116,45 @@ def one_shipment() -> Iterator[Any]:
                 client.unregister_worker_plugin(name)
 
 
-@contextlib.contextmanager
-def shipped(function: Callable[..., Any], shared: Any) -> Iterator[tuple[Callable[..., Any], str]]:
-    """A function and a short name that do on a worker what `function` and `shared` do here."""
+def results(
+    function: Callable[..., Any], shared: object, blocks: Iterable[object]
+) -> Generator[Any, None, None]:
+    """`function(shared, block)` for each block, in order. joblib would wait for ever on one that kills its workers."""
+    client, blocks = active_client(), iter(blocks)
+    joblib.effective_n_jobs(-1)  # raises if the cluster has no worker and starts none
+    pending: collections.deque[Any] = collections.deque()
     with one_shipment() as shipment:
+        name = shipment.send(_packed((function, shared), shipment))
+        try:
+            while True:
+                room = 2 * sum(client.nthreads().values()) + _BACKLOG - len(pending)
+                for block in itertools.islice(blocks, max(room, 0)):
+                    pending.append(client.submit(functools.partial(_on_worker, name, block), pure=False))
+                if not pending:
+                    return
+                yield _awaited(pending.popleft())
+        finally:
+            client.cancel(list(pending))
 
-        class Packer(require("cloudpickle", "dask").Pickler):  # type: ignore[misc]
-            persistent_id = staticmethod(shipment.reference)
 
-        Packer(packed := io.BytesIO()).dump((function, shared))
-        yield _on_worker, shipment.send(packed.getvalue())
+def _awaited(future: Any) -> Any:
+    try:
+        # Inside a task, this frees the worker's thread for the blocks.
+        with joblib.parallel.get_active_backend()[0].retrieval_context():
+            return future.result()
+    except require("distributed", "dask").KilledWorker as fault:
+        raise ChildProcessError(
+            "a block killed every Dask worker that ran it, most likely for lack of memory: give the workers "
+            "more, or use a smaller block_size or scale. A checkpoint keeps the blocks before it"
+        ) from fault
+
+
+def _packed(content: object, shipment: _Shipment) -> bytes:
+    class Packer(require("cloudpickle", "dask").Pickler):  # type: ignore[misc]
+        persistent_id = staticmethod(shipment.reference)
+
+    Packer(packed := io.BytesIO()).dump(content)
+    return packed.getvalue()
 
 
 class _Unpacker(pickle.Unpickler):

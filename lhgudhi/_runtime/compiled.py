@@ -1,18 +1,39 @@
 """How kernels are compiled: lazily, without the GIL, cached on disk, and with one notice."""
 
+import contextlib
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numba
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 
 from lhgudhi._runtime import kernel_cache
 
 Compiled = Callable[..., Any]
-_njit: Any = numba.njit
+_numba: Any = numba
 # Kernels allocate nothing, so they can do without reference counts, which cost more than our inner loops.
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+
+@contextlib.contextmanager
+def _jit_enabled() -> Iterator[None]:
+    """NUMBA_DISABLE_JIT is for debugging the user's own functions. Ours cannot run as plain Python."""
+    with global_compiler_lock:
+        disabled, _numba.config.DISABLE_JIT = _numba.config.DISABLE_JIT, 0
+        try:
+            yield
+        finally:
+            _numba.config.DISABLE_JIT = disabled
+
+
+def _njit(function: Compiled, **options: object) -> Any:
+    with _jit_enabled():
+        compiled = _numba.njit(function, **options)
+    if _numba.config.DISABLE_JIT:  # numba's own helpers heed the switch while they are compiled into ours
+        compiled.compile = _jit_enabled()(compiled.compile)
+    return compiled
 
 
 def kernel(function: Compiled) -> Compiled:

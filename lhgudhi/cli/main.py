@@ -4,15 +4,14 @@ import functools
 import os
 import re
 import sys
-import threading
 import warnings
 from collections.abc import Callable
-from concurrent.futures import Future
 from typing import Annotated
 
 import typer
 
 from lhgudhi._runtime.atomic import unfinished_discarded
+from lhgudhi._runtime.interrupts import interruptible
 from lhgudhi.cli import homology, senses, strata, words
 from lhgudhi.cli.options import grouped
 from lhgudhi.version import __version__
@@ -39,27 +38,13 @@ def _say(kind: str, message: object) -> None:
     print(f"{kind}: {visible(text)}", file=sys.stderr)
 
 
-def _interruptible(job: Callable[[], None]) -> None:
-    """Run the job beside the main thread, which can then hear Ctrl-C even during a long compiled call."""
-    outcome: Future[None] = Future()
-
-    def run() -> None:
-        try:
-            job()
-            outcome.set_result(None)
-        except BaseException as fault:
-            outcome.set_exception(fault)
-
-    worker = threading.Thread(target=run, daemon=True)
+def _exit_on_interrupt(job: Callable[[], None]) -> None:
     try:
-        worker.start()
-        while worker.is_alive():
-            worker.join(0.2)
+        interruptible(job)()
     except KeyboardInterrupt:
         os.write(2, b"\x1b[?25h\nInterrupted.\n" if os.isatty(2) else b"Interrupted.\n")
         with unfinished_discarded():
             os._exit(130)
-    outcome.result()
 
 
 def _register(command: Callable[..., None], name: str | None = None) -> None:
@@ -68,7 +53,7 @@ def _register(command: Callable[..., None], name: str | None = None) -> None:
         try:
             with warnings.catch_warnings():
                 warnings.showwarning = lambda message, *_, **__: _say("warning", message)
-                _interruptible(lambda: spread(**given))
+                _exit_on_interrupt(lambda: spread(**given))
         except BrokenPipeError:
             raise
         except (ValueError, TypeError, IndexError, OSError, ImportError, MemoryError) as fault:

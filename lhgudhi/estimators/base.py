@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from lhgudhi._runtime import checks, cluster
 from lhgudhi._runtime.blocks import Work
-from lhgudhi._runtime.checkpoint import Checkpoint
+from lhgudhi._runtime.checkpoint import FREE_OPTIONS, Checkpoint
 from lhgudhi._runtime.types import FilePath, Metric
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.reading import read_cloud
@@ -99,7 +99,7 @@ class Estimator(Result, BaseEstimator):
         """The work of one fit. `job` is whatever determines it beyond the cloud and the parameters."""
         work = self.work()
         if self.checkpoint is not None:
-            free = ("n_jobs", "verbose", "checkpoint")
+            free = *FREE_OPTIONS, "tolerance"  # it only cuts the finished hierarchy
             parameters = {name: value for name, value in self.get_params().items() if name not in free}
             parameters |= job | {"method": type(self).__name__, "metric": cloud.metric}
             if cloud.metric == "custom":

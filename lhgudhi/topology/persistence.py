@@ -12,15 +12,19 @@ import numpy as np
 from lhgudhi._runtime.arrays import Array, keep_values, owners_of, spans
 from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.checks import LinkTooLarge
+from lhgudhi._runtime.interrupts import interruptible
 from lhgudhi.geometry.graphs import Filtrations
 from lhgudhi.topology.barcodes import Bars
 from lhgudhi.topology.cliques import count_cliques
 from lhgudhi.topology.collapse.edges import collapse_edges
 from lhgudhi.topology.merge_tree import merge_tree
+from lhgudhi.topology.reduction import reduced_diagrams
 
 _EDGES_PER_CALL = 8192
+_STEPS_PER_CELL = 10_000  # of GUDHI's table of inverses, in the time that our reduction takes for a simplex
 
 
+@interruptible
 def flag_persistence(links: Filtrations, top: int, work: Work) -> Bars:
     """The bars of flag filtrations in degrees 0 to `top`, without each one's oldest component."""
     if top < 0:
@@ -81,7 +85,7 @@ def _higher_bars(cores: Filtrations, top: int, work: Work) -> Iterator[Bars]:
         input_type="distance coo_matrix",
         num_collapses=0,
         homology_coeff_field=work.field,
-    )
+    ).set_output(transform="default")
     unions = []
     # The engine packs a simplex into 128 bits, which a big union would overflow in high degrees.
     for part in spans(np.diff(cores.edge_starts), _EDGES_PER_CALL if top <= 6 else 1):
@@ -114,20 +118,25 @@ def _affordable_degree(cores: Filtrations, top: int, budget: int) -> int:
 
 def cell_persistence(owners: Array, cells: Array, values: Array, top: int, work: Work) -> Bars:
     """The same for complexes given simplex by simplex: rows of vertices, padded with -1, that no two share."""
-    import gudhi
-
     if top < 0 or not len(values):
         return Bars.join([])
     # A face comes before its cofaces, so a stable sort keeps the codes a filtration.
     order = np.lexsort((values, owners))
-    codes, cells, owners, values = np.arange(1.0, len(order) + 1), cells[order], owners[order], values[order]
-    tree, sizes = gudhi.SimplexTree(), (cells >= 0).sum(axis=1)
+    cells, owners, values = cells[order], owners[order], values[order]
+    engine = reduced_diagrams if int(work.field) ** 2 > _STEPS_PER_CELL * len(cells) else _tree_diagrams
+    diagrams = engine(cells, top, int(work.field))
+    pieces, *rest = (_decode(diagram, degree, owners, values) for degree, diagram in enumerate(diagrams))
+    return Bars.join([_without_oldest(pieces), *rest])
+
+
+def _tree_diagrams(cells: Array, top: int, prime: int) -> list[Array]:
+    import gudhi
+
+    tree, sizes, codes = gudhi.SimplexTree(), (cells >= 0).sum(axis=1), np.arange(1.0, len(cells) + 1)
     for size in range(1, sizes.max() + 1):
         tree.insert_batch(cells[sizes == size, :size].T, codes[sizes == size])
-    tree.compute_persistence(work.field, persistence_dim_max=tree.dimension() <= top)
-    degrees = range(min(top, tree.dimension()) + 1)
-    pieces, *rest = (_decode(tree.persistence_intervals_in_dimension(d), d, owners, values) for d in degrees)
-    return Bars.join([_without_oldest(pieces), *rest])
+    tree.compute_persistence(prime, persistence_dim_max=tree.dimension() <= top)
+    return [tree.persistence_intervals_in_dimension(d) for d in range(min(top, tree.dimension()) + 1)]
 
 
 def _decode(diagram: Array, degree: int, owners: Array, values: Array) -> Bars:

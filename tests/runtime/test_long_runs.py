@@ -12,6 +12,8 @@ import numpy as np
 import pytest
 
 import lhgudhi as lh
+from lhgudhi._runtime.blocks import Work
+from lhgudhi._runtime.checkpoint import Checkpoint
 
 ESTIMATORS = [lh.LocalHomology, lh.PersistentLocalHomology, lh.PersistentLocalClustering]
 
@@ -111,3 +113,69 @@ def test_losing_a_worker_loses_nothing(client, words):
     killer.join()
     assert killed == [True] and same(remote, local := lh.PersistentLocalHomology().fit(words))
     assert np.array_equal(remote.bars_frame(), local.bars_frame())
+
+
+def stamps(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.glob("block-*")}
+
+
+@pytest.mark.parametrize("estimator", [*ESTIMATORS, lh.AnnulusHomology])
+def test_other_limits_and_threads_reuse_every_block(words, tmp_path, estimator):
+    data = np.random.default_rng(0).random((400, 2)) if estimator is lh.AnnulusHomology else words
+    model = estimator(block_size=200, checkpoint=tmp_path, n_jobs=2)
+    first, kept = model.fit(data).to_frame(), stamps(tmp_path)
+    model.set_params(max_simplices=10**8, max_edges=10**8, n_jobs=1)
+    assert model.fit(data).to_frame().equals(first) and stamps(tmp_path) == kept
+
+
+def test_trials_are_reused_under_other_limits(tmp_path):
+    points = np.random.default_rng(0).random((80, 2))
+    lh.stability(points, n_trials=2, random_state=0, checkpoint=tmp_path, n_jobs=2)
+    kept = stamps(tmp_path)
+    lh.stability(points, n_trials=2, random_state=0, checkpoint=tmp_path, n_jobs=1, max_edges=10**8)
+    assert stamps(tmp_path) == kept
+
+
+def test_a_refused_option_or_a_new_tolerance_forfeits_nothing(words, tmp_path):
+    with pytest.raises(ValueError, match="epsilon"):
+        lh.LocalHomology(-1, checkpoint=tmp_path).fit(words)
+    lh.PersistentLocalClustering(checkpoint=tmp_path).fit(words)
+    kept = stamps(tmp_path)
+    resumed = lh.PersistentLocalClustering(tolerance=1.5, checkpoint=tmp_path).fit(words)
+    assert same(resumed, lh.PersistentLocalClustering(tolerance=1.5).fit(words)) and stamps(tmp_path) == kept
+
+
+@pytest.mark.filterwarnings("ignore:.*usual neighbours")
+@pytest.mark.parametrize("estimator", ESTIMATORS)
+def test_blocks_of_a_shrunken_scale_are_not_taken_for_others(tmp_path, estimator):
+    points, frames = np.random.default_rng(0).random((300, 3)), []
+    for limit in 700, 10**6, 1500, 700:
+        frames.append(estimator(max_edges=limit, block_size=100, checkpoint=tmp_path).fit(points).to_frame())
+        assert frames[-1].equals(estimator(max_edges=limit).fit(points).to_frame())
+    assert not frames[0].equals(frames[1])
+
+
+def test_a_cluster_of_one_thread_runs_the_blocks_and_reports_one_that_kills_it(tmp_path):
+    distributed, dask = pytest.importorskip("distributed"), pytest.importorskip("dask")
+    here, flag = os.getpid(), tmp_path / "fatal"
+
+    def job(flag, block):
+        if block == 2 and os.getpid() != here and flag.exists():
+            os._exit(1)
+        return [block, os.getpid()]
+
+    work = Work(checkpoint=Checkpoint(tmp_path, {}, []))
+    options = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        distributed.LocalCluster(**options) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+        joblib.parallel_config(backend="dask", client=client),
+    ):
+        first = list(work.map("", job, flag, range(2), 2))
+        flag.touch()
+        with pytest.raises(ChildProcessError, match="killed every Dask worker.*memory"):
+            list(work.map("", job, flag, range(4), 4))
+    flag.unlink()
+    resumed = list(work.map("", job, flag, range(4), 4))
+    assert resumed == [*first, [2, here], [3, here]] and first[0][1] != here
