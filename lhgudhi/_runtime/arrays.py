@@ -1,5 +1,6 @@
 """Ragged arrays, stored flat: row i is `values[starts[i]:starts[i + 1]]`."""
 
+import mmap
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -57,6 +58,22 @@ def read_only(array: Array) -> Array:
     view = array.view()
     view.flags.writeable = False
     return view
+
+
+def is_frozen(array: object) -> bool:
+    """Whether neither the array nor one that it is a view of can be written."""
+    if not isinstance(array, np.ndarray):
+        return False
+    while isinstance(array, np.ndarray):
+        if array.flags.writeable:
+            return False
+        array = array.base
+    return array is None or isinstance(array, bytes | mmap.mmap)
+
+
+def detached(array: Array) -> Array:
+    """The array, safe from what its owner does to it later."""
+    return array if is_frozen(array) else array.copy()
 
 
 @helper

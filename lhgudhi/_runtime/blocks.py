@@ -36,11 +36,13 @@ class Work:
     n_jobs: int | None = None
     verbose: bool = False
     checkpoint: Checkpoint | None = None
+    max_seconds: float = checks.MAX_SECONDS
 
     def __post_init__(self) -> None:
         checks.prime(self.field)
         checks.integer("max_simplices", self.max_simplices, 1, 2**53)
         checks.integer("max_edges", self.max_edges, 1)
+        checks.number("max_seconds", self.max_seconds)
         if self.block_size is not None:
             checks.integer("block_size", self.block_size, 1)
         if self.n_jobs is not None and checks.integer("n_jobs", self.n_jobs, -1024, 1024) == 0:

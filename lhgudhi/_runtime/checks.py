@@ -11,6 +11,7 @@ Choice = TypeVar("Choice")
 
 MAX_SIMPLICES = 10_000_000
 MAX_EDGES = 50_000_000
+MAX_SECONDS = 1800.0
 MAX_BAND = 16_000
 MAX_BYTES = 8 * 2**30
 # A simplex of this dimension has more faces than any machine holds, so it stands for "every degree".
@@ -19,7 +20,8 @@ _LARGEST_PRIME = 46_337  # GUDHI multiplies coefficients in 32 bits
 
 
 class BudgetError(ValueError):
-    """A neighbourhood graph or a link is larger than `max_edges` or `max_simplices` allows.
+    """A neighbourhood graph or a link is larger than `max_edges` or `max_simplices` allows, or the
+    links would take longer than `max_seconds`.
 
     Examples
     --------

@@ -27,7 +27,7 @@ _AS_FLAGS = {
     r"\b(columns|counts|words|metric|limit)=(?![\w'\[])": r"--\1",
     r"window=\(low, high\)": "--window LOW:HIGH",
     r"\b(encoding|metric)='([\w-]+)'": r"--\1 \2",
-    r"\b(max|n)_(simplices|edges|bytes|degree|jobs|trials|senses|band)\b": r"--\1-\2",
+    r"\b(max|n)_(simplices|edges|seconds|bytes|degree|jobs|trials|senses|band)\b": r"--\1-\2",
 }
 
 

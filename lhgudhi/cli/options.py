@@ -75,6 +75,7 @@ class Engine(Running):
         checks.MAX_SIMPLICES
     )
     max_edges: Annotated[int, _option("Refuse a larger neighbourhood graph.")] = checks.MAX_EDGES
+    max_seconds: Annotated[float, _option("Refuse links that would take longer.")] = checks.MAX_SECONDS
     checkpoint: Annotated[Path | None, _option("A folder from which an interrupted run resumes.")] = None
 
 

@@ -5,6 +5,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lhgudhi._runtime.arrays import is_frozen
 from lhgudhi._runtime.matrices import is_sparse
 from lhgudhi.data.embedding import Embedding
 from lhgudhi.data.types import Data, Vectors
@@ -12,7 +13,7 @@ from lhgudhi.readers.objects import worded_table
 from lhgudhi.readers.table import Reading
 
 
-def embedding_of(X: Data, metric: str = "auto") -> Embedding | None:
+def embedding_of(X: Data, metric: str = "auto", keep: bool = False) -> Embedding | None:
     """An object that names its vectors, row for row."""
     if isinstance(X, Embedding):
         return X
@@ -21,9 +22,10 @@ def embedding_of(X: Data, metric: str = "auto") -> Embedding | None:
         return None
     stored = table.order is None and table.compose is None
     vectors = table.vectors if stored else table.rows(np.arange(len(table)))
+    copy = keep and stored and not is_frozen(vectors)
     metric = (table.metric or metric) if metric == "auto" else metric
     return Embedding(
-        table.words, vectors, table.counts, table.aliases, metric=metric, metadata=table.metadata, copy=False
+        table.words, vectors, table.counts, table.aliases, metric=metric, metadata=table.metadata, copy=copy
     )
 
 
@@ -37,7 +39,7 @@ def numbers_of(X: Data, metric: str) -> ArrayLike:
 
 def as_embedding(X: Vectors) -> Embedding:
     """For the methods that need directions."""
-    embedding = embedding_of(X) or Embedding(None, cast(ArrayLike, X))
+    embedding = embedding_of(X, keep=True) or Embedding(None, cast(ArrayLike, X), copy=not is_frozen(X))
     if embedding.metric == "precomputed":
         raise ValueError("this needs vectors, but the input is a matrix of distances")
     return embedding

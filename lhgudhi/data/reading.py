@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from lhgudhi._runtime import checks
+from lhgudhi._runtime.arrays import detached
 from lhgudhi._runtime.matrices import as_matrix, as_numbers, square_kind
 from lhgudhi._runtime.types import Metric
 from lhgudhi.data import simplex_trees
@@ -31,8 +32,13 @@ def table_metric(metric: Metric) -> str:
 
 
 def read_cloud(
-    X: Data | Cloud, metric: Metric = "auto", flag: bool | None = None, max_degree: int | None = None
+    X: Data | Cloud,
+    metric: Metric = "auto",
+    flag: bool | None = None,
+    max_degree: int | None = None,
+    keep: bool = False,
 ) -> Cloud:
+    """With `keep`, the cloud outlives the call, so it shares no array that the caller can change."""
     checks.choice("flag", flag, (None, True, False))
     if not isinstance(metric, str) and not callable(metric):
         raise ValueError(f"metric must be a name such as 'angular' or 'euclidean', not {metric!r}")
@@ -43,13 +49,14 @@ def read_cloud(
         if metric not in ("auto", "precomputed"):
             raise ValueError(f"a GUDHI complex carries its own filtration, so metric={metric!r} cannot apply")
         return read_complex(X, flag, max_degree)
-    embedding = embedding_of(X, table_metric(metric))
+    embedding = embedding_of(X, table_metric(metric), keep)
     if metric == "auto":
         metric = _bare_metric(X) if embedding is None else embedding.metric
     if metric == "precomputed":
-        return _distance_cloud(X, embedding)
+        return _distance_cloud(X, embedding, keep)
     if embedding is None:
-        return PointCloud.of_vectors(as_matrix(X), metric)
+        vectors = as_matrix(X)
+        return PointCloud.of_vectors(detached(vectors) if keep else vectors, metric)
     if metric not in embedding.prepared:
         embedding.prepared[metric] = _named(_word_cloud(embedding, metric), embedding)
     return embedding.prepared[metric]
@@ -67,12 +74,12 @@ def _named(cloud: Cloud, embedding: Embedding) -> Cloud:
     )
 
 
-def _distance_cloud(X: Data, embedding: Embedding | None) -> Cloud:
+def _distance_cloud(X: Data, embedding: Embedding | None, keep: bool) -> Cloud:
     distances = symmetric_distances(X if embedding is None else embedding.vectors)
     cloud = (
         GraphCloud.of_graph(distances)
         if isinstance(distances, Neighbours)
-        else PointCloud.of_distances(distances)
+        else PointCloud.of_distances(detached(distances) if keep and embedding is None else distances)
     )
     return cloud if embedding is None else _named(cloud, embedding)
 

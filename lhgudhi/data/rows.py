@@ -31,6 +31,7 @@ class Rows:
     vocabulary: Vocabulary | None = None
     ids: Array | None = None  # of the vertices of a complex
     metadata: "pd.DataFrame | None" = None
+    origins: Array | None = None  # where these are a choice of the user's rows, their numbers
     distinct: Array = field(init=False)
     points: Array = field(init=False)
 
@@ -47,8 +48,15 @@ class Rows:
         return None if self.vocabulary is None else self.vocabulary.words
 
     @cached_property
+    def numbers(self) -> Array:
+        """The number by which the user knows each row: a vertex id, or its row in the input."""
+        if self.ids is not None:
+            return self.ids
+        return np.arange(len(self)) if self.origins is None else self.origins
+
+    @cached_property
     def _rows_of_ids(self) -> dict[int, int]:
-        return {} if self.ids is None else dict(zip(self.ids.tolist(), range(len(self))))
+        return {number: row for row, number in reversed(list(enumerate(self.numbers.tolist())))}
 
     def counted(self) -> str:
         distinct = f" ({len(self.distinct):,} distinct)" if len(self.distinct) < len(self) else ""
@@ -62,8 +70,10 @@ class Rows:
             return self.vocabulary.index(key)
         if isinstance(key, bool) or not isinstance(key, numbers.Integral):
             raise TypeError(f"a point is named by a word or a row number, not by {key!r}")
-        if self.ids is not None and by_id:
+        if by_id and (self.ids is not None or self.origins is not None):
             if int(key) not in self._rows_of_ids:
+                if self.origins is not None:
+                    raise IndexError(f"{key} is not among the points that were fitted")
                 raise IndexError(f"the complex has no vertex {key}")
             return self._rows_of_ids[int(key)]
         if not -len(self) <= int(key) < len(self):
@@ -77,7 +87,7 @@ class Rows:
         return np.array([self.index(key) for key in keys], np.int64)
 
     def name(self, row: int) -> str | int:
-        return self.words[row] if self.vocabulary else int(row if self.ids is None else self.ids[row])
+        return self.words[row] if self.vocabulary else int(self.numbers[row])
 
     def frame_index(self, rows: Array | None = None) -> "pd.Index":
         """The names of some rows, or of all, as the index of a table."""
@@ -86,16 +96,14 @@ class Rows:
         rows = np.arange(len(self)) if rows is None else rows
         if self.words is not None:
             return pd.Index(np.array(self.words, object)[rows], name="word")
-        if self.ids is not None:
-            return pd.Index(self.ids[rows], name="vertex")
-        return pd.Index(rows, name="point")
+        return pd.Index(self.numbers[rows], name="point" if self.ids is None else "vertex")
 
     def take(self, rows: Array) -> "Rows":
         """Some rows, each a point of its own."""
         vocabulary = self.vocabulary and self.vocabulary.take(rows)
         ids = None if self.ids is None else self.ids[rows]
         metadata = None if self.metadata is None else self.metadata.iloc[rows].reset_index(drop=True)
-        return Rows(np.arange(len(rows)), vocabulary, ids, metadata)
+        return Rows(np.arange(len(rows)), vocabulary, ids, metadata, self.numbers[rows])
 
     def frame(self, columns: dict[str, Array], rows: Array | None = None) -> "pd.DataFrame":
         """A table of these columns, then of the metadata, for some rows or for all."""
@@ -115,4 +123,4 @@ class Rows:
     def describe(self, row: int) -> str:
         if self.vocabulary is not None:
             return repr(self.words[row])
-        return f"row {row}" if self.ids is None else f"vertex {self.ids[row]}"
+        return f"{'row' if self.ids is None else 'vertex'} {self.numbers[row]}"

@@ -77,7 +77,7 @@ class AnnulusHomology(TransformerMixin, Estimator):
         if self.max_dimension is not None:
             width = checks.integer("max_dimension", self.max_dimension, m, checks.TOP_DEGREE)
         radii = None if checks.is_auto(self.radii) else _checked_radii(self.radii, m)
-        cloud = read_cloud(X, self.metric, flag=True)
+        cloud = read_cloud(X, self.metric, flag=True, keep=True)
         with self._running(cloud) as work:
             if radii is not None:
                 return self._fit(cloud, radii, width, work)

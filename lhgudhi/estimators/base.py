@@ -32,6 +32,7 @@ class Options(TypedDict, total=False):
     flag: bool | None
     max_simplices: int
     max_edges: int
+    max_seconds: float
     block_size: int | None
     n_jobs: int | None
     verbose: bool
@@ -55,6 +56,8 @@ class Estimator(Result, BaseEstimator):
         A link that has more simplices after collapsing is refused with a `BudgetError`.
     max_edges : int, default=50,000,000
         So is a neighbourhood graph with more edges.
+    max_seconds : float, default=1800
+        So are links that, going by a few of them, would take longer.
     block_size : int, optional
         Points per block of work. It changes speed and memory, never a result.
     n_jobs : int, optional
@@ -76,6 +79,7 @@ class Estimator(Result, BaseEstimator):
     flag: bool | None = None
     max_simplices: int = checks.MAX_SIMPLICES
     max_edges: int = checks.MAX_EDGES
+    max_seconds: float = checks.MAX_SECONDS
     block_size: int | None = None
     n_jobs: int | None = None
     verbose: bool = False
@@ -92,7 +96,9 @@ class Estimator(Result, BaseEstimator):
     def work(self) -> Work:
         """The options that say how a computation runs, checked."""
         limits = self.max_simplices, self.max_edges, self.block_size
-        return Work(self.homology_coeff_field, *limits, self.n_jobs, bool(self.verbose))
+        return Work(
+            self.homology_coeff_field, *limits, self.n_jobs, bool(self.verbose), max_seconds=self.max_seconds
+        )
 
     @contextlib.contextmanager
     def _running(self, cloud: Cloud, **job: object) -> Iterator[Work]:
@@ -109,6 +115,9 @@ class Estimator(Result, BaseEstimator):
             yield work
 
     def _describe_input(self, cloud: Cloud) -> None:
+        for name in "vertices_", "n_features_in_":  # an earlier input may have had them
+            if hasattr(self, name):
+                delattr(self, name)
         self._rows, self.metric_ = cloud.rows, cloud.metric
         self.words_, self.representatives_ = cloud.rows.words, cloud.rows.representatives.copy()
         if cloud.rows.ids is not None:
@@ -136,10 +145,10 @@ class LinkEstimator(Estimator):
     max_degree: int | None
     _least_degree: ClassVar[int] = 1
 
-    def read(self, X: Data | Cloud) -> Cloud:
-        """The validated input."""
+    def read(self, X: Data | Cloud, keep: bool = False) -> Cloud:
+        """The validated input. With `keep` it no longer depends on the caller's array."""
         self.work()  # a bad option is refused before the data are read
-        return read_cloud(X, self.metric, self.flag, checks.degree(self.max_degree, self._least_degree))
+        return read_cloud(X, self.metric, self.flag, checks.degree(self.max_degree, self._least_degree), keep)
 
     @contextlib.contextmanager
     def links(self, X: Data | Cloud, **job: object) -> Iterator[Link]:

@@ -60,9 +60,10 @@ class PersistentLocalHomology(TransformerMixin, LinkEstimator):
     def fit(self, X: Data, y: object = None, *, points: Points | None = None) -> Self:
         """Compute the barcodes of all points, or at their own cost only those of some words or rows.
 
-        With `points`, the results have a row for each of them, in their order.
+        With `points`, arrays and `barcodes_` have a row for each of them, in their order. Questions about one
+        point, such as `model[17]`, still name it as `points` did.
         """
-        cloud = self.read(X)
+        cloud = self.read(X, keep=True)
         given = np.inf if self.max_epsilon is None else self.max_epsilon
         radius, k = checks.number("max_epsilon", given, cloud.least_scale), self._neighbours()
         rows = None if points is None else cloud.rows.indices(points)

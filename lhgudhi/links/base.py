@@ -13,6 +13,7 @@ from lhgudhi._runtime.types import Auto, Interval
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.types import Data
 from lhgudhi.topology.barcodes import Barcodes
+from lhgudhi.topology.effort import TooSlow
 
 Outcome = TypeVar("Outcome")
 
@@ -87,8 +88,8 @@ def shrinking(option: str, attempt: Callable[[float], Outcome]) -> Outcome:
     while True:
         try:
             result = attempt(share)
-        except BudgetError:
-            if (share := share / 2) < 1 / 64:
+        except BudgetError as fault:
+            if isinstance(fault, TooSlow) or (share := share / 2) < 1 / 64:
                 raise
             continue
         if share < 1:

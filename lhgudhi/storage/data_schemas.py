@@ -38,9 +38,9 @@ SCHEMAS: list[Schema] = [
     Schema(
         "Rows",
         Rows,
-        same("representatives", "vocabulary", "ids") | _METADATA,
-        upgrades=(lambda fields: fields | {"metadata": None},),
-        unsaved=("distinct", "points", "_rows_of_ids"),
+        same("representatives", "vocabulary", "ids", "origins") | _METADATA,
+        upgrades=(lambda fields: fields | {"metadata": None, "origins": None},),
+        unsaved=("numbers", "distinct", "points", "_rows_of_ids"),
     ),
     Schema("Neighbours", Neighbours, same("starts", "members", "distances")),
     Schema(

@@ -1,5 +1,7 @@
 """The schemas of estimators, their results, and experiments."""
 
+from lhgudhi._runtime.checks import MAX_SECONDS
+from lhgudhi._runtime.container import Fields
 from lhgudhi.estimators.annulus import AnnulusHomology
 from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.estimators.fixed import LocalHomology
@@ -20,6 +22,7 @@ _OPTIONS = same(
     "flag",
     "max_simplices",
     "max_edges",
+    "max_seconds",
     "block_size",
     "n_jobs",
     "verbose",
@@ -34,6 +37,11 @@ _INPUT = {
     "n_features_in": "n_features_in_",
 }
 _FINDINGS = {"metric": "metric_", "parameters": "parameters", "rows": "_rows"}
+
+
+def _with_time_limit(fields: Fields) -> Fields:
+    return fields | {"max_seconds": MAX_SECONDS}
+
 
 SCHEMAS: list[Schema] = [
     Schema("Barcodes", Barcodes, same("starts", "degrees", "ends")),
@@ -50,6 +58,7 @@ SCHEMAS: list[Schema] = [
             "edge_betti": "edge_betti_",
             "labels": "labels_",
         },
+        upgrades=(_with_time_limit,),
     ),
     Schema(
         "PersistentLocalHomology",
@@ -64,6 +73,7 @@ SCHEMAS: list[Schema] = [
             "horizons": "horizons_",
             "last_event": "_last_event",
         },
+        upgrades=(_with_time_limit,),
     ),
     Schema(
         "PersistentLocalClustering",
@@ -79,6 +89,7 @@ SCHEMAS: list[Schema] = [
             "barcodes": "barcodes_",
             "labels": "labels_",
         },
+        upgrades=(_with_time_limit,),
     ),
     Schema(
         "AnnulusHomology",
@@ -93,6 +104,7 @@ SCHEMAS: list[Schema] = [
             "labels": "labels_",
             "dimensions": "dimensions_",
         },
+        upgrades=(_with_time_limit,),
     ),
     Schema("Sweep", Sweep, same("epsilons", "betti", "labels") | _FINDINGS),
     Schema(

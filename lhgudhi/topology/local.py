@@ -13,6 +13,7 @@ from lhgudhi.geometry.spaces import Space
 from lhgudhi.topology.barcodes import Barcodes, Bars
 from lhgudhi.topology.cells import Cells
 from lhgudhi.topology.collapse.strong import WHOLE_LINK, strong_cores
+from lhgudhi.topology.effort import check_effort
 from lhgudhi.topology.persistence import cell_persistence, flag_persistence
 
 _PAIRS_PER_BLOCK = 2**19
@@ -74,8 +75,17 @@ def flag_barcodes(
     check_sizes(pairs, work)
     parts = spans(pairs + 64, _PAIRS_PER_BLOCK, work.block_size)
     rows = np.arange(len(born))
-    blocks = ((rows[part], around.take(rows[part]), born[part], horizons[part]) for part in parts)
+
+    def block(links: Array) -> tuple[Array, Neighbours, Array, Array]:
+        return links, around.take(links), born[links], horizons[links]
+
     shared = source, shift, _link_degree(max_degree, shift), work
+
+    def probe(link: int, degree: int) -> Barcodes:
+        return _flag_block((source, shift, degree, work), block(rows[[link]]))
+
+    check_effort(around.sizes, _link_degree(max_degree, shift), probe, work)
+    blocks = (block(rows[part]) for part in parts)
     return Barcodes.stack(work.map("Computing barcodes", _flag_block, shared, blocks, len(parts)))
 
 
@@ -97,9 +107,13 @@ def flag_betti(graph: Neighbours, max_degree: int | None, work: Work) -> tuple[B
         return Barcodes.gather(len(sizes), Bars.join([])), Barcodes.gather(sizes.sum() // 2, Bars.join([]))
     check_sizes(sizes**2 // 64, work)
     parts = spans(sizes**2 // 2 + 64, _PAIRS_PER_BLOCK, work.block_size)
-    results = list(
-        work.map("Computing local homology", _fixed_block, (graph, max_degree, work), parts, len(parts))
-    )
+    shared = graph, max_degree, work
+
+    def probe(link: int, degree: int) -> tuple[Array, ...]:
+        return _fixed_block((graph, degree + 1, work), slice(link, link + 1))
+
+    check_effort(sizes, _link_degree(max_degree, 1), probe, work)
+    results = list(work.map("Computing local homology", _fixed_block, shared, parts, len(parts)))
     keys = np.concatenate([result[6] for result in results])
     at_vertices, at_edges = (Barcodes.stack(result[at : at + 3] for result in results) for at in (0, 3))
     return at_vertices, at_edges.take(np.argsort(keys))

@@ -225,7 +225,7 @@ def explain(
     ['river', 'shore', 'creek', 'lake', 'flood']
     """
     model = LocalHomology(epsilon, max_degree, **options)
-    cloud, work = model.read(X), model.work()
+    cloud, work = model.read(X, keep=True), model.work()
     cloud.check_flag()
     row, k = cloud.rows.index(word), checks.integer("n_neighbors", n_neighbors, 1)
     scale = -np.inf if checks.is_auto(epsilon) else checks.number("epsilon", epsilon, cloud.least_scale)

@@ -83,8 +83,10 @@ def test_the_stored_names_are_pinned():
 
 
 def test_upgrades_run_from_the_stored_version_on(monkeypatch, tmp_path):
+    released = SCHEMAS[lh.LocalHomology]
+
     def later(*upgrades):
-        schema = replace(SCHEMAS[lh.LocalHomology], upgrades=upgrades)
+        schema = replace(released, upgrades=(*released.upgrades, *upgrades))
         monkeypatch.setitem(files._BY_NAME, schema.name, schema)
         monkeypatch.setitem(files._BY_CLASS, schema.cls, schema)
 
@@ -101,7 +103,7 @@ def test_upgrades_run_from_the_stored_version_on(monkeypatch, tmp_path):
     paths = SAVED / "format-1" / "fixed-twins.lhg", tmp_path / "1.lhg", tmp_path / "2.lhg"
     assert [lh.load(path).epsilon for path in paths] == [4, 11, 6]
     monkeypatch.undo()
-    with pytest.raises(ValueError, match="version 2 of LocalHomology.*upgrade lhgudhi"):
+    with pytest.raises(ValueError, match=f"version {released.version + 1} of LocalHomology.*upgrade lhgudhi"):
         lh.load(tmp_path / "2.lhg")
 
 
