@@ -36,7 +36,7 @@ def as_numbers(X: object, what: str = "X", copy: bool = False) -> Array:
     if np.ma.is_masked(X):
         raise ValueError(f"{what} has masked values; fill or drop them")
     try:
-        matrix = np.asarray(X)
+        matrix = given = np.asarray(X)
         if matrix.dtype.kind == "c":
             raise ValueError("Complex data not supported")
         kind = np.float32 if matrix.dtype.kind == "f" and matrix.dtype.itemsize <= 4 else np.float64
@@ -46,7 +46,18 @@ def as_numbers(X: object, what: str = "X", copy: bool = False) -> Array:
         raise type(fault)(f"{what} must be a rectangular table of real numbers ({fault}){hint}") from None
     if matrix.ndim != 2 or not matrix.size:
         _refuse_shape(matrix, what)
+    if given.dtype.kind in "iu" and max(matrix.max(), -matrix.min()) >= 2**53:
+        _refuse_lost_digits(given, matrix, what)
     return matrix
+
+
+def _refuse_lost_digits(given: Array, matrix: Array, what: str) -> None:
+    for column in range(matrix.shape[1]):
+        if len(set(matrix[:, column].tolist())) < len(set(given[:, column].tolist())):
+            raise ValueError(
+                f"column {column} of {what} has integers above 2**53 that float64 cannot tell apart: "
+                "subtract the column's least value first"
+            )
 
 
 def _refuse_shape(matrix: Array, what: str) -> None:

@@ -14,6 +14,7 @@ from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Data
 from lhgudhi.geometry import scales, search
 from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi.geometry.rounding import Rounding
 from lhgudhi.geometry.spaces import Space
 from lhgudhi.topology import local
 from lhgudhi.topology.barcodes import Barcodes
@@ -71,6 +72,10 @@ class Cloud(ABC):
         """To every point, with inf where there is no edge."""
 
     @property
+    def rounding(self) -> Rounding:
+        return Rounding()
+
+    @property
     def n_features(self) -> int | None:
         return None
 
@@ -92,8 +97,8 @@ class Cloud(ABC):
         pairs, graph = self.shortest_pairs([scales.pair_count(k, len(self)) for k in neighbours], work)
         lengths = graph.edges()[1]
         lengths = lengths[lengths < np.inf]
-        found = [scales.scale_after(lengths, count) for count in pairs]
-        graph = graph.within(max(found))
+        found = [scales.scale_after(lengths, count, self.rounding) for count in pairs]
+        graph = self.rounding.cut(graph, max(found))
         search.check_edges(len(graph.members) // 2, work)
         return found, graph
 

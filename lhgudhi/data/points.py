@@ -24,8 +24,9 @@ from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Data
 from lhgudhi.geometry import scales, search
 from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi.geometry.rounding import Rounding
 from lhgudhi.geometry.spaces import FORMS, MatrixSpace, SciPySpace, Space, VectorSpace
-from lhgudhi.geometry.twins import Twins, find_twins
+from lhgudhi.geometry.twins import Twins, find_twins, stand_ins
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,10 @@ class PointCloud(Cloud):
         return self.space
 
     @property
+    def rounding(self) -> Rounding:
+        return self.space.rounding
+
+    @property
     def given(self) -> Array:
         """The user's array, before any preparation."""
         return self.space.given
@@ -87,19 +92,23 @@ class PointCloud(Cloud):
         return self if len(self) <= count else self.of_space(self.space.subspace(slice(count)), self.metric)
 
     def graph_within(self, radius: float, work: Work) -> Neighbours:
-        if self.searched and radius <= self.searched[1]:
-            return self.searched[0].within(radius)
-        return search.radius_graph(self.space, radius, work)
+        return self.rounding.cut(self._search(self.rounding.reach(radius), work), radius)
+
+    def _search(self, reach: float, work: Work) -> Neighbours:
+        if self.searched and reach <= self.searched[1]:
+            return self.searched[0]
+        return search.radius_graph(self.space, reach, work)
 
     def shortest_pairs(self, pairs: list[int], work: Work) -> tuple[list[int], Neighbours]:
-        if self.searched and scales.holds(self.searched[0], max(pairs)):
+        if self.searched and scales.holds(self.searched[0], max(pairs), self.rounding):
             return pairs, self.searched[0]
         return pairs, scales.shortest_pairs(self.space, max(pairs), work)
 
     def with_search(self, radius: float | None, neighbours: float, work: Work) -> Self:
         with contextlib.suppress(checks.BudgetError):  # each fit then shrinks or refuses by its own rule
             if radius is not None:
-                return replace(self, searched=(self.graph_within(radius, work), radius))
+                reach = self.rounding.reach(radius)
+                return replace(self, searched=(self._search(reach, work), reach))
             graph = scales.shortest_pairs(self.space, scales.pair_count(neighbours, len(self)), work)
             return replace(self, searched=(graph, graph.distances.max(initial=0)))
         return self
@@ -132,7 +141,16 @@ class PointCloud(Cloud):
             queries = guests.subspace(rows)
             return Surroundings(*search.surroundings(queries, self.space, k, radius, twins[rows], work))
 
-        return self._with_guests(twins, new, k, radius, work)
+        found = self._with_guests(twins, new, k, radius, work)
+        points = stand_ins(found.around, found.horizons, self.metric)
+        copies = (twins < 0) & (points >= 0)
+        if not copies.any():
+            return found
+
+        def kept(rows: Array) -> Surroundings:
+            return Surroundings(found.around.take(rows), found.horizons[rows])
+
+        return self._with_guests(np.where(copies, self.rows.distinct[points], -1), kept, k, radius, work)
 
     def distances_from(self, point: int) -> Array:
         return self.space.block(np.array([point]), self.space, slice(None))[0]

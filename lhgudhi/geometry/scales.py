@@ -8,6 +8,7 @@ import numpy as np
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import Work
 from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi.geometry.rounding import Rounding
 from lhgudhi.geometry.search import check_edges, radius_graph
 from lhgudhi.geometry.spaces import Space
 
@@ -18,19 +19,21 @@ def pair_count(neighbours: float, points: int) -> int:
     return math.ceil(neighbours * min(points - 1, _TINY) * points / (2 * _TINY))
 
 
-def scale_after(lengths: Array, pairs: int) -> float:
-    """Midway between the `pairs`-th smallest length and the next distinct one, if there is one."""
+def scale_after(lengths: Array, pairs: int, rounding: Rounding) -> float:
+    """Midway between the `pairs`-th smallest length, with its ties, and the next one, if there is one."""
     if not len(lengths):
         return 0.0
     last = min(pairs, len(lengths)) - 1
-    below = np.partition(lengths, last)[last]
+    below = lengths[lengths <= rounding.reach(np.partition(lengths, last)[last])].max()
     above = lengths[lengths > below].min(initial=np.inf)
     return float(below if above == np.inf else below + (above - below) / 2)
 
 
-def holds(graph: Neighbours, pairs: int) -> bool:
+def holds(graph: Neighbours, pairs: int, rounding: Rounding) -> bool:
     """Whether a radius graph has the `pairs` shortest distances and the next distinct one."""
-    return bool((graph.distances < graph.distances.max(initial=0)).sum() >= 2 * pairs)
+    longest = graph.distances.max(initial=0)
+    # There must be room for the ties of the last pair, and for those of the scale after it.
+    return bool((graph.distances < longest - 3 * (rounding.reach(longest) - longest)).sum() >= 2 * pairs)
 
 
 def shortest_pairs(space: Space, pairs: int, work: Work) -> Neighbours:
@@ -50,9 +53,9 @@ def shortest_pairs(space: Space, pairs: int, work: Work) -> Neighbours:
             lengths = shortest_pairs(
                 sample, share, replace(work, block_size=None, verbose=False, checkpoint=None)
             ).edges()[1]
-            beyond = lengths[lengths > scale_after(lengths, share)]
+            beyond = lengths[lengths > scale_after(lengths, share, space.rounding)]
             radius = beyond.min(initial=np.inf)
         graph = radius_graph(space, radius, work)
-        if holds(graph, pairs) or radius == math.inf:
+        if holds(graph, pairs, space.rounding) or radius == math.inf:
             return graph
         wanted *= min(8, max(1.5, 3 * pairs / (len(graph.members) + 1)))

@@ -13,6 +13,7 @@ from lhgudhi._runtime.simd import TILE_COLUMNS
 from lhgudhi._runtime.types import Metric
 from lhgudhi.geometry import distances
 from lhgudhi.geometry.graphs import Filtrations, Neighbours, enter_edges
+from lhgudhi.geometry.rounding import Rounding, magnitudes
 
 if TYPE_CHECKING:
     from scipy.spatial import KDTree
@@ -37,6 +38,7 @@ class Space(ABC):
 
     data: Array
     rows: Array
+    rounding = Rounding()
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -91,6 +93,11 @@ class Space(ABC):
 
     def induced(self, around: Neighbours, horizons: Array) -> Filtrations:
         """The flag filtration on each row of `around`, whose distances are births, up to its horizon."""
+        links = self._induced(around, self.rounding.reach(horizons))
+        np.minimum(links.values, np.repeat(horizons, np.diff(links.edge_starts)), out=links.values)
+        return links
+
+    def _induced(self, around: Neighbours, horizons: Array) -> Filtrations:
         parts = []
         for first, last, horizon in zip(around.starts, around.starts[1:], horizons):
             members, births = around.members[first:last], around.distances[first:last]
@@ -108,6 +115,7 @@ class MatrixSpace(Space):
 
     def __init__(self, matrix: Array) -> None:
         self.data, self.rows = matrix, np.arange(len(matrix))
+        self.rounding = Rounding.of_distances(matrix)
 
     def block(self, i: Array | slice, other: Self, j: Array | slice) -> Array:
         return self.data[np.ix_(self.rows[i], other.rows[j])].astype(float, copy=False)
@@ -121,7 +129,7 @@ class SciPySpace(Space):
 
     def __init__(self, vectors: Array, metric: Metric) -> None:
         self.data, self.rows, self.metric = vectors, np.arange(len(vectors)), metric
-        self.parameters = {}
+        self.parameters, self.rounding = {}, Rounding.of_points(vectors)
         if metric in ("seuclidean", "se", "s", "mahalanobis", "mahal", "mah"):
             # A sorted sum does not depend on the order of the rows.
             ordered = vectors[np.lexsort(vectors.T)].astype(float)
@@ -156,11 +164,16 @@ class VectorSpace(Space):
         self.metric, self.form = metric, FORMS[metric]
         self._adopt(vectors)
         self.centre, self.spread = np.zeros(vectors.shape[1]), 1.0
+        self.folded = False
         if metric not in DIRECTIONAL:
             low, high = vectors.min(axis=0).astype(float), vectors.max(axis=0).astype(float)
             self.centre, self.spread = vectors.mean(axis=0, dtype=float), float((high - low).max()) or 1.0
             if not 1e-140 < self.spread < 1e140:
                 raise ValueError(f"the points span {self.spread:g}, too extreme to square: rescale them")
+            self.rounding = Rounding.of_points(vectors)
+            centre, gap = _bulk(vectors)
+            if self.spread > 512 * gap > 1e-130:
+                self.folded, self.centre, self.spread = True, centre, 2.0 ** np.ceil(np.log2(64 * gap))
 
     def _adopt(self, vectors: Array) -> None:
         if self.metric == "correlation":
@@ -183,8 +196,10 @@ class VectorSpace(Space):
         return visiting
 
     def coordinates(self, points: Array | slice, kind: DTypeLike = float) -> Array:
-        """Centred, and scaled so that float32 neither overflows nor loses the gaps."""
+        """Centred, and scaled so that float32 neither overflows nor loses the gaps, which never widen."""
         rows = self.rows[points]
+        if self.folded:
+            return _fold(self.data[rows], self.centre, self.spread).astype(kind, copy=False)
         found = np.empty((len(rows), self.data.shape[1]), kind)
         distances.standardise(self.data, self.scales, rows, self.centre, 1 / self.spread, found)
         return found
@@ -194,7 +209,8 @@ class VectorSpace(Space):
         """Float32 coordinates, and half their squared norms less a bound on all rounding in a product."""
         coarse = self.coordinates(slice(None), np.float32)
         rounding = 2 * (self.data.shape[1] + 16) * 2.0**-24
-        return coarse, np.einsum("ij,ij->i", coarse, coarse) * np.float32(0.5 - rounding) - np.float32(1e-35)
+        least = np.float32(1e-15 if self.folded else 1e-35)
+        return coarse, np.einsum("ij,ij->i", coarse, coarse) * np.float32(0.5 - rounding) - least
 
     @cached_property
     def tree(self) -> "KDTree | None":
@@ -202,10 +218,17 @@ class VectorSpace(Space):
             return None
         from scipy.spatial import KDTree
 
-        return KDTree(self.coordinates(slice(None)), balanced_tree=False)
+        return KDTree(self.tree_coordinates(), balanced_tree=False)
+
+    def tree_coordinates(self) -> Array:
+        """Not centred, since that would round the gaps of points far from the centre."""
+        if self.metric in DIRECTIONAL:
+            return self.coordinates(slice(None))
+        return self.data[self.rows].astype(float, copy=False).clip(-1e150, 1e150)
 
     def tree_radius(self, radii: Array) -> Array:
-        return np.sqrt(distances.squared_reach(radii, self.form)) / self.spread * (1 + 1e-9) + 1e-14
+        least = 1e-14 if self.metric in DIRECTIONAL else 1e-150
+        return np.sqrt(distances.squared_reach(radii, self.form)) * (1 + 1e-9) + least
 
     def screen(self, i: slice, other: Self, j: slice) -> tuple[Array, Array, Array]:
         return self.coarse[0][i] @ other.coarse[0][j].T, self.coarse[1][i], other.coarse[1][j]
@@ -224,7 +247,7 @@ class VectorSpace(Space):
         i, j = np.arange(len(self))[i], np.arange(len(other))[j]
         return self.between(np.repeat(i, len(j)), other, np.tile(j, len(i))).reshape(len(i), len(j))
 
-    def induced(self, around: Neighbours, horizons: Array) -> Filtrations:
+    def _induced(self, around: Neighbours, horizons: Array) -> Filtrations:
         sizes = around.sizes
         links = Filtrations.empty(around.starts, around.distances, int((sizes * (sizes - 1)).sum()) // 2 + 1)
         rows = distances.scratch(int(sizes.max(initial=0)), self.data.shape[1])
@@ -241,6 +264,28 @@ class VectorSpace(Space):
             self.data, self.scales, self.form, self.rows[around.members], *limits, rows, gaps, *links
         )
         return links.trimmed()
+
+
+def _bulk(vectors: Array) -> tuple[Array, float]:
+    """The middle of a sample, and the usual gap in a coordinate to a fourth neighbour in it."""
+    chosen = np.random.default_rng(0).choice(len(vectors), min(len(vectors), 512), replace=False)
+    sample = vectors[chosen].astype(float)
+    gaps = np.array([magnitudes(sample - probe) for probe in sample[:9]])
+    gaps[gaps == 0] = np.inf
+    return np.median(sample, axis=0), float(np.median(np.sort(gaps)[:, min(3, len(sample) - 1)]))
+
+
+def _fold(vectors: Array, centre: Array, period: float) -> Array:
+    """Fold each axis like a carpenter's rule, which brings far points in and keeps the gaps around them.
+
+    The period is a power of two, so the remainders are exact.
+    """
+
+    def remainder(turns: Array) -> Array:
+        return turns - np.rint(turns)
+
+    turns = remainder(vectors.astype(float).clip(-1e150, 1e150) / period) - remainder(centre / period)
+    return np.abs(remainder(turns + 0.25)) - 0.25
 
 
 def _float32_above(values: Array) -> Array:

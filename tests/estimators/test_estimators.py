@@ -231,8 +231,8 @@ def test_angular_twins_are_closed_transitively(estimator):
     assert est.representatives_.tolist() == [0, 1, 0, 0, 4]
 
 
-def test_euclidean_twins_are_at_distance_exactly_zero():
-    X = np.array([[0.0, 1], [1e-9, 1], [-0.0, 1], [5, 5]])
+def test_euclidean_twins_differ_in_the_last_digits_at_most():
+    X = np.array([[0.0, 1], [1e-5, 1], [-0.0, 1], [5, 5]])
     assert lh.LocalHomology(epsilon=1).fit(X).representatives_.tolist() == [0, 1, 0, 3]
 
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from oracles import assert_same_barcodes, by_first_row, cloud, lattice
 from scipy.cluster.hierarchy import cophenet
 from scipy.spatial.distance import squareform
@@ -85,3 +87,34 @@ def test_real_words_do_not_depend_on_row_order_block_size_or_threads(real_words)
     order = np.random.default_rng(0).permutation(len(X))
     found = fit_all(X[order], metric="angular", block_size=333, n_jobs=2)
     assert_same_results(found, fit_all(X, metric="angular", n_jobs=1), order)
+
+
+@settings(max_examples=40, deadline=None, derandomize=True, database=None)
+@given(
+    seed=st.integers(0, 1000),
+    dimension=st.integers(2, 4),
+    on_lattice=st.booleans(),
+    unit=st.floats(1e-6, 1e6),
+    offset=st.floats(-100, 100),
+    copies=st.integers(0, 60),
+)
+def test_unit_offset_order_and_rounded_copies_do_not_matter(
+    seed, dimension, on_lattice, unit, offset, copies
+):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(80, dimension)) * 2
+    X = np.unique(X.round(), axis=0) if on_lattice else X
+    order = rng.permutation(len(X))
+    Y = (X[order] + offset) * unit
+    rows = np.r_[order, order[:copies]]
+    found, expected = fit_all(np.r_[Y, Y[:copies].astype(np.float32)]), fit_all(X)
+
+    assert found[0].epsilon_ / unit == pytest.approx(expected[0].epsilon_)
+    np.testing.assert_array_equal(found[0].betti_, expected[0].betti_[rows])
+    np.testing.assert_allclose(found[1].horizons_ / unit, expected[1].horizons_[rows])
+    barcodes = [[(bars / unit).round(7) for bars in barcode] for barcode in found[1].barcodes_]
+    unmoved = [[bars.round(7) for bars in expected[1].barcodes_[row]] for row in rows]
+    assert_same_barcodes(barcodes, unmoved, atol=1e-6)
+    np.testing.assert_allclose(np.divide(found[2].window_, unit), expected[2].window_)
+    for ours, theirs in zip(found[::2], expected[::2]):
+        assert ours.labels_.tolist() == by_first_row(theirs.labels_[rows])

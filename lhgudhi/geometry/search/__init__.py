@@ -7,10 +7,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from lhgudhi._runtime.arrays import Array, slices, starts_of
+from lhgudhi._runtime.arrays import Array, owners_of, slices, starts_of
 from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.checks import BudgetError
 from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi.geometry.rounding import COARSEST
 from lhgudhi.geometry.search.index import STAGE, Index, Shortlist
 from lhgudhi.geometry.search.products import ProductIndex
 from lhgudhi.geometry.search.tree import TreeIndex
@@ -72,9 +73,10 @@ def surroundings(
 ) -> tuple[Neighbours, Array]:
     """The points up to each query's horizon, the nearer of `radius` and its k-th neighbour, and the horizons."""
     if k is None:
-        return within(queries, space, radius, selves, work), np.full(len(queries), radius)
+        around = within(queries, space, space.rounding.reach(radius), selves, work)
+        return space.rounding.cut(around, radius), np.full(len(queries), radius)
     around, horizons = nearest(queries, space, k, selves, work)
-    return (around.within(radius) if radius < np.inf else around), np.minimum(horizons, radius)
+    return (space.rounding.cut(around, radius) if radius < np.inf else around), np.minimum(horizons, radius)
 
 
 def within(queries: Space, space: Space, radius: float, selves: Array, work: Work) -> Neighbours:
@@ -122,13 +124,31 @@ def _block_nearest(
     horizons = lengths[:, k - 1].copy()
 
     # Whatever was left off a shortlist lies beyond its ceiling; if that is too close, search again.
-    unsure = np.flatnonzero((ceilings <= index.bounds(horizons)) & (size < len(space)))
-    inside = lengths <= horizons[:, None]
+    reaches = space.rounding.reach(horizons)
+    unsure = np.flatnonzero((ceilings <= index.bounds(reaches)) & (size < len(space)))
+    inside = lengths <= reaches[:, None]
     found = Neighbours(starts_of(inside.sum(axis=1)), points[inside].astype(np.int32), lengths[inside])
     if len(unsure):
-        again = _within(queries.subspace(unsure), space, horizons[unsure], selves[unsure])
+        again = _within(queries.subspace(unsure), space, reaches[unsure], selves[unsure])
         horizons[unsure] = again.kth_distances(k)
+        again = _thinned(again.within(space.rounding.reach(horizons[unsure])), space, k)
         rows = np.arange(count)
         rows[unsure] = count + np.arange(len(unsure))
-        found = Neighbours.stack([found, again.within(horizons[unsure])]).take(rows)
-    return *found, horizons
+        found = Neighbours.stack([found, again]).take(rows)
+    return (
+        found.starts,
+        found.members,
+        np.minimum(found.distances, horizons[owners_of(found.starts)]),
+        horizons,
+    )
+
+
+def _thinned(around: Neighbours, space: Space, k: int) -> Neighbours:
+    """Seen from a fill value, a whole cloud ties and is as good as one point: `k` neighbours stand for it."""
+    keep = np.ones(len(around.members), bool)
+    for row in np.flatnonzero(around.sizes > 4 * k + 64):
+        first, last = around.starts[row : row + 2]
+        tied = first + np.argsort(around.distances[first:last])[k - 1 :]
+        gaps = space.block(around.members[tied[:1]], space, around.members[tied[1:]])[0]
+        keep[tied[1:]] = gaps.max() > COARSEST * around.distances[tied[0]]
+    return around.where(keep)

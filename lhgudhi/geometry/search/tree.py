@@ -49,4 +49,4 @@ class TreeIndex(Index):
 
 def _coordinates(queries: Space) -> Array:
     assert isinstance(queries, VectorSpace)
-    return queries.coordinates(slice(None))
+    return queries.tree_coordinates()
