@@ -13,7 +13,7 @@ SINGLE, DOUBLE = 2.0**-22, 2.0**-47
 CHORD = 1e-6  # the same for a unit vector
 NEAR = 1e-2  # a copy is nearer than this share of the data's spacing
 COARSEST = 1e-4  # lengths that differ by a larger share never tie
-_FINEST = 1e-11  # and by a smaller share always, since the data may have had an offset
+_FINEST = 1e-12  # and by a smaller share always, since the data may have had an offset
 Lengths = TypeVar("Lengths", float, Array)
 
 
