@@ -13,6 +13,7 @@ from lhgudhi._runtime.checks import BudgetError
 from lhgudhi._runtime.compiled import log
 
 _PROBES, _LINKS_PER_PROBE = 8, 16
+_BATCH = 2**19  # pairs of vertices
 _LONG = 30.0  # seconds from which the estimate is shown
 _PATIENCE = 3.0  # seconds after which no further link is timed
 _QUICK = 1e9  # so many cliques at most are always done within a minute or so
@@ -22,8 +23,8 @@ class TooSlow(BudgetError):
     """No automatic scale shrinks for this, or the answer would depend on the machine."""
 
 
-def check_effort(sizes: Array, top: int, compute: Callable[[int, int], object], work: Work) -> None:
-    """`compute(link, degree)` does the work for one link, of `sizes[link]` vertices. `top` is the degree wanted."""
+def check_effort(sizes: Array, top: int, compute: Callable[[Array, int], object], work: Work) -> None:
+    """`compute(links, degree)` does the work for some links, of `sizes[links]` vertices. `top` is the degree wanted."""
     if len(sizes) < _LINKS_PER_PROBE or work.max_seconds == np.inf:
         return
     sizes = sizes.astype(float)
@@ -43,30 +44,37 @@ def check_effort(sizes: Array, top: int, compute: Callable[[int, int], object], 
 
 
 def _estimate(
-    sizes: Array, top: int, compute: Callable[[int, int], object], limit: float
+    sizes: Array, top: int, compute: Callable[[Array, int], object], limit: float
 ) -> tuple[float, bool]:
     """The seconds on one thread, and whether that is more than a lower bound.
 
-    Links are grouped by size and one of each group is timed. Time is taken to grow with a link's pairs.
+    Links are grouped by size and the middle of each group is timed. Time is taken to grow with a link's pairs.
     """
     pairs = sizes**2 + 1
     groups = np.array_split(np.argsort(sizes, kind="stable"), min(_PROBES, len(sizes) // _LINKS_PER_PROBE))
-    probes = [int(group[len(group) // 2]) for group in groups]
+    probes = [_middle(group, pairs, top) for group in groups]
     # Each further degree may cost many times more, so high ones are approached step by step.
-    for degree in range(3, min(top, int(sizes[probes[0]]) // 2)):
+    for degree in range(3, min(top, int(sizes[probes[0][0]]) // 2)):
         seconds = _timed(partial(compute, probes[0], degree))
         if seconds > _PATIENCE / 2:
-            return seconds * len(sizes), False
+            return seconds * len(sizes) / len(probes[0]), False
     total, spent, left = 0.0, 0.0, pairs.sum()
-    for group, link in zip(groups, probes):
-        seconds = _timed(partial(compute, link, top))
-        rate = seconds / pairs[link]
+    for group, links in zip(groups, probes):
+        seconds = _timed(partial(compute, links, top))
+        rate = seconds / pairs[links].sum()
         total += rate * pairs[group].sum()
         left -= pairs[group].sum()
         spent += seconds
         if spent > _PATIENCE or total > limit:
             break
     return float(total + rate * left), True
+
+
+def _middle(group: Array, pairs: Array, top: int) -> Array:
+    """One large link, or enough small ones that the cost of a call does not count."""
+    middle = len(group) // 2
+    count = min(len(group) // 64, _BATCH // pairs[group[middle]]) if top <= 2 else 1
+    return group[middle : middle + max(1, int(count))]
 
 
 def _timed(compute: Callable[[], object]) -> float:

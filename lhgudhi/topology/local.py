@@ -81,8 +81,8 @@ def flag_barcodes(
 
     shared = source, shift, _link_degree(max_degree, shift), work
 
-    def probe(link: int, degree: int) -> Barcodes:
-        return _flag_block((source, shift, degree, work), block(rows[[link]]))
+    def probe(links: Array, degree: int) -> Barcodes:
+        return _flag_block((source, shift, degree, work), block(links))
 
     check_effort(around.sizes, _link_degree(max_degree, shift), probe, work)
     blocks = (block(rows[part]) for part in parts)
@@ -109,8 +109,8 @@ def flag_betti(graph: Neighbours, max_degree: int | None, work: Work) -> tuple[B
     parts = spans(sizes**2 // 2 + 64, _PAIRS_PER_BLOCK, work.block_size)
     shared = graph, max_degree, work
 
-    def probe(link: int, degree: int) -> tuple[Array, ...]:
-        return _fixed_block((graph, degree + 1, work), slice(link, link + 1))
+    def probe(links: Array, degree: int) -> tuple[Array, ...]:
+        return _fixed_block((graph, degree + 1, work), links)
 
     check_effort(sizes, _link_degree(max_degree, 1), probe, work)
     results = list(work.map("Computing local homology", _fixed_block, shared, parts, len(parts)))
@@ -119,9 +119,9 @@ def flag_betti(graph: Neighbours, max_degree: int | None, work: Work) -> tuple[B
     return at_vertices, at_edges.take(np.argsort(keys))
 
 
-def _fixed_block(shared: tuple[Neighbours, int | None, Work], part: slice) -> tuple[Array, ...]:
+def _fixed_block(shared: tuple[Neighbours, int | None, Work], part: slice | Array) -> tuple[Array, ...]:
     graph, max_degree, work = shared
-    points = np.arange(part.start, part.stop)
+    points = np.arange(part.start, part.stop) if isinstance(part, slice) else part
     around = graph.take(points)
     links = graph.induced(around, np.full(len(points), np.inf))
     # An edge goes to its end with fewer neighbours, where the bitsets are shorter.

@@ -16,8 +16,8 @@ def clock(monkeypatch):
     monkeypatch.setattr(effort, "time", type("Clock", (), {"perf_counter": lambda: now[0]}))
 
     def taking(seconds):
-        def compute(link, degree):
-            now[0] += seconds(SIZES[link], degree)
+        def compute(links, degree):
+            now[0] += sum(seconds(size, degree) for size in SIZES[links])
 
         return compute
 
@@ -58,3 +58,11 @@ def test_every_estimator_honours_the_limit(model):
 def test_an_automatic_scale_does_not_shrink_for_time():
     with pytest.raises(lh.BudgetError, match="max_seconds"):
         lh.LocalHomology(max_seconds=0).fit(np.r_[np.eye(100), -np.eye(100)])
+
+
+def test_the_cost_of_a_call_is_not_counted_for_each_small_link(clock, caplog):
+    def compute(links, degree):
+        clock.now[0] += 2e-3 + 1e-5 * len(links)
+
+    effort.check_effort(np.full(10**6, 50), 1, compute, Work(n_jobs=1))
+    assert not caplog.text
