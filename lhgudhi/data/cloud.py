@@ -102,6 +102,10 @@ class Cloud(ABC):
         search.check_edges(len(graph.members) // 2, work)
         return found, graph
 
+    def known_to(self, radius: float) -> float:
+        """The radius, or less if the input does not hold every pair up to it."""
+        return radius
+
     def natural_scale(self) -> float | None:
         """The one scale that the input itself stands for, if there is one."""
         return None

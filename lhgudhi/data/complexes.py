@@ -8,10 +8,11 @@ import numpy as np
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import Work
-from lhgudhi.data import simplex_trees
+from lhgudhi.data import alpha, simplex_trees
 from lhgudhi.data.cloud import (
     Surroundings,
 )
+from lhgudhi.data.gaps import horizon_of
 from lhgudhi.data.graphs import GraphCloud
 from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Data
@@ -36,11 +37,18 @@ class FlagComplex(GraphCloud):
         raise ValueError("new points cannot be placed in a GUDHI complex; use fit_transform")
 
     def natural_scale(self) -> float | None:
+        if self._is_uncut():
+            return None
         if not self.truncation and len(self) > 3 and self.graph.sizes.min() == len(self) - 1:
             warnings.warn(
                 "the whole complex is one simplex, which has no local homology: give epsilon", stacklevel=3
             )
         return np.inf
+
+    def _is_uncut(self) -> bool:
+        """Whether it is a filtration that ends by joining every pair, where no local shape is left."""
+        complete = len(self) > 3 and self.graph.sizes.min() == len(self) - 1
+        return bool(complete and self.graph.distances.min() < self.graph.distances.max())
 
     def check_reading(self, graph: Neighbours, scale: float = np.inf) -> None:
         if self.truncation is None:
@@ -59,12 +67,23 @@ class LiteralComplex(FlagComplex):
     """Only the simplices in `cells` count."""
 
     cells: Cells
+    is_alpha: bool = False
 
     def arrays(self) -> list[Array]:
         return [*super().arrays(), *self.cells]
 
     def natural_scale(self) -> float | None:
-        return np.inf
+        if self.is_alpha:
+            return np.inf if alpha.shape_scales(self.cells, self.graph) is None else None
+        return None if self._is_uncut() else np.inf
+
+    def scales_for(self, neighbours: list[float], work: Work) -> tuple[list[float], Neighbours]:
+        shape = alpha.shape_scales(self.cells, self.graph) if self.is_alpha else None
+        if shape is None:
+            return super().scales_for(neighbours, work)
+        low, best, high = shape
+        found = [best] if len(neighbours) == 1 else [low, high]
+        return found, self.graph.within(found[-1])
 
     def neighbour_limit(self, k: int) -> int | None:
         # Simplices may still enter after a vertex's last neighbour.
@@ -105,10 +124,12 @@ def read_complex(
 
     tree = given
     if isinstance(given, gudhi.RipsComplex):
-        tree, flag = given.create_simplex_tree(1), True
+        tree = given.create_simplex_tree(1)
     ids = simplex_trees.vertex_ids(tree)
     births, graph = simplex_trees.read_cells(tree, ids, 1).graph()
     skeleton = Rows(np.arange(len(ids)), ids=ids), "filtration", births, graph
+    if tree is not given:
+        return FlagComplex(*skeleton, horizon=horizon_of(graph))
     if flag:
         return FlagComplex(*skeleton)
     dimension, simplices = tree.dimension(), tree.num_simplices()
@@ -118,4 +139,6 @@ def read_complex(
             return FlagComplex(*skeleton)
         if flag is None:
             return FlagComplex(*skeleton, truncation=(dimension, simplices))
+    if alpha.is_whole_alpha(tree, births, graph):
+        return LiteralComplex(*skeleton, simplex_trees.read_cells(tree, ids, dimension), is_alpha=True)
     return LiteralComplex(*skeleton, simplex_trees.read_cells(tree, ids, min(needed, dimension)))

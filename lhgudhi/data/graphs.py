@@ -1,7 +1,7 @@
 """Inputs that hold only some pairs: sparse distance matrices."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -16,6 +16,7 @@ from lhgudhi.data.cloud import (
     up_to_horizon,
 )
 from lhgudhi.data.distances import distance_rows, finite_entries
+from lhgudhi.data.gaps import ABSTRACT, horizon_of, with_copies_joined
 from lhgudhi.data.objects import numbers_of
 from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Data
@@ -24,9 +25,16 @@ from lhgudhi.geometry.graphs import Neighbours
 
 @dataclass(frozen=True)
 class GraphCloud(Cloud):
-    """Pairs that the graph lacks are never joined."""
+    """The pairs that the graph lacks are farther apart than `horizon`. If it is inf, they are never joined."""
 
     graph: Neighbours
+    horizon: float = field(default=np.inf, kw_only=True)
+
+    @classmethod
+    def of_sparse(cls, graph: Neighbours) -> Self:
+        """Of a graph that holds only the shorter distances."""
+        graph = with_copies_joined(graph)
+        return replace(cls.of_graph(graph), horizon=horizon_of(graph))
 
     @classmethod
     def of_graph(cls, graph: Neighbours) -> Self:
@@ -39,7 +47,7 @@ class GraphCloud(Cloud):
             graph.sizes - apart.sizes != np.bincount(lowest)[lowest] - 1
         )
         if not unequal.any():
-            gaps = np.abs(apart.distances - expected.distances) > 1e-9 * graph.distances.max(initial=0)
+            gaps = np.abs(apart.distances - expected.distances) > 1e-6 * graph.distances.max(initial=0)
             unequal[owners_of(apart.starts)[gaps | (apart.members != expected.members)]] = True
         for row in sorted(np.flatnonzero(unequal), key=lambda row: lowest[row] == row):
             raise unequal_twins(int(row), lowest[row])
@@ -54,7 +62,33 @@ class GraphCloud(Cloud):
     def arrays(self) -> list[Array]:
         return [self.births, self.rows.representatives, *self.graph]
 
+    def known_to(self, radius: float) -> float:
+        return min(radius, self.horizon)
+
+    def _reach(self, radius: float) -> float:
+        """A scale that the graph can answer for. An infinite one asks for all that it knows."""
+        if self.horizon < radius < np.inf:
+            raise self._too_short(radius)
+        return self.known_to(radius)
+
+    def _too_short(self, radius: float) -> ValueError:
+        longest = self.graph.distances.max()
+        cause = f"its longest edge is {longest:g}"
+        if self.horizon < longest:
+            cause = f"it is a k-neighbour graph, complete only up to {self.horizon:g}"
+        return ValueError(
+            f"the answer needs every pair up to {radius:g}, which the graph may lack: {cause}. "
+            f"Give a radius graph that reaches so far, or a smaller scale; {ABSTRACT}"
+        )
+
+    def scales_for(self, neighbours: list[float], work: Work) -> tuple[list[float], Neighbours]:
+        found, graph = super().scales_for(neighbours, work)
+        self._reach(max(found))
+        return found, graph
+
     def graph_within(self, radius: float, work: Work) -> Neighbours:
+        if self._reach(radius) < min(radius, self.graph.distances.max(initial=0)):
+            raise self._too_short(radius)
         return self.graph.within(radius)
 
     def shortest_pairs(self, pairs: list[int], work: Work) -> tuple[list[int], Neighbours]:
@@ -65,6 +99,7 @@ class GraphCloud(Cloud):
         return pairs, self.graph
 
     def neighbourhoods(self, points: Array | None, k: int | None, radius: float, work: Work) -> Surroundings:
+        radius = self._reach(radius)
         if points is not None:
             return Surroundings(*up_to_horizon(self.graph.take(points), k, radius), self.graph)
         graph = self.graph.within(radius)
@@ -73,7 +108,7 @@ class GraphCloud(Cloud):
     def guest_neighbourhoods(
         self, X: Data, estimator: str, k: int | None, radius: float, work: Work
     ) -> Surroundings:
-        data = numbers_of(X, self.metric)
+        data, radius = numbers_of(X, self.metric), self._reach(radius)
         given = distance_rows(data)
         given = given if isinstance(given, Neighbours) else finite_entries(given)
         check_width(np.shape(data)[1], len(self.rows), estimator)

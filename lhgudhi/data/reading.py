@@ -6,7 +6,7 @@ import numpy as np
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import detached
-from lhgudhi._runtime.matrices import as_matrix, as_numbers, square_kind
+from lhgudhi._runtime.matrices import as_matrix, as_numbers, is_sparse, square_kind
 from lhgudhi._runtime.types import Metric
 from lhgudhi.data import simplex_trees
 from lhgudhi.data.cloud import Cloud
@@ -76,11 +76,11 @@ def _named(cloud: Cloud, embedding: Embedding) -> Cloud:
 
 def _distance_cloud(X: Data, embedding: Embedding | None, keep: bool) -> Cloud:
     distances = symmetric_distances(X if embedding is None else embedding.vectors)
-    cloud = (
-        GraphCloud.of_graph(distances)
-        if isinstance(distances, Neighbours)
-        else PointCloud.of_distances(detached(distances) if keep and embedding is None else distances)
-    )
+    cloud: Cloud
+    if not isinstance(distances, Neighbours):
+        cloud = PointCloud.of_distances(detached(distances) if keep and embedding is None else distances)
+    else:
+        cloud = GraphCloud.of_sparse(distances) if is_sparse(X) else GraphCloud.of_graph(distances)
     return cloud if embedding is None else _named(cloud, embedding)
 
 

@@ -103,6 +103,26 @@ def is_flag_skeleton(tree: "gudhi.SimplexTree", graph: Neighbours) -> bool:
     return bool(expanded == tree)
 
 
+def is_flag_around(tree: "gudhi.SimplexTree", vertex: int) -> bool:
+    """The same of a vertex and its neighbours alone: other trees nearly always fail there already."""
+    size = tree.dimension() + 1
+
+    def holds(clique: list[int], value: float, common: list[int]) -> bool:
+        if not tree.find(clique) or tree.filtration(clique) != value:
+            return False
+        for at, new in enumerate(common if len(clique) < size else []):
+            entry = max(value, *(tree.filtration([old, new]) for old in clique))
+            if not holds([*clique, new], entry, [u for u in common[at + 1 :] if tree.find([new, u])]):
+                return False
+        return True
+
+    near = [vertex, *(u + v - vertex for (u, v), _ in tree.get_cofaces([vertex], 1))]
+    return all(
+        holds([v], tree.filtration([v]), [u for u in near[at + 1 :] if tree.find([u, v])])
+        for at, v in enumerate(near)
+    )
+
+
 def ambiguous(dimension: int) -> ValueError:
     return ValueError(
         f"the tree is a flag (Rips) complex cut off at dimension {dimension}, which changes its local homology "

@@ -1,7 +1,7 @@
 """Singularities of densely sampled spaces, from the barcode of an annulus (Stolz et al., 2020)."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +12,8 @@ from lhgudhi._runtime.arrays import Array, components, owners_of
 from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.types import Auto, Interval
 from lhgudhi.data.cloud import Cloud
+from lhgudhi.data.complexes import FlagComplex
+from lhgudhi.data.gaps import horizon_of
 from lhgudhi.data.reading import read_cloud
 from lhgudhi.data.types import Data
 from lhgudhi.estimators.base import Estimator
@@ -23,6 +25,8 @@ from lhgudhi.topology.barcodes import Barcodes
 
 KINDS = "boundary", "regular", "singular", "undetermined"
 _NEIGHBOURS = 100
+_INNER = 5 / 8
+_FEW_PAIRS = 5e6  # in all shells together; their barcodes take about a second
 
 
 @dataclass(repr=False, eq=False)
@@ -51,7 +55,8 @@ class AnnulusHomology(TransformerMixin, Estimator):
     barcodes_ : sequence
         `barcodes_[point][degree]`: the ordinary Rips barcode of the shell, in degrees below `max_dimension`.
     kinds_ : str array
-        "regular", "boundary", "singular", or "undetermined" for a shell of fewer than 2m points.
+        "regular", "boundary", "singular", or "undetermined": for a shell of fewer than 2m points, and where
+        the sample is not of dimension m at these radii.
     labels_ : int array
         The pieces of each kind that steps up to the inner radius connect without crossing a singularity, and
         -1 where the kind is undetermined. Singular points take steps up to the outer radius.
@@ -78,17 +83,31 @@ class AnnulusHomology(TransformerMixin, Estimator):
             width = checks.integer("max_dimension", self.max_dimension, m, checks.TOP_DEGREE)
         radii = None if checks.is_auto(self.radii) else _checked_radii(self.radii, m)
         cloud = read_cloud(X, self.metric, flag=True, keep=True)
+        if isinstance(cloud, FlagComplex):  # a shell needs distances, so a tree counts as a Rips complex
+            cloud = replace(cloud, horizon=horizon_of(cloud.graph))
         with self._running(cloud) as work:
             if radii is not None:
                 return self._fit(cloud, radii, width, work)
             return shrinking(
-                "radii", lambda share: self._fit(cloud, _auto_radii(cloud, share, work), width, work)
+                "radii",
+                lambda share: self._fit(cloud, _auto_radii(cloud, share, work), width, work, share < 1),
             )
 
-    def _fit(self, cloud: Cloud, radii: tuple[float, float], width: int, work: Work) -> Self:
+    def _fit(
+        self, cloud: Cloud, radii: tuple[float, float], width: int, work: Work, shrunk: bool = False
+    ) -> Self:
         (inner, outer), rows, m = radii, cloud.rows, self.dimension
+        _check_reach(cloud, outer)
         graph = cloud.graph_within(outer, work)
         shells = graph.where(graph.distances > inner)
+        growth = _growth(graph, outer)
+        too_thin = growth > width + 2
+        if too_thin and (shells.sizes**2).sum() > _FEW_PAIRS:
+            raise ValueError(
+                f"at the radius {outer:.4g} the number of neighbours grows as in dimension {growth:.0f} or more, "
+                f"so the shells cannot show a space of dimension {m}. For sparse data such as words, use "
+                "PersistentLocalHomology; for a noisy sample, give larger radii"
+            )
         with cloud.naming(np.arange(len(cloud)), work):
             flat = local.rips_barcodes(cloud.source, shells, width - 1, work)
         lengths = np.diff(flat.ends)[:, 0]
@@ -96,8 +115,21 @@ class AnnulusHomology(TransformerMixin, Estimator):
         long[:, 0] -= shells.sizes > 0
         kinds = np.where(shells.sizes >= 2 * m, np.minimum(long[:, m - 1], 2), KINDS.index("undetermined"))
 
-        labels = _pieces(graph, kinds, inner)
         dimensions = ((long > 0) * np.arange(1, width + 1)).max(axis=1)
+        boundary, undetermined = kinds == KINDS.index("boundary"), KINDS.index("undetermined")
+        if too_thin:
+            kinds[:], dimensions[:] = undetermined, 0
+        elif boundary.sum() > 0.9 * (kinds != undetermined).sum():  # a boundary of next to nothing
+            kinds[boundary] = undetermined
+        # A shell that falls into many pieces there is sparse, and no sign of a curve.
+        dimensions[(kinds == undetermined) & (dimensions == 1) & (long[:, 0] > 1)] = 0
+        if shrunk and np.mean(kinds == undetermined) > 0.5:
+            raise checks.BudgetError(
+                f"shells that fit the size limits are too small to show dimension {m}: "
+                "lower dimension, or raise max_simplices and max_edges"
+            )
+
+        labels = _pieces(graph, kinds, inner)
         self._describe_input(cloud)
         self._cloud, self.radii_, self.barcodes_ = cloud, radii, Diagrams(flat, rows, width)
         self.kinds_, self.labels_ = np.array(KINDS)[kinds[rows.points]], labels[rows.points]
@@ -151,6 +183,21 @@ class AnnulusHomology(TransformerMixin, Estimator):
         )
 
 
+def _check_reach(cloud: Cloud, outer: float) -> None:
+    if cloud.known_to(2 * outer) < 2 * outer:
+        raise ValueError(
+            f"shells of outer radius {outer:g} need every pair up to {2 * outer:g}, but the graph may lack those "
+            f"beyond {cloud.known_to(np.inf):g}. Give a radius graph that reaches so far, or smaller radii; "
+            "for a graph whose other pairs are never joined, give a dense matrix with inf"
+        )
+
+
+def _growth(graph: Neighbours, outer: float) -> float:
+    """The dimension in which a ball gains points as fast as a typical one does here."""
+    small, large = (1 + np.median(ball.sizes) for ball in (graph.within(_INNER * outer), graph))
+    return math.log(small / large, _INNER)
+
+
 def _pieces(graph: Neighbours, kinds: Array, inner: float) -> Array:
     """The components of each kind. An edge longer than the way to a singular point may jump over one, so is cut."""
     singular = kinds == KINDS.index("singular")
@@ -185,4 +232,4 @@ def _auto_radii(cloud: Cloud, share: float, work: Work) -> tuple[float, float]:
     outer = float(np.median(cloud.neighbourhoods(None, k, np.inf, work)[1])) if k else 1.0
     if not 0 < outer < np.inf:
         raise ValueError(f"most points lack {k} neighbours at a positive distance: give radii=(inner, outer)")
-    return 5 / 8 * outer, outer
+    return _INNER * outer, outer

@@ -31,7 +31,7 @@ class LocalHomology(ClusterMixin, LinkEstimator):
     ----------
     epsilon : float or "auto", default="auto"
         Points at most this far apart are joined. "auto" gives 12 neighbours a point on average, and takes
-        the whole of a GUDHI complex.
+        the whole of a mesh or of a complex that was cut at a scale.
     max_degree : int or None, default=3
         The highest local degree, at least 1. None is every degree.
 

@@ -217,6 +217,8 @@ def _refuse_truncation(
         (graph.distances <= epsilon) & present[graph.members] & np.repeat(present, graph.sizes)
     )
     if present.any() if missing == 1 else simplex_trees.has_clique(graph, missing, star_size):
+        if not simplex_trees.is_flag_around(tree, vertices[0]):
+            return
         whole = simplex_trees.read_cells(tree, simplex_trees.vertex_ids(tree), 1).graph()[1]
         if simplex_trees.is_flag_skeleton(tree, whole):
             raise simplex_trees.ambiguous(tree.dimension())

@@ -112,6 +112,7 @@ class RipsLink(Link):
         return UpToHorizon(barcodes, found.horizons, k, float(last))
 
     def barcodes_to(self, horizons: Array) -> Barcodes:
+        horizons = np.minimum(horizons, self.cloud.known_to(np.inf))
         graph = self.cloud.graph_within(horizons.max(initial=0), self.work)
         found = Surroundings(graph.within(horizons), horizons, graph)
         return self._of(np.arange(len(self.cloud))[:, None], self.cloud.births, found)

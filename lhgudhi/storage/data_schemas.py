@@ -1,5 +1,6 @@
 """The schemas of inputs: words, rows and clouds."""
 
+import math
 from dataclasses import replace
 
 from lhgudhi._runtime.arrays import Array
@@ -23,7 +24,8 @@ def _point_cloud(rows: Rows, metric: str, given: Array) -> Cloud:
 
 
 _METADATA = {"metadata": Packed("metadata", pack_frame, unpack_frame)}
-_GRAPH = same("rows", "metric", "births", "graph")
+_GRAPH = same("rows", "metric", "births", "graph", "horizon")
+_NO_HORIZON = (lambda fields: fields | {"horizon": math.inf},)
 
 SCHEMAS: list[Schema] = [
     Schema("Vocabulary", Vocabulary, same("words", "aliases"), unsaved=("rows", "_folded", "_later_rows")),
@@ -51,8 +53,15 @@ SCHEMAS: list[Schema] = [
         unsaved=("births", "space", "twins", "searched"),
     ),
     Schema("UnmeasuredCloud", UnmeasuredCloud, same("rows"), unsaved=("metric", "births")),
-    Schema("GraphCloud", GraphCloud, _GRAPH),
-    Schema("FlagComplex", FlagComplex, _GRAPH, unsaved=("truncation",)),
+    Schema("GraphCloud", GraphCloud, _GRAPH, upgrades=_NO_HORIZON),
+    Schema("FlagComplex", FlagComplex, _GRAPH, upgrades=_NO_HORIZON, unsaved=("truncation",)),
     # Only a fit reads the higher simplices.
-    Schema("LiteralComplex", LiteralComplex, _GRAPH, build=FlagComplex, unsaved=("truncation", "cells")),
+    Schema(
+        "LiteralComplex",
+        LiteralComplex,
+        _GRAPH,
+        build=FlagComplex,
+        upgrades=_NO_HORIZON,
+        unsaved=("truncation", "cells", "is_alpha"),
+    ),
 ]

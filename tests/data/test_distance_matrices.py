@@ -44,7 +44,7 @@ def test_infinity_is_never_joined():
     near = distances < 0.6
     model = lh.PersistentLocalHomology(metric="precomputed").fit(np.where(near, distances, np.inf))
     sparse = lh.PersistentLocalHomology(metric="precomputed").fit(csr_matrix(distances * near))
-    assert model.to_frame().equals(sparse.to_frame()) and model.betti(100)[:, 1].tolist() == [1] * 12
+    assert np.array_equal(model.betti(0.6), sparse.betti(0.6)) and model.betti(100)[:, 1].tolist() == [1] * 12
     assert len(model.transform(np.where(near, distances, np.inf)[:3])) == 3
 
 

@@ -42,13 +42,18 @@ def eight():
 @pytest.mark.parametrize("points, radii", [(cloud(0, 50, 3), (1.2, 1.6)), (lattice(0, n=26), (1, 2))])
 def test_barcodes_and_kinds_equal_plain_gudhi(points, radii, dimension, prime):
     D, model = distances(points), lh.AnnulusHomology(radii, dimension, homology_coeff_field=prime).fit(points)
+    kinds = []
     for row, to_centre in enumerate(D):
         expected = shell_barcode(D, to_centre, radii, dimension, prime)
         assert_same_barcode(model.barcodes_[row], expected)
         long = np.sum(np.diff(expected[-1]) > radii[1] - radii[0]) - (dimension == 1)
         enough = np.sum((radii[0] < to_centre) & (to_centre <= radii[1])) >= 2 * dimension
         kind = ["boundary", "regular", "singular"][min(long, 2)] if enough else "undetermined"
-        assert model.kinds_[row] == kind and (model.labels_[row] >= 0) == enough
+        kinds.append(kind)
+    if kinds.count("boundary") > 9 * (kinds.count("regular") + kinds.count("singular")):
+        kinds = [kind.replace("boundary", "undetermined") for kind in kinds]
+    assert model.kinds_.tolist() == kinds
+    assert np.array_equal(model.labels_ < 0, model.kinds_ == "undetermined")
 
 
 def test_cyclooctane_has_the_published_singular_points(data):
@@ -104,7 +109,7 @@ def grid(dimension, side, offset=0):
 def test_dimension_three():
     solid = np.pad(grid(3, 5), [(0, 0), (0, 3)])
     model = lh.AnnulusHomology((1.9, 2.3), 3).fit(solid)
-    assert model.kinds_[[0, 62]].tolist() == ["boundary", "regular"]
+    assert model.kinds_[[0, 62]].tolist() == ["undetermined", "regular"]  # too little of it is regular
     wedge = np.vstack([solid, np.roll(solid, 3, axis=1)])
     assert lh.AnnulusHomology((1.9, 2.3), 3).fit(wedge).kinds_[62] == "singular"
 

@@ -162,8 +162,9 @@ def test_neighbours_are_decided_in_double_precision(X, scale, shift):
         assert lh.LocalHomology(epsilon=epsilon).fit(X).edges_.tolist() == edges_within(D, epsilon)
 
 
-def test_a_missing_sparse_entry_is_never_joined():
-    square = radius_graph(distances([[0, 0], [0, 1], [1, 1], [1, 0]]), 1)
+def test_an_infinite_entry_is_never_joined():
+    square = distances([[0, 0], [0, 1], [1, 1], [1, 0]])
+    square[square > 1] = np.inf
     fixed = lh.LocalHomology(epsilon=1e9, metric="precomputed").fit(square)
     persistent = lh.PersistentLocalHomology(max_epsilon=1e9, metric="precomputed").fit(square)
     assert fixed.betti_.tolist() == [[0, 1, 0, 0]] * 4
