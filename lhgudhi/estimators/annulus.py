@@ -83,7 +83,8 @@ class AnnulusHomology(TransformerMixin, Estimator):
             width = checks.integer("max_dimension", self.max_dimension, m, checks.TOP_DEGREE)
         radii = None if checks.is_auto(self.radii) else _checked_radii(self.radii, m)
         cloud = read_cloud(X, self.metric, flag=True, keep=True)
-        if isinstance(cloud, FlagComplex):  # a shell needs distances, so a tree counts as a Rips complex
+        # A shell needs distances, so by default a tree counts as a cut Rips complex.
+        if isinstance(cloud, FlagComplex) and self.flag is not False:
             cloud = replace(cloud, horizon=horizon_of(cloud.graph))
         with self._running(cloud) as work:
             if radii is not None:
@@ -188,7 +189,8 @@ def _check_reach(cloud: Cloud, outer: float) -> None:
         raise ValueError(
             f"shells of outer radius {outer:g} need every pair up to {2 * outer:g}, but the graph may lack those "
             f"beyond {cloud.known_to(np.inf):g}. Give a radius graph that reaches so far, or smaller radii; "
-            "for a graph whose other pairs are never joined, give a dense matrix with inf"
+            "for a graph whose other pairs are never joined, give a dense matrix with inf, or a SimplexTree "
+            "with flag=False"
         )
 
 

@@ -61,9 +61,7 @@ def specimens():
         made[f"fixed-{name}"] = lh.LocalHomology(scale, **options).fit(X)
         made[f"barcodes-{name}"] = lh.PersistentLocalHomology(scale, **options).fit(X)
         made[f"clustering-{name}"] = lh.PersistentLocalClustering((scale / 2, scale), **options).fit(X)
-        outer = (
-            scale / 2 if name in ("sparse", "flag", "literal") else scale
-        )  # a graph must reach twice as far
+        outer = scale / 2 if name in ("sparse", "flag") else scale  # a graph must reach twice as far
         made[f"annulus-{name}"] = lh.AnnulusHomology((outer / 2, outer), **options).fit(X)
         if name in ("words", "twins", "sparse", "function", "flag"):
             busiest = np.bincount(made[f"fixed-{name}"].edges_.ravel())[6:].argmax() + 6
