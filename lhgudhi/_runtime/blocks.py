@@ -1,5 +1,6 @@
 """Runs blocks of work, in order, on threads or on joblib's active backend."""
 
+import collections
 import contextlib
 import functools
 import os
@@ -7,6 +8,7 @@ import threading
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
+from multiprocessing.pool import AsyncResult, ThreadPool
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import joblib
@@ -104,6 +106,9 @@ class Work:
             if workers == 1:
                 yield from (interruptible(function)(shared, block) for block in blocks)
                 return
+            if _plain_threads():
+                yield from _on_threads(functools.partial(function, shared), blocks, workers)
+                return
             parallel = joblib.Parallel(workers, prefer="threads", return_as="generator", batch_size=1)
             results = parallel(joblib.delayed(function)(shared, block) for block in blocks)
             try:
@@ -114,6 +119,38 @@ class Work:
                 with warnings.catch_warnings(action="ignore"):
                     results.close()
                 raise
+
+
+def _plain_threads() -> bool:
+    """Whether the user left joblib's backend to us, or asked for threads."""
+    backend = joblib.parallel.get_active_backend(prefer="threads")[0]
+    return isinstance(backend, joblib.parallel.ThreadingBackend)
+
+
+def _on_threads(
+    function: Callable[[Block], Result], blocks: Iterable[Block], workers: int
+) -> Generator[Result, None, None]:
+    """joblib polls for results every 10 ms, which is longer than many of our blocks take."""
+
+    def alone(block: Block) -> Result:
+        with joblib.parallel_config(backend=joblib.parallel.SequentialBackend(nesting_level=1)):
+            return function(block)
+
+    def awaited(outcome: AsyncResult[Result]) -> Result:
+        while not outcome.ready():
+            outcome.wait(0.2)  # on Windows, an endless wait is deaf to Ctrl-C
+        return outcome.get()
+
+    pool, pending = ThreadPool(workers), collections.deque[AsyncResult[Result]]()
+    try:
+        for block in blocks:
+            pending.append(pool.apply_async(alone, [block]))
+            if len(pending) > 2 * workers:
+                yield awaited(pending.popleft())
+        while pending:
+            yield awaited(pending.popleft())
+    finally:
+        pool.terminate()
 
 
 def _allowed_threads() -> int:

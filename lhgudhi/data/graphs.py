@@ -89,7 +89,7 @@ class GraphCloud(Cloud):
     def graph_within(self, radius: float, work: Work) -> Neighbours:
         if self._reach(radius) < min(radius, self.graph.distances.max(initial=0)):
             raise self._too_short(radius)
-        return self.graph.within(radius)
+        return self.rounding.cut(self.graph, radius)
 
     def shortest_pairs(self, pairs: list[int], work: Work) -> tuple[list[int], Neighbours]:
         edges = int((self.graph.distances < np.inf).sum()) // 2
@@ -101,8 +101,10 @@ class GraphCloud(Cloud):
     def neighbourhoods(self, points: Array | None, k: int | None, radius: float, work: Work) -> Surroundings:
         radius = self._reach(radius)
         if points is not None:
-            return Surroundings(*up_to_horizon(self.graph.take(points), k, radius), self.graph)
-        graph = self.graph.within(radius)
+            return Surroundings(
+                *up_to_horizon(self.rounding.cut(self.graph.take(points), radius), k, radius), self.graph
+            )
+        graph = self.rounding.cut(self.graph, radius)
         return Surroundings(*up_to_horizon(graph, k, radius), graph)
 
     def guest_neighbourhoods(

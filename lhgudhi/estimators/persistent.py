@@ -100,7 +100,8 @@ class PersistentLocalHomology(TransformerMixin, LinkEstimator):
                 f"epsilon={epsilon:g} is beyond the horizon {self.horizons_[row]:g} of {self._rows.describe(row)}: "
                 "fit with a larger n_neighbors or max_epsilon, or ask for other points"
             )
-        return self.barcodes_.flat.take(self._rows.points[rows]).betti(epsilon, self.barcodes_.width)
+        reach = self._cloud.rounding.reach(epsilon) if np.isfinite(epsilon) else epsilon
+        return self.barcodes_.flat.take(self._rows.points[rows]).betti(reach, self.barcodes_.width)
 
     def fit_transform(self, X: Data, y: object = None, *, points: Points | None = None) -> list[list[Array]]:
         """The fitted barcodes, clipped as by `transform`."""

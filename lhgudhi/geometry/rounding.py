@@ -56,7 +56,7 @@ class Rounding:
 
     def cut(self, graph: Neighbours, radius: float) -> Neighbours:
         """The pairs up to `radius`. Those that tie with it lie exactly at it."""
-        graph = graph.within(self.reach(radius))
+        graph = graph.within(self.reach(radius) if np.isfinite(radius) else radius)
         return graph._replace(distances=np.minimum(graph.distances, radius))
 
     def alike(self, left: Array, right: Array) -> Array:

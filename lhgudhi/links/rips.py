@@ -48,7 +48,9 @@ class RipsLink(Link):
         betti, edge_betti = at_points.betti(0, width), at_edges.betti(0, width)
         betti[self.cloud.births > epsilon] = 0
         edges = graph.edges()[0]
-        kept = (betti[edges] == edge_betti[:, None]).all(axis=(1, 2))
+        kept = np.ones(len(edges), bool)
+        for of_points, of_edges in zip(betti.T, edge_betti.T):
+            kept &= (of_points[edges[:, 0]] == of_edges) & (of_points[edges[:, 1]] == of_edges)
         return AtScale(epsilon, betti, edges, edge_betti, components(len(betti), *edges[kept].T))
 
     def forest(self, window: Interval | Auto) -> Forest:

@@ -30,6 +30,8 @@ def check_effort(sizes: Array, top: int, compute: Callable[[Array, int], object]
     sizes = sizes.astype(float)
     if np.minimum(sizes ** min(max(top, 0) + 2, 12), 2 ** np.minimum(sizes, 99)).sum() < _QUICK:
         return
+    if top <= 2 and _glance(sizes, top, compute) < _LONG / 3:
+        return
     seconds, whole = _estimate(sizes, top, compute, work.max_seconds * work.workers)
     seconds /= work.workers
     job = f"these {len(sizes):,} links, of up to {sizes.max():,.0f} points,"
@@ -41,6 +43,15 @@ def check_effort(sizes: Array, top: int, compute: Callable[[Array, int], object]
         )
     if seconds > _LONG or not whole:
         log.warning(f"lhgudhi expects {job} to take {duration}.")
+
+
+def _glance(sizes: Array, top: int, compute: Callable[[Array, int], object]) -> float:
+    """A generous guess from one call on links of middling size, which spares a short job the full estimate."""
+    links = _middle(np.argsort(sizes, kind="stable"), sizes**2 + 1, top)
+    start = time.perf_counter()
+    compute(links, top)
+    costs = sizes**3 + 1
+    return float((time.perf_counter() - start) * costs.sum() / costs[links].sum())
 
 
 def _estimate(

@@ -118,3 +118,13 @@ def test_unit_offset_order_and_rounded_copies_do_not_matter(
     np.testing.assert_allclose(np.divide(found[2].window_, unit), expected[2].window_)
     for ours, theirs in zip(found[::2], expected[::2]):
         assert ours.labels_.tolist() == by_first_row(theirs.labels_[rows])
+
+
+def test_barcodes_and_sparse_graphs_keep_ties_too():
+    from sklearn.neighbors import radius_neighbors_graph
+
+    grid = np.indices((10, 10)).reshape(2, -1).T
+    expected = lh.LocalHomology(1, 2).fit(grid).betti_.tolist()
+    assert lh.PersistentLocalHomology().fit(grid * 0.1).betti(0.1).tolist() == expected
+    graph = radius_neighbors_graph(grid * 0.1, 0.25, mode="distance")
+    assert lh.LocalHomology(0.1, 2, metric="precomputed").fit(graph).betti_.tolist() == expected
