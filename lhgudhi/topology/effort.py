@@ -30,7 +30,7 @@ def check_effort(sizes: Array, top: int, compute: Callable[[Array, int], object]
     sizes = sizes.astype(float)
     if np.minimum(sizes ** min(max(top, 0) + 2, 12), 2 ** np.minimum(sizes, 99)).sum() < _QUICK:
         return
-    if top <= 2 and _glance(sizes, top, compute) < _LONG / 3:
+    if top <= 2 and _glance(sizes, top, compute) < min(_LONG, work.max_seconds) / 3:
         return
     seconds, whole = _estimate(sizes, top, compute, work.max_seconds * work.workers)
     seconds /= work.workers

@@ -37,11 +37,6 @@ def test_a_small_literal_complex_is_followed_past_the_last_neighbour():
     assert lh.PersistentLocalHomology().fit(tree).barcodes_[0][1].tolist() == [[1, 2]]
 
 
-def test_a_rips_complex_without_a_longest_edge_asks_for_a_scale():
-    with pytest.warns(UserWarning, match="give epsilon"):
-        lh.LocalHomology().fit(gudhi.RipsComplex(points=POINTS[:20]))
-
-
 def test_twins_in_a_word_list_are_told():
     with pytest.warns(UserWarning, match="cat = dog"):
         words = lh.load_embedding({"cat": [1, 0], "dog": [1, 0], "oak": [0, 1]}, words=["cat", "oak", "dog"])

@@ -18,7 +18,7 @@ assert not lh.PersistentLocalClustering((0.5, 1.0)).fit(ball).labels_.any()
     "a huge link and a huge graph are refused": """
 cross = np.vstack([np.zeros(30), np.eye(30), -np.eye(30)])
 for model in lh.LocalHomology(1.5, None), lh.PersistentLocalHomology(1.5, max_degree=None):
-    with pytest.raises(lh.BudgetError, match="row 0.*max_degree"):
+    with pytest.raises(lh.BudgetError, match="link at row.*max_degree"):
         model.fit(cross)
 with pytest.raises(lh.BudgetError, match="max_edges"):
     lh.LocalHomology(50.0).fit(np.random.default_rng(0).normal(size=(200_000, 20)))

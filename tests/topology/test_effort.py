@@ -30,10 +30,10 @@ def test_a_long_job_shows_its_estimate(clock, caplog):
     assert "about 10 minutes" in caplog.text
 
 
-def test_a_hopeless_job_is_refused_after_one_link(clock):
+def test_a_hopeless_job_is_refused_after_two_links(clock):
     with pytest.raises(lh.BudgetError, match="hours.*raise max_seconds=1800"):
         effort.check_effort(SIZES, 2, clock(lambda *_: 5), Work(n_jobs=1))
-    assert clock.now == [5]
+    assert clock.now == [10]
 
 
 def test_a_high_degree_is_refused_before_it_is_tried(clock):
