@@ -214,11 +214,14 @@ class VectorSpace(Space):
 
     @cached_property
     def tree(self) -> "KDTree | None":
-        if self.data.shape[1] > _TREE_DIMENSION or len(self) < 2 ** (self.data.shape[1] + 7):
+        if not self._suits_tree():
             return None
         from scipy.spatial import KDTree
 
         return KDTree(self.tree_coordinates(), balanced_tree=False)
+
+    def _suits_tree(self) -> bool:
+        return self.data.shape[1] <= _TREE_DIMENSION and len(self) >= 2 ** (self.data.shape[1] + 7)
 
     def tree_coordinates(self) -> Array:
         """Not centred, since that would round the gaps of points far from the centre."""
@@ -264,6 +267,16 @@ class VectorSpace(Space):
             self.data, self.scales, self.form, self.rows[around.members], *limits, rows, gaps, *links
         )
         return links.trimmed()
+
+
+class ThinSpace(VectorSpace):
+    """Euclidean points that lie near a set of low dimension, which suits a tree however many coordinates they have."""
+
+    def __init__(self, points: Array) -> None:
+        super().__init__(points, "euclidean")
+
+    def _suits_tree(self) -> bool:
+        return True
 
 
 def _bulk(vectors: Array) -> tuple[Array, float]:

@@ -4,8 +4,10 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, Self, TypeVar
+from typing import ClassVar, NamedTuple, Self, TypeVar
 
+from lhgudhi.links.shell.reading import ShellReading
+from lhgudhi.topology.single_linkage import flattest_cut
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.checks import BudgetError
@@ -24,8 +26,9 @@ class AtScale(NamedTuple):
     epsilon: float
     betti: Array
     edges: Array
-    edge_betti: Array
+    edge_betti: Array | None
     labels: Array
+    shells: ShellReading | None = None
 
 
 class Forest(NamedTuple):
@@ -35,6 +38,7 @@ class Forest(NamedTuple):
     barcodes: Barcodes
     edges: Array
     weights: Array
+    shells: ShellReading | None = None
 
 
 class UpToHorizon(NamedTuple):
@@ -44,6 +48,7 @@ class UpToHorizon(NamedTuple):
     horizons: Array
     n_neighbors: int | None
     last_event: float
+    shells: ShellReading | None = None
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,16 @@ class Link(ABC):
     max_degree: int | None
     work: Work
     guessed: bool = False
+    name: ClassVar[str]
+
+    @property
+    def degree(self) -> int | None:
+        """The highest degree of the answers."""
+        return self.max_degree
+
+    def tolerance(self, merges: Array, width: float) -> float:
+        """Where to cut the merge tree of a window of this width, if the user does not say."""
+        return flattest_cut(merges, width)
 
     def prepared(self, top: float | None) -> Self:
         """The same, with what several questions share done once: up to `top`, or the automatic window's."""

@@ -22,6 +22,8 @@ HORIZON_NEIGHBOURS = 50
 
 
 class RipsLink(Link):
+    name = "rips"
+
     def prepared(self, top: float | None) -> Self:
         return replace(self, cloud=self.cloud.with_search(top, WINDOW_NEIGHBOURS[1], self.work))
 

@@ -70,6 +70,11 @@ class Barcodes(NamedTuple):
         )
         return self._replace(ends=ends).where(ends[:, 1] > ends[:, 0])
 
+    def up_to(self, horizon: float) -> "Barcodes":
+        """As if computed to a lower horizon, where the bars that are alive die at inf."""
+        known = self.where(self.ends[:, 0] <= horizon)
+        return known._replace(ends=np.where(known.ends > horizon, np.inf, known.ends))
+
     def where(self, keep: Array) -> "Barcodes":
         return Barcodes(keep_values(self.starts, keep), self.degrees[keep], self.ends[keep])
 

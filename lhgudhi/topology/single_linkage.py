@@ -21,6 +21,12 @@ def _joining(count: int, edges: Array, weights: Array) -> Array:
     return order[np.sort(killers[killers >= 0])]
 
 
+def lightest_forest(count: int, edges: Array, weights: Array) -> tuple[Array, Array]:
+    """The edges and weights of a minimum spanning forest."""
+    forest = _joining(count, edges, weights)
+    return edges[forest], weights[forest]
+
+
 def lazy_forest(
     count: int, edges: Array, bounds: Array, weigh: Callable[[Array], Array]
 ) -> tuple[Array, Array]:

@@ -91,6 +91,22 @@ def _block_within(shared: tuple[Space, Space, float, Array], band: slice) -> Nei
     return _within(queries.subspace(band), space, np.full(band.stop - band.start, radius), selves[band])
 
 
+def balls(queries: Space, space: Space, radii: Array) -> Neighbours:
+    """The points of `space` within each query's own radius, for one block of queries."""
+    return _within(queries, space, radii, np.full(len(radii), -1))
+
+
+def ranked(queries: Space, space: Space, rank: int) -> tuple[Array, Array]:
+    """For one block of queries, the point of `space` that has `rank` nearer ones, and its distance."""
+    index, count = index_of(space), len(queries)
+    if isinstance(index, TreeIndex):
+        points = index.ranked(queries, rank)
+        return points, queries.between(np.arange(count), space, points)
+    shared = queries, space, rank + 1, min(rank + 1 + _SPARE, len(space))
+    starts, members, lengths, horizons = _block_nearest(shared, (slice(0, count), np.full(count, -1), None))
+    return members[np.lexsort((lengths, owners_of(starts)))[starts[:-1] + rank]], horizons
+
+
 def _within(queries: Space, space: Space, radii: Array, selves: Array) -> Neighbours:
     i, j = index_of(space).around(queries, radii)
     others = j != selves[i]

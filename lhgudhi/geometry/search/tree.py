@@ -43,6 +43,10 @@ class TreeIndex(Index):
         gaps, points = self.tree.query(_coordinates(queries), list(range(1, size + 1)))
         return gaps[:, -1], points
 
+    def ranked(self, queries: Space, rank: int) -> Array:
+        """The point that has `rank` nearer ones, for each query."""
+        return self.tree.query(_coordinates(queries), [rank + 1])[1][:, 0]
+
     def bounds(self, radii: Array) -> Array:
         return self.space.tree_radius(radii)
 

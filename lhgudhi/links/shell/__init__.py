@@ -1,0 +1,1 @@
+"""The link at a positive radius, which sees the shape of a dense sample."""

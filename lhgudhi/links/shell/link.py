@@ -1,0 +1,194 @@
+"""Answers the questions of a `Link` with shells. Scales are in units of each point's radius, from 0 to 1."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lhgudhi._runtime.arrays import Array, components, owners_of, slices
+from lhgudhi._runtime.blocks import Work
+from lhgudhi._runtime.types import Auto, Interval
+from lhgudhi.data.points import PointCloud
+from lhgudhi.data.types import Data
+from lhgudhi.geometry import search
+from lhgudhi.geometry.spaces import Space, ThinSpace
+from lhgudhi.links.base import AtScale, Forest, Link, UpToHorizon
+from lhgudhi.links.shell.reading import ShellReading
+from lhgudhi.links.shell.sample import Sample, prepare
+from lhgudhi.links.shell.shells import Shells, Signs, fixed_signs, persistent_signs
+from lhgudhi.links.shell.strata import Contacts
+from lhgudhi.topology import local, single_linkage
+from lhgudhi.topology.barcodes import Barcodes
+from lhgudhi.topology.bottleneck import end_distances
+from lhgudhi.topology.effort import check_effort
+
+EPSILON, WINDOW, TOLERANCE = 0.7, (0.7, 1.0), 1 / 24
+PAIR = 0.35  # of the smaller radius
+_CONTACT, _CONTACTS = 0.5, 8  # contacts reach so many radii, or up to one radius to find so many centres
+_BLOCK = 2**16  # neighbours
+_NO_CONTACTS = Contacts(np.empty((0, 2), np.int32), np.empty(0, np.float32))
+
+
+@dataclass(frozen=True)
+class ShellLink(Link):
+    """With `fit_degree`, `max_degree` gives way to the sample's dimension."""
+
+    cloud: PointCloud
+    neighbours: int | Auto = "auto"
+    min_cluster_size: int = 10
+    fit_degree: bool = False
+    name = "shell"
+
+    @cached_property
+    def sample(self) -> Sample:
+        with self.work.status("Choosing the shells"), local.naming(lambda _: "a point", self.work):
+            return prepare(self.cloud.space, self.neighbours, self.work)
+
+    @property
+    def degree(self) -> int | None:
+        return max(2, self.sample.dimension) if self.fit_degree else self.max_degree
+
+    def tolerance(self, merges: Array, width: float) -> float:
+        return TOLERANCE * width
+
+    def usual_scales(self) -> Interval:
+        return 0.5, 1.0
+
+    def at_scale(self, epsilon: float | Auto) -> AtScale:
+        epsilon = EPSILON if isinstance(epsilon, str) else _checked("epsilon", epsilon)
+        barcodes, owners = self._everywhere[0], self.sample.owners
+        betti = barcodes.betti(epsilon, barcodes.width(self.degree))
+        kinds = np.unique(betti, axis=0, return_inverse=True)[1].ravel()
+        pairs = self._pairs
+        clusters = components(len(betti), *pairs[kinds[pairs[:, 0]] == kinds[pairs[:, 1]]].T)
+        shells = self._reading(fixed_signs(betti))
+        labels = shells.strata(clusters[owners], self.min_cluster_size).labels
+        return AtScale(epsilon, betti[owners], self._leaders[pairs], None, labels, shells)
+
+    def forest(self, window: Interval | Auto) -> Forest:
+        window = WINDOW if isinstance(window, str) else (window[0], _checked("window", window[1]))
+        barcodes, owners, pairs = self._everywhere[0], self.sample.owners, self._pairs
+        weights = end_distances(barcodes.clipped(*window), pairs, window, self.work)
+        pairs, weights = single_linkage.lightest_forest(barcodes.rows, pairs, weights)
+        followers = np.flatnonzero(self._leaders[owners] != np.arange(len(owners)))
+        edges = np.concatenate([np.column_stack([self._leaders[owners[followers]], followers]), self._leaders[pairs]])
+        evidence = self.sample.evidence if window == WINDOW else window
+        shells = self._reading(persistent_signs(barcodes, evidence))
+        return Forest(window, barcodes.take(owners), edges, np.r_[np.zeros(len(followers)), weights], shells)
+
+    def barcodes(self, points: Array | None, k: int | Auto | None, radius: float) -> UpToHorizon:
+        if k is not None and not isinstance(k, str):
+            raise ValueError("n_neighbors is for link='rips'; the size of a shell is shell_neighbors")
+        horizon, sample = _horizon(radius), self.sample
+        wanted, owners = np.unique(sample.owners if points is None else sample.owners[points], return_inverse=True)
+        barcodes, radii = self._of(sample.centres.subspace(wanted), self._leaders[wanted])
+        signs = persistent_signs(barcodes, sample.evidence)
+        shells = ShellReading(sample.shells.neighbours, owners, radii, *signs, *_NO_CONTACTS)
+        return UpToHorizon(barcodes.up_to(horizon).take(owners), np.full(len(owners), horizon), None, horizon, shells)
+
+    def barcodes_to(self, horizons: Array) -> Barcodes:
+        barcodes = self._everywhere[0].take(self.sample.owners)
+        return barcodes.where(np.repeat(horizons >= 0, np.diff(barcodes.starts)))
+
+    def guest_barcodes(self, X: Data, estimator: str, k: int | None, radius: float) -> tuple[Barcodes, Array]:
+        """A guest shares the shell of its twin or of a centre close by, as the fitted points do, or has its own."""
+        sample, horizon = self.sample, _horizon(radius)
+        guests, twins = self.cloud.guests(X, estimator)
+        hosts = np.where(twins >= 0, sample.owners[self.cloud.rows.points[twins]], -1)
+        if sample.frame is not None:
+            guests = sample.centres.guests(sample.frame.place(guests))
+            nearest, gaps = search.ranked(guests, sample.centres, 0)
+            close = gaps <= _CONTACT * sample.shells.radii(sample.centres.subspace(nearest))
+            hosts = np.where((hosts < 0) & close, nearest, hosts)
+        hosted, alone = np.flatnonzero(hosts >= 0), np.flatnonzero(hosts < 0)
+        shared = self._of(sample.centres.subspace(hosts[hosted]), self._leaders[hosts[hosted]])[0]
+        with local.naming(lambda link: f"new row {alone[link]}", self.work):
+            own = _computed(sample.shells, guests.subspace(alone), self.degree, self.work, guests=True)[0]
+        barcodes = Barcodes.stack([shared, own]).take(np.argsort(np.r_[hosted, alone]))
+        return barcodes.up_to(horizon), np.full(len(guests), horizon)
+
+    def _of(self, centres: Space, points: Array) -> tuple[Barcodes, Array]:
+        sample = self.sample
+        with self.cloud.naming(points, self.work):
+            return _computed(sample.shells, centres, self.degree, self.work)
+
+    @cached_property
+    def _everywhere(self) -> tuple[Barcodes, Array]:
+        """The barcodes and radii of all centres."""
+        return self._of(self.sample.centres, self._leaders)
+
+    @cached_property
+    def _leaders(self) -> Array:
+        """For each centre, the first point that shares its shell."""
+        return np.unique(self.sample.owners, return_index=True)[1]
+
+    @cached_property
+    def _contacts(self) -> Contacts:
+        centres, radii = self.sample.centres, self._everywhere[1]
+        reaches = np.concatenate(list(self._in_blocks("Measuring the spacing", _contact_reach, (centres, radii))))
+        found = self._in_blocks("Joining neighbours", _contacts, (centres, radii, reaches))
+        return Contacts(*map(np.concatenate, zip(*found)))
+
+    def _in_blocks(self, stage, function, shared):
+        parts = slices(len(self.sample.centres), self.work.block_size or 4096)
+        return self.work.map(stage, function, shared, parts, len(parts))
+
+    @property
+    def _pairs(self) -> Array:
+        """Thinned centres lie too far apart for the usual reach of a pair."""
+        pairs, lengths = self._contacts
+        return pairs[lengths <= PAIR] if self.sample.frame is None else pairs
+
+    def _reading(self, signs: Signs) -> ShellReading:
+        sample = self.sample
+        return ShellReading(sample.shells.neighbours, sample.owners, self._everywhere[1], *signs, *self._contacts)
+
+
+def _checked(name: str, scale: float) -> float:
+    if scale > 1:
+        raise ValueError(f"with link='shell', {name} is in units of each point's radius and ends at 1, not {scale:g}")
+    return scale
+
+
+def _horizon(radius: float) -> float:
+    return 1.0 if radius == np.inf else _checked("max_epsilon", radius)
+
+
+def _computed(
+    shells: Shells, centres: Space, degree: int | None, work: Work, guests: bool = False
+) -> tuple[Barcodes, Array]:
+    """Barcodes and radii. Shells are searched for block by block, so that they never all stand in memory."""
+    shared = shells, centres, degree, guests, work
+
+    def probe(links: Array, top: int) -> object:
+        return _block((shells, centres, top + 1, guests, work), links)
+
+    check_effort(np.full(len(centres), shells.neighbours), (degree or 60) - 1, probe, work)
+    parts = slices(len(centres), work.block_size or max(1, _BLOCK // shells.neighbours))
+    results = list(work.map("Computing barcodes", _block, shared, parts, len(parts)))
+    return Barcodes.stack(part[:3] for part in results), np.concatenate([[], *(part[3] for part in results)])
+
+
+def _block(shared: tuple[Shells, Space, int | None, bool, Work], part: slice | Array) -> tuple[Array, ...]:
+    shells, centres, degree, guests, work = shared
+    block = centres.subspace(part)
+    radii = shells.radii(block, guests)
+    with local.blaming(np.arange(part.start, part.stop) if isinstance(part, slice) else part):
+        return *shells.barcodes(block, radii, degree, work), radii
+
+
+def _contact_reach(shared: tuple[Space, Array], part: slice) -> Array:
+    centres, radii = shared
+    spacing = search.ranked(centres.subspace(part), centres, min(_CONTACTS, len(centres) - 1))[1]
+    return np.clip(spacing, _CONTACT * radii[part], radii[part])
+
+
+def _contacts(shared: tuple[Space, Array, Array], part: slice) -> tuple[Array, Array]:
+    """Each pair that either end reaches, once, with its length in units of the smaller radius."""
+    centres, radii, reaches = shared
+    balls = search.balls(centres.subspace(part), centres, reaches[part])
+    tails, heads = owners_of(balls.starts) + np.int32(part.start), balls.members
+    once = (tails < heads) | (balls.distances > reaches[heads])
+    tails, heads = tails[once], heads[once]
+    lengths = balls.distances[once] / np.minimum(radii[tails], radii[heads])
+    return np.sort(np.column_stack([tails, heads])), lengths.astype(np.float32)
