@@ -19,11 +19,11 @@ from lhgudhi.data.types import Data
 from lhgudhi.estimators.base import Estimator
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.links.base import shrinking
+from lhgudhi.links.shell.strata import KINDS
 from lhgudhi.results.diagrams import Diagrams
 from lhgudhi.topology import local
 from lhgudhi.topology.barcodes import Barcodes
 
-KINDS = "boundary", "regular", "singular", "undetermined"
 _NEIGHBOURS = 100
 _INNER = 5 / 8
 _FEW_PAIRS = 5e6  # in all shells together; their barcodes take about a second

@@ -4,22 +4,20 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import ClusterMixin
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array, components
 from lhgudhi._runtime.types import Auto, Interval
-from lhgudhi.data.types import Data
-from lhgudhi.estimators.base import LinkEstimator
+from lhgudhi.estimators.clusterer import Clusterer
 from lhgudhi.links.base import Link
+from lhgudhi.links.shell.strata import Sorting
 from lhgudhi.results.certificate import Certificate
-from lhgudhi.results.clusters import cluster_columns, describe_clusters
 from lhgudhi.results.diagrams import Diagrams
 from lhgudhi.topology import single_linkage
 
 
 @dataclass(repr=False, eq=False)
-class PersistentLocalClustering(ClusterMixin, LinkEstimator):
+class PersistentLocalClustering(Clusterer):
     """Clusters of points whose local barcodes stay close over a window of scales.
 
     An edge weighs the largest bottleneck distance among its own barcode and those of its ends, and at least
@@ -27,16 +25,21 @@ class PersistentLocalClustering(ClusterMixin, LinkEstimator):
     `tolerance`. If every distance moves by at most t, every merge height moves by at most 2t. Memory grows
     with the number of edges at the top of the window.
 
+    With shell links, a pair of nearby points weighs the distance between their own barcodes, and the clusters
+    then grow into strata. The singular set forms clusters of its own.
+
     The keyword options are those of `Estimator`.
 
     Parameters
     ----------
     window : (float, float) or "auto", default="auto"
-        "auto" runs from the scale for 6 neighbours a point to the scale for 18.
+        "auto" runs from the scale for 6 neighbours a point to the scale for 18. With shell links it is (0.7, 1).
     tolerance : float or "auto", default="auto"
         "auto" cuts the merge tree where it is flattest, between 1/12 and 1/4 of the window's width.
-    max_degree : int or None, default=3
-        The highest local degree, at least 1. None is every degree.
+        With shell links it is 1/24 of the width.
+    max_degree : int, "auto" or None, default="auto"
+        The highest local degree, at least 1. None is every degree. "auto" is 3, or with shell links the
+        sample's dimension and at least 2.
 
     Attributes
     ----------
@@ -47,6 +50,12 @@ class PersistentLocalClustering(ClusterMixin, LinkEstimator):
         The whole merge tree in SciPy's format.
     barcodes_ : sequence
         `barcodes_[point][degree]`, clipped to the window.
+    link_ : "rips" or "shell"
+    radii_, dimensions_, singularity_, kinds_ : arrays of shape (n,)
+        With shell links: each point's radius, the dimension of its stratum, its second longest bar,
+        and "regular", "boundary", "singular" or "undetermined".
+    strata_ : DataFrame
+        With shell links: each cluster's size, kind, dimension and usual Betti numbers.
 
     Examples
     --------
@@ -58,20 +67,15 @@ class PersistentLocalClustering(ClusterMixin, LinkEstimator):
 
     window: Interval | Auto = "auto"
     tolerance: float | Auto = "auto"
-    max_degree: int | None = 3
-
-    def fit(self, X: Data, y: object = None) -> Self:
-        """Compute on an array, an embedding, a distance matrix or a GUDHI complex."""
-        with self.links(X) as link:
-            return self.fit_link(link)
+    max_degree: int | Auto | None = "auto"
+    _scale_options = "window", "tolerance"
 
     def fit_link(self, link: Link) -> Self:
         """Compute on links that are open already."""
         cloud, rows = link.cloud, link.cloud.rows
         tolerance = checks.auto_or_number("tolerance", self.tolerance)
-        window, at_points, edges, weights = link.forest(
-            checks.auto_or_interval("window", self.window, cloud.least_scale)
-        )
+        given = checks.auto_or_interval("window", self.window, cloud.least_scale)
+        window, at_points, edges, weights, shells = link.forest(given)
         low, high = window
 
         copies = np.flatnonzero(rows.representatives != np.arange(len(rows)))
@@ -80,26 +84,45 @@ class PersistentLocalClustering(ClusterMixin, LinkEstimator):
         self._heights = np.concatenate([np.zeros(len(twins)), weights])
         self.window_ = window
         self.linkage_ = single_linkage.linkage(len(rows), self._joins, self._heights, (high - low) / 2)
-        self.barcodes_ = Diagrams(at_points.clipped(low, high), rows, at_points.width(self.max_degree))
-        self._describe_input(cloud)
+        self.barcodes_ = Diagrams(at_points.clipped(low, high), rows, at_points.width(link.degree))
+        self._describe_link(link, shells)
         if isinstance(tolerance, str):
             merges = single_linkage.linkage(len(cloud), edges, weights, (high - low) / 2)
-            self.tolerance_ = single_linkage.flattest_cut(merges, high - low)
+            self.tolerance_ = link.tolerance(merges, high - low)
         else:
             self.tolerance_ = tolerance
-        self.labels_ = self.labels_at(self.tolerance_)
+        self.labels_, sorting = self._cut(self.tolerance_)
+        self._describe_strata(link, sorting)
         return self
 
     def labels_at(self, tolerance: float) -> Array:
         """The clusters at another cut of the same tree, at next to no cost."""
         self._check_ready()
-        if checks.number("tolerance", tolerance) >= (self.window_[1] - self.window_[0]) / 2:
-            return np.zeros(len(self._rows), np.int64)
-        return components(len(self._rows), *self._joins[self._heights <= tolerance].T)
+        return self._cut(checks.number("tolerance", tolerance))[0]
+
+    def _cut(self, tolerance: float) -> tuple[Array, Sorting | None]:
+        rows = self._rows
+        if tolerance >= (self.window_[1] - self.window_[0]) / 2:
+            clusters = np.zeros(len(rows), np.int64)
+        else:
+            clusters = components(len(rows), *self._joins[self._heights <= tolerance].T)
+        if self._shells is None:
+            return clusters, None
+        sorting = self._shells.strata(clusters[rows.distinct], self.min_cluster_size)
+        return sorting.labels[rows.points], sorting
+
+    def _usual_betti(self) -> Array:
+        low, high = self.window_
+        return self.barcodes_.flat.betti(low + (high - low) / 6, self.barcodes_.width)[self._rows.points]
 
     def certify(self, t: float, tolerance: float | None = None) -> Certificate:
         """What cannot change while no distance moves by more than `t`, for the same window and tolerance."""
         self._check_ready()
+        if self.link_ == "shell":
+            raise ValueError(
+                "no stability bound is proved for shell links, whose radii move with the noise: "
+                "measure it with stability(), or fit with link='rips'"
+            )
         t = checks.number("t", t, finite=True)
         cut = self.tolerance_ if tolerance is None else checks.number("tolerance", tolerance)
         # Rounding must not certify a case that lies on the bound.
@@ -121,12 +144,14 @@ class PersistentLocalClustering(ClusterMixin, LinkEstimator):
 
     def _columns(self) -> dict[str, Array]:
         horizons = np.full(len(self._rows), self.window_[1])
-        return self.barcodes_.summary(horizons) | cluster_columns(self.labels_)
+        return self.barcodes_.summary(horizons) | self._cluster_columns()
 
     def _record(self, row: int) -> dict[str, Any]:
-        return {"barcode": self.barcodes_[row], "cluster": int(self.labels_[row])}
+        return {"barcode": self.barcodes_[row]} | self._cluster_record(row)
 
     def headline(self) -> str:
         (low, high), unit = self.window_, self.unit
         scales = f"window {low:.4g}{unit} to {high:.4g}{unit}, tolerance {self.tolerance_:.3g}{unit}"
-        return f"{self._rows.counted()}, {scales}, in {describe_clusters(self.labels_)}"
+        if self.link_ == "shell":
+            return f"{self._outcome()}; {self._rows.counted()}, shell links, {scales}"
+        return f"{self._rows.counted()}, {scales}, in {self._outcome()}"

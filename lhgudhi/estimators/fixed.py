@@ -1,29 +1,25 @@
 """Local homology and clustering at a fixed scale: the pipeline of Temčinas's paper."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
-from sklearn.base import ClusterMixin
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Auto
-from lhgudhi.data.types import Data
-from lhgudhi.estimators.base import LinkEstimator
+from lhgudhi.estimators.clusterer import Clusterer
 from lhgudhi.links.base import Link
-from lhgudhi.results.clusters import betti_columns, cluster_columns, describe_clusters
-
-if TYPE_CHECKING:
-    pass
+from lhgudhi.results.clusters import betti_columns
 
 
 @dataclass(repr=False, eq=False)
-class LocalHomology(ClusterMixin, LinkEstimator):
+class LocalHomology(Clusterer):
     """Local Betti numbers of every point and edge at one scale, and the clusters of equal local shape.
 
     An edge is kept when its Betti numbers equal those of both its ends; clusters are the components of the
-    kept edges. Memory grows with the number of edges: there is no global complex and no n × n matrix.
+    kept edges. Memory grows with the number of edges: there is no global complex and no n × n matrix. With
+    shell links, nearby points are joined if their own Betti numbers agree, and clusters grow into strata.
 
     The keyword options are those of `Estimator`.
 
@@ -31,9 +27,10 @@ class LocalHomology(ClusterMixin, LinkEstimator):
     ----------
     epsilon : float or "auto", default="auto"
         Points at most this far apart are joined. "auto" gives 12 neighbours a point on average, and takes
-        the whole of a mesh or of a complex that was cut at a scale.
-    max_degree : int or None, default=3
-        The highest local degree, at least 1. None is every degree.
+        the whole of a mesh or of a complex that was cut at a scale. With shell links it is 0.7.
+    max_degree : int, "auto" or None, default="auto"
+        The highest local degree, at least 1. None is every degree. "auto" is 3, or with shell links the
+        sample's dimension and at least 2.
 
     Attributes
     ----------
@@ -42,9 +39,16 @@ class LocalHomology(ClusterMixin, LinkEstimator):
     edges_ : int array of shape (m, 2)
         Sorted pairs of rows i < j, which are representatives of their twins.
     edge_betti_ : int array of shape (m, max_degree + 1)
+        None with shell links, where the edges are the pairs whose ends are compared.
     labels_ : int array of shape (n,)
     representatives_ : int array of shape (n,)
         The lowest twin of each row.
+    link_ : "rips" or "shell"
+    radii_, dimensions_, singularity_, kinds_ : arrays of shape (n,)
+        With shell links: each point's radius, the dimension of its stratum, its classes beyond the first,
+        and "regular", "boundary", "singular" or "undetermined".
+    strata_ : DataFrame
+        With shell links: each cluster's size, kind, dimension and usual Betti numbers.
 
     Examples
     --------
@@ -55,12 +59,8 @@ class LocalHomology(ClusterMixin, LinkEstimator):
     """
 
     epsilon: float | Auto = "auto"
-    max_degree: int | None = 3
-
-    def fit(self, X: Data, y: object = None) -> Self:
-        """Compute on an array, an embedding, a distance matrix or a GUDHI complex."""
-        with self.links(X) as link:
-            return self.fit_link(link)
+    max_degree: int | Auto | None = "auto"
+    _scale_options = ("epsilon",)
 
     def fit_link(self, link: Link) -> Self:
         """Compute on links that are open already."""
@@ -72,16 +72,23 @@ class LocalHomology(ClusterMixin, LinkEstimator):
             found.labels[rows.points],
         )
         self.edges_, self.edge_betti_ = rows.distinct[found.edges], found.edge_betti
-        self._describe_input(link.cloud)
+        self._describe_link(link, found.shells)
+        self._describe_strata(link, found.sorting)
         return self
+
+    def _usual_betti(self) -> Array:
+        return self.betti_
 
     def _columns(self) -> dict[str, Array]:
         neighbours = np.bincount(self.edges_.ravel(), minlength=len(self._rows))[self.representatives_]
-        return {"neighbors": neighbours} | betti_columns(self.betti_) | cluster_columns(self.labels_)
+        degrees = {} if self.link_ == "shell" else {"neighbors": neighbours}
+        return degrees | betti_columns(self.betti_) | self._cluster_columns()
 
     def _record(self, row: int) -> dict[str, Any]:
-        return {"betti": self.betti_[row], "cluster": int(self.labels_[row])}
+        return {"betti": self.betti_[row]} | self._cluster_record(row)
 
     def headline(self) -> str:
+        if self.link_ == "shell":
+            return f"{self._outcome()}; {self._rows.counted()}, shell links at ε = {self.epsilon_:.4g}"
         graph = f"{self._rows.counted()} and {len(self.edges_):,} edges"
-        return f"{graph} at ε = {self.epsilon_:.4g}{self.unit}, in {describe_clusters(self.labels_)}"
+        return f"{graph} at ε = {self.epsilon_:.4g}{self.unit}, in {self._outcome()}"

@@ -1,6 +1,6 @@
 """Persistent local homology: a barcode for each point."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -11,7 +11,7 @@ from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Auto, Points
 from lhgudhi.data.types import Data
 from lhgudhi.estimators.base import LinkEstimator
-from lhgudhi.links import LINKS
+from lhgudhi.links.shell.strata import KINDS
 from lhgudhi.results.diagrams import Diagrams
 from lhgudhi.topology.barcodes import Barcodes
 
@@ -33,8 +33,8 @@ class PersistentLocalHomology(TransformerMixin, LinkEstimator):
     max_epsilon : float, optional
     n_neighbors : int, "auto" or None, default="auto"
         Ties are included and twins are not counted. "auto" is no limit if `max_epsilon` is given, else 50.
-    max_degree : int or None, default=2
-        The highest local degree. None is every degree.
+    max_degree : int, "auto" or None, default="auto"
+        The highest local degree. None is every degree. "auto" is 2, or with shell links 3 for a solid.
 
     Attributes
     ----------
@@ -43,6 +43,10 @@ class PersistentLocalHomology(TransformerMixin, LinkEstimator):
         horizon dies at `inf`.
     horizons_ : array of shape (n,)
     n_neighbors_ : int or None
+    link_ : "rips" or "shell"
+    radii_, dimensions_, singularity_, kinds_ : arrays of shape (n,)
+        With shell links, whose horizon is 1: each point's radius, the degree of its longest bar or -1, the
+        length of its second longest, and "regular", "boundary" or "singular" by that barcode alone.
 
     Examples
     --------
@@ -54,7 +58,9 @@ class PersistentLocalHomology(TransformerMixin, LinkEstimator):
 
     max_epsilon: float | None = None
     n_neighbors: int | Auto | None = "auto"
-    max_degree: int | None = 2
+    max_degree: int | Auto | None = "auto"
+    _usual_degree = 2
+    _scale_options = "max_epsilon", "n_neighbors"
     _least_degree = 0
 
     def fit(self, X: Data, y: object = None, *, points: Points | None = None) -> Self:
@@ -71,12 +77,17 @@ class PersistentLocalHomology(TransformerMixin, LinkEstimator):
             raise ValueError("points is empty")
         with self.links(cloud, points=rows) as link:
             found = link.barcodes(None if rows is None else cloud.rows.points[rows], k, radius)
-        self._describe_input(cloud)
+        self._describe_link(link, found.shells)
         if rows is not None:
             self._keep_rows(rows)
         self._cloud, self._radius, self._last_event = cloud, radius, found.last_event
-        self.barcodes_ = Diagrams(found.barcodes, self._rows, found.barcodes.width(self.max_degree))
+        self.barcodes_ = Diagrams(found.barcodes, self._rows, found.barcodes.width(link.degree))
         self.horizons_, self.n_neighbors_ = found.horizons[self._rows.points], found.n_neighbors
+        for name in "kinds_", "dimensions_":  # an earlier fit may have had them
+            self.__dict__.pop(name, None)
+        if (shells := found.shells) is not None:
+            self.kinds_ = np.array(KINDS)[shells.own_kinds()[self._rows.points]]
+            self.dimensions_ = shells.dimensions[shells.owners[self._rows.points]]
         return self
 
     def _neighbours(self) -> int | Auto | None:
@@ -100,7 +111,8 @@ class PersistentLocalHomology(TransformerMixin, LinkEstimator):
                 f"epsilon={epsilon:g} is beyond the horizon {self.horizons_[row]:g} of {self._rows.describe(row)}: "
                 "fit with a larger n_neighbors or max_epsilon, or ask for other points"
             )
-        reach = self._cloud.rounding.reach(epsilon) if np.isfinite(epsilon) else epsilon
+        exact = self.link_ == "shell" or np.isinf(epsilon)
+        reach = epsilon if exact else self._cloud.rounding.reach(epsilon)
         return self.barcodes_.flat.take(self._rows.points[rows]).betti(reach, self.barcodes_.width)
 
     def fit_transform(self, X: Data, y: object = None, *, points: Points | None = None) -> list[list[Array]]:
@@ -116,7 +128,8 @@ class PersistentLocalHomology(TransformerMixin, LinkEstimator):
         the new points to the fitted ones. The result suits `gudhi.representations`.
         """
         self._check_ready()
-        link = LINKS["rips"](self._cloud, self.barcodes_.width - 1, self.work())
+        link = self._link(self.link_, self._cloud, self.work())
+        link = replace(link, max_degree=self.barcodes_.width - 1)
         return self._clipped(*link.guest_barcodes(X, type(self).__name__, self.n_neighbors_, self._radius))
 
     def _clipped(self, barcodes: Barcodes, horizons: Array) -> list[list[Array]]:
@@ -139,12 +152,20 @@ class PersistentLocalHomology(TransformerMixin, LinkEstimator):
         return pd.DataFrame(columns | {"horizon": self.horizons_[owners]}, self._rows.frame_index(owners))
 
     def _columns(self) -> dict[str, Array]:
-        return {"horizon": self.horizons_} | self.barcodes_.summary(self._finite(self.horizons_))
+        return (
+            {"horizon": self.horizons_}
+            | self.barcodes_.summary(self._finite(self.horizons_))
+            | self._shell_columns()
+        )
 
     def _record(self, row: int) -> dict[str, Any]:
-        return {"barcode": self.barcodes_[row], "horizon": float(self.horizons_[row])}
+        return {"barcode": self.barcodes_[row], "horizon": float(self.horizons_[row])} | self._shell_record(
+            row
+        )
 
     def headline(self) -> str:
+        if self.link_ == "shell":
+            return f"{len(self.barcodes_.flat.ends):,} bars at {self._rows.counted()}, with shell links"
         span = f"{self.horizons_.min():.4g}{self.unit} to {self.horizons_.max():.4g}{self.unit}"
         horizons = f"horizons from {span}" if np.isfinite(self.horizons_).any() else "no horizon"
         return f"{len(self.barcodes_.flat.ends):,} bars at {self._rows.counted()}, with {horizons}"

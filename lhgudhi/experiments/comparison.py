@@ -10,7 +10,7 @@ from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Auto, Interval
 from lhgudhi.data.types import Data
-from lhgudhi.estimators.base import Options
+from lhgudhi.estimators.base import ClusterOptions
 from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.estimators.fixed import LocalHomology
 from lhgudhi.experiments.sweep import at_scales
@@ -21,6 +21,8 @@ from lhgudhi.results.diagrams import Diagrams
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_OF_BOTH = "cluster", "kind", "dimension", "singularity"
 
 
 @dataclass(repr=False, eq=False)
@@ -50,6 +52,10 @@ class Comparison(Findings):
     @property
     def barcodes_(self) -> Diagrams:
         return self.persistent.barcodes_
+
+    @property
+    def link_(self) -> str:
+        return self.persistent.link_
 
     @property
     def agreement(self) -> float:
@@ -87,16 +93,19 @@ class Comparison(Findings):
         return frame.sort_values(["length", "birth"], ascending=[False, True], kind="stable")
 
     def tables(self) -> "dict[str, pd.DataFrame]":
+        strata = {"Persistent strata": self.persistent.strata_} if self.persistent.link_ == "shell" else {}
         return {
             "Clusters": self.summary,
+            **strata,
             "Fixed ε across the window": self.across_window,
             "Features at ε": self.features,
         }
 
     def headline(self) -> str:
         (low, high), unit = self.persistent.window_, self.unit
+        links = ", shell links" if self.persistent.link_ == "shell" else ""
         return (
-            f"{self._rows.counted()}; ε = {self.fixed.epsilon_:.4g}{unit} against the window {low:.4g}{unit} to "
+            f"{self._rows.counted()}{links}; ε = {self.fixed.epsilon_:.4g}{unit} against the window {low:.4g}{unit} to "
             f"{high:.4g}{unit} at tolerance {self.persistent.tolerance_:.3g}{unit}; adjusted Rand index {self.agreement:.2f}"
         )
 
@@ -109,9 +118,9 @@ class Comparison(Findings):
     def _columns(self) -> dict[str, Array]:
         both = {"fixed": self.fixed, "persistent": self.persistent}.items()
         return {
-            n.replace("cluster", f"{method}_cluster"): c
+            f"{method}_{name}" if name.startswith(_OF_BOTH) else name: column
             for method, model in both
-            for n, c in model._columns().items()
+            for name, column in model._columns().items()
         }
 
 
@@ -120,10 +129,10 @@ def compare(
     epsilon: float | Auto = "auto",
     window: Interval | Auto = "auto",
     tolerance: float | Auto = "auto",
-    max_degree: int | None = 3,
+    max_degree: int | Auto | None = "auto",
     *,
     n_scales: int = 7,
-    **options: Unpack[Options],
+    **options: Unpack[ClusterOptions],
 ) -> Comparison:
     """Cluster at a fixed scale and persistently, and set the results side by side.
 
@@ -145,7 +154,7 @@ def compare(
     fixed = LocalHomology(epsilon, max_degree, **options)
     persistent = PersistentLocalClustering(window, tolerance, max_degree, **options)
     checks.integer("n_scales", n_scales, 0, 1000)
-    with persistent.links(X, epsilon=epsilon, n_scales=n_scales) as link:
+    with persistent.links(X, not checks.is_auto(epsilon), epsilon=epsilon, n_scales=n_scales) as link:
         link = fit_both(fixed, persistent, link)
         scales, rows = np.linspace(*persistent.window_, n_scales), []
         for scale, (betti, labels) in zip(scales, at_scales(link, scales)):

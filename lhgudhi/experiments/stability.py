@@ -14,7 +14,7 @@ from lhgudhi._runtime.types import Auto, Interval, Seed
 from lhgudhi.data.points import PointCloud
 from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Data
-from lhgudhi.estimators.base import Options
+from lhgudhi.estimators.base import ClusterOptions
 from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.estimators.fixed import LocalHomology
 from lhgudhi.experiments import noise as disturbances
@@ -59,7 +59,7 @@ class Stability(Findings):
         `t` is the largest change of a distance that lies within the window's top or ε, before or after; no
         other matters. `barcode_shift` is at most `t` and `height_shift` at most `height_bound`, which is 2t.
         `ari_*` compare labels with the clean ones; `*_averaged` are means over seven values of ε or of the
-        tolerance. Dropping points has no `t` and no bounds.
+        tolerance. Shell links, and dropping points, have no `t` and no bounds.
         """
         import pandas as pd
 
@@ -97,7 +97,8 @@ class Stability(Findings):
 
     def headline(self) -> str:
         held = sum(trial["bounds_hold"] for trial in self._trials)
-        bounds = "" if self.parameters["kind"] == "drop" else f"; bounds and certificates held in {held}"
+        bounded = self.parameters["kind"] != "drop" and self._link_used() != "shell"
+        bounds = f"; bounds and certificates held in {held}" if bounded else ""
         return f"{self._rows.counted()}, {len(self._trials)} trials at {len(self.noise)} levels{bounds}"
 
 
@@ -110,7 +111,7 @@ class _Outcome(NamedTuple):
 
     link: Link
     space: Space
-    graph: Neighbours  # the pairs that any of the results can depend on
+    graph: Neighbours | None  # the pairs that any result can depend on, where bounds are proved
     betti: Array
     persistent: PersistentLocalClustering
     labels: dict[str, list[Array]]
@@ -126,8 +127,8 @@ def stability(
     epsilon: float | Auto = "auto",
     window: Interval | Auto = "auto",
     tolerance: float | Auto = "auto",
-    max_degree: int | None = 3,
-    **options: Unpack[Options],
+    max_degree: int | Auto | None = "auto",
+    **options: Unpack[ClusterOptions],
 ) -> Stability:
     """Repeat both clusterings on disturbed copies of the points, and measure what changes.
 
@@ -137,7 +138,8 @@ def stability(
     Parameters
     ----------
     noise : list of float or "auto"
-        The levels. "auto" is 1°, 2° and 5° for angles, and otherwise small parts of the window's width.
+        The levels. "auto" is 1°, 2° and 5° for angles, and otherwise small parts of the window's width or
+        of a shell's radius.
     kind : "move", "gaussian", "drop" or callable
         "move" turns each vector by exactly the level in degrees or, in another metric, moves it that far; in
         a distance matrix it moves each entry. "gaussian" adds noise of that deviation to each coordinate.
@@ -167,15 +169,15 @@ def stability(
     levels = None if checks.is_auto(noise) else _levels(noise, disturbances.largest_level(kind, whole.metric))
     seed = checks.seed(random_state)
     job = {"noise": levels, "n_trials": n_trials, "random_state": seed, "kind": kind}
-    with persistent.links(whole, epsilon=epsilon, **job) as link:
+    with persistent.links(whole, not checks.is_auto(epsilon), epsilon=epsilon, **job) as link:
         link = fit_both(
             fixed, persistent, replace(link, cloud=PointCloud.of_distinct(whole.space, whole.metric))
         )
-        levels = _auto_levels(kind, whole, persistent.window_) if levels is None else levels
+        levels = _auto_levels(kind, whole, persistent) if levels is None else levels
         parameters = fixed._parameters() | persistent._parameters() | job | {"noise": levels}
         frozen = copy.copy(persistent).set_params(window=persistent.window_, tolerance=persistent.tolerance_)
-        clean = _outcome(replace(link, guessed=False), fixed.epsilon_, frozen, refit=False)
-        clean = clean._replace(link=replace(clean.link, work=link.work.inner()))
+        clean = _outcome(link, fixed.epsilon_, frozen, refit=False)
+        clean = clean._replace(link=replace(clean.link, work=link.work.inner(), guessed=False))
         blocks = [(level, trial) for level in levels.tolist() for trial in range(n_trials)]
         shared = clean, fixed.epsilon_, kind, seed
         results = list(link.work.map("Running trials", _trial, shared, blocks, len(blocks)))
@@ -199,11 +201,14 @@ def _levels(noise: object, largest: float) -> Array:
     return levels
 
 
-def _auto_levels(kind: Kind, cloud: PointCloud, window: Interval) -> Array:
+def _auto_levels(kind: Kind, cloud: PointCloud, model: PersistentLocalClustering) -> Array:
     steps, data = np.array([1.0, 2.0, 5.0]), cloud.space.data
     if kind == "drop":
         return steps / 100
-    size = 1.0 if cloud.metric == "angular" else (window[1] - window[0]) / 50
+    if model.link_ == "shell":
+        size = float(np.median(model.radii_)) / 20
+    else:
+        size = 1.0 if cloud.metric == "angular" else (model.window_[1] - model.window_[0]) / 50
     if kind == "gaussian" and cloud.metric != "precomputed":
         # The deviation of a coordinate at which a point moves about as far as under "move".
         if cloud.metric in DIRECTIONAL:
@@ -215,7 +220,7 @@ def _auto_levels(kind: Kind, cloud: PointCloud, window: Interval) -> Array:
 def _outcome(link: Link, epsilon: float, frozen: PersistentLocalClustering, refit: bool) -> _Outcome:
     low, high = frozen.window_
     link = link.prepared(max(high, epsilon))
-    graph = link.cloud.graph_within(max(high, epsilon), link.work)
+    graph = link.cloud.graph_within(max(high, epsilon), link.work) if link.bounded else None
     persistent = copy.copy(frozen).fit_link(link) if refit else frozen
     fixed = at_scales(link, np.r_[epsilon, low + (high - low) * _GRID])
     cuts = np.r_[persistent.tolerance_, (high - low) / 2 * _GRID]
@@ -240,7 +245,8 @@ def _trial(
     changed = np.full(len(clean.space), -1, np.int8)
     changed[kept] = betti_changed(clean.betti[kept], noisy.betti)
 
-    t = np.nan if kind == "drop" else _distance_change(clean, noisy)
+    bounded = link.bounded and kind != "drop"
+    t = _distance_change(clean, noisy) if bounded else np.nan
     pairs = before.barcodes_.flat, kept, after.barcodes_.flat, np.arange(len(kept))
     bars = barcode_distances(*pairs, *before.window_).max()
     heights = height_shift(before.linkage_, after.linkage_, kept)
@@ -258,7 +264,7 @@ def _trial(
                 zip([f"ari_{method}{ending}", f"clusters_{method}{ending}"], table[part].mean(axis=0))
             )
     rounding = 1e-12 * before.window_[1]
-    holds = kind == "drop" or (
+    holds = not bounded or (
         max(bars, heights / 2) <= t + rounding and before.certify(t).admits(after.labels_)
     )
     return figures | {"bounds_hold": bool(holds)}, changed
@@ -268,6 +274,7 @@ def _distance_change(clean: _Outcome, noisy: _Outcome) -> float:
     """Over the pairs that either search found: a pair that is out of reach in both changes no result."""
     changes = []
     for here, there in (clean, noisy), (noisy, clean):
+        assert here.graph is not None
         edges, lengths = here.graph.edges()
         changes.append(
             np.abs(there.space.between(edges[:, 0], there.space, edges[:, 1]) - lengths).max(initial=0)

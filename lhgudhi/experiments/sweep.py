@@ -11,7 +11,7 @@ from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Auto
 from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Data
-from lhgudhi.estimators.base import Options
+from lhgudhi.estimators.base import ClusterOptions
 from lhgudhi.estimators.fixed import LocalHomology
 from lhgudhi.links.base import Link
 from lhgudhi.results.base import Findings
@@ -74,11 +74,14 @@ def at_scales(link: Link, scales: Array) -> list[tuple[Array, Array]]:
 
 
 def sweep(
-    X: Data, epsilons: Iterable[float] | Auto = "auto", max_degree: int | None = 3, **options: Unpack[Options]
+    X: Data,
+    epsilons: Iterable[float] | Auto = "auto",
+    max_degree: int | Auto | None = "auto",
+    **options: Unpack[ClusterOptions],
 ) -> Sweep:
     """`LocalHomology` at each of several scales, in the order given, with one neighbour search.
 
-    "auto" is round scales between those for 6 and for 18 neighbours.
+    "auto" is round scales between those for 6 and for 18 neighbours, or with shell links from 0.5 to 1.
     Takes the keyword options of `Estimator`.
 
     Returns
@@ -94,7 +97,7 @@ def sweep(
     """
     model = LocalHomology(max_degree=max_degree, **options)
     given = list(epsilons) if np.iterable(epsilons) and not isinstance(epsilons, str) else epsilons
-    with model.links(X, epsilons=given) as link:
+    with model.links(X, not checks.is_auto(given), epsilons=given) as link:
         cloud = link.cloud
         if checks.is_auto(given):
             link = link.prepared(None)
@@ -111,6 +114,7 @@ def sweep(
     for at, (numbers, _) in zip(betti, found):
         at[:, : numbers.shape[1]] = numbers
     parameters = {name: value for name, value in model.get_params().items() if name != "epsilon"}
+    parameters["link_"] = link.name
     return Sweep(
         scales, betti, np.array([labels for _, labels in found]), cloud.metric, parameters, cloud.rows
     )

@@ -6,16 +6,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Self, TypeVar
 
-from lhgudhi.links.shell.reading import ShellReading
-from lhgudhi.topology.single_linkage import flattest_cut
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.checks import BudgetError
 from lhgudhi._runtime.types import Auto, Interval
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.types import Data
+from lhgudhi.links.shell.reading import ShellReading
+from lhgudhi.links.shell.strata import Sorting
 from lhgudhi.topology.barcodes import Barcodes
 from lhgudhi.topology.effort import TooSlow
+from lhgudhi.topology.single_linkage import flattest_cut
 
 Outcome = TypeVar("Outcome")
 
@@ -29,6 +30,7 @@ class AtScale(NamedTuple):
     edge_betti: Array | None
     labels: Array
     shells: ShellReading | None = None
+    sorting: Sorting | None = None
 
 
 class Forest(NamedTuple):
@@ -60,6 +62,7 @@ class Link(ABC):
     work: Work
     guessed: bool = False
     name: ClassVar[str]
+    bounded: ClassVar[bool] = False  # whether the stability theorems are proved for it
 
     @property
     def degree(self) -> int | None:

@@ -23,6 +23,7 @@ HORIZON_NEIGHBOURS = 50
 
 class RipsLink(Link):
     name = "rips"
+    bounded = True
 
     def prepared(self, top: float | None) -> Self:
         return replace(self, cloud=self.cloud.with_search(top, WINDOW_NEIGHBOURS[1], self.work))

@@ -91,7 +91,12 @@ class Result:
     @property
     def unit(self) -> str:
         """The degree sign where scales are angles, and otherwise an empty string."""
-        return "°" if getattr(self, "metric_", None) == "angular" else ""
+        if getattr(self, "metric_", None) != "angular":
+            return ""
+        return "" if self._link_used() == "shell" else "°"
+
+    def _link_used(self) -> str | None:
+        return getattr(self, "link_", None) or getattr(self, "parameters", {}).get("link_")
 
     def __str__(self) -> str:
         return f"{type(self).__name__}: {self.headline()}" if hasattr(self, "_rows") else repr(self)

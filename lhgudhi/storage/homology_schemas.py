@@ -10,6 +10,7 @@ from lhgudhi.estimators.strata import Strata, Stratum
 from lhgudhi.experiments.comparison import Comparison
 from lhgudhi.experiments.stability import Stability
 from lhgudhi.experiments.sweep import Sweep
+from lhgudhi.links.shell.reading import ShellReading
 from lhgudhi.results.certificate import Certificate
 from lhgudhi.results.diagrams import Diagrams
 from lhgudhi.storage.packing import pack_strata, unpack_strata
@@ -36,6 +37,9 @@ _INPUT = {
     "vertices": "vertices_",
     "n_features_in": "n_features_in_",
 }
+_LINK_OPTIONS = _OPTIONS | same("link", "shell_neighbors")
+_LINKED = _INPUT | {"used_link": "link_", "shells": "_shells", "kinds": "kinds_", "dimensions": "dimensions_"}
+_STRATA = _LINKED | {"points": "points_"}
 _FINDINGS = {"metric": "metric_", "parameters": "parameters", "rows": "_rows"}
 
 
@@ -43,29 +47,39 @@ def _with_time_limit(fields: Fields) -> Fields:
     return fields | {"max_seconds": MAX_SECONDS}
 
 
+def _with_rips_links(fields: Fields) -> Fields:
+    fitted: Fields = {"used_link": "rips", "shells": None} if "rows" in fields else {}
+    return fields | fitted | {"link": "rips", "shell_neighbors": "auto", "min_cluster_size": 10}
+
+
 SCHEMAS: list[Schema] = [
+    Schema(
+        "ShellReading",
+        ShellReading,
+        same("neighbours", "owners", "radii", "dimensions", "singularity", "crowded", "pairs", "lengths"),
+    ),
     Schema("Barcodes", Barcodes, same("starts", "degrees", "ends")),
     Schema("Diagrams", Diagrams, same("flat", "rows", "width")),
     Schema(
         "LocalHomology",
         LocalHomology,
-        same("epsilon", "max_degree") | _OPTIONS,
+        same("epsilon", "max_degree", "min_cluster_size") | _LINK_OPTIONS,
         {
-            **_INPUT,
+            **_STRATA,
             "used_epsilon": "epsilon_",
             "betti": "betti_",
             "edges": "edges_",
             "edge_betti": "edge_betti_",
             "labels": "labels_",
         },
-        upgrades=(_with_time_limit,),
+        upgrades=(_with_time_limit, _with_rips_links),
     ),
     Schema(
         "PersistentLocalHomology",
         PersistentLocalHomology,
-        same("max_epsilon", "n_neighbors", "max_degree") | _OPTIONS,
+        same("max_epsilon", "n_neighbors", "max_degree") | _LINK_OPTIONS,
         {
-            **_INPUT,
+            **_LINKED,
             "cloud": "_cloud",
             "radius": "_radius",
             "used_n_neighbors": "n_neighbors_",
@@ -73,14 +87,14 @@ SCHEMAS: list[Schema] = [
             "horizons": "horizons_",
             "last_event": "_last_event",
         },
-        upgrades=(_with_time_limit,),
+        upgrades=(_with_time_limit, _with_rips_links),
     ),
     Schema(
         "PersistentLocalClustering",
         PersistentLocalClustering,
-        same("window", "tolerance", "max_degree") | _OPTIONS,
+        same("window", "tolerance", "max_degree", "min_cluster_size") | _LINK_OPTIONS,
         {
-            **_INPUT,
+            **_STRATA,
             "used_window": "window_",
             "used_tolerance": "tolerance_",
             "joins": "_joins",
@@ -89,7 +103,7 @@ SCHEMAS: list[Schema] = [
             "barcodes": "barcodes_",
             "labels": "labels_",
         },
-        upgrades=(_with_time_limit,),
+        upgrades=(_with_time_limit, _with_rips_links),
     ),
     Schema(
         "AnnulusHomology",

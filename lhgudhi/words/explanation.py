@@ -12,7 +12,7 @@ from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.types import Auto, Name, Point
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.types import Data
-from lhgudhi.estimators.base import Options
+from lhgudhi.estimators.base import LinkOptions
 from lhgudhi.estimators.fixed import LocalHomology
 from lhgudhi.geometry.graphs import Filtrations, Neighbours
 from lhgudhi.links.rips import EPSILON_NEIGHBOURS
@@ -205,7 +205,7 @@ def explain(
     max_degree: int | None = 2,
     *,
     n_neighbors: int = 50,
-    **options: Unpack[Options],
+    **options: Unpack[LinkOptions],
 ) -> Explanation:
     """The components, loops and bars of one word's link, in words. It costs one word's search, not a whole fit.
 

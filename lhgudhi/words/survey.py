@@ -33,7 +33,7 @@ class Survey:
         self._both, self._cloud = both, fixed.read(X)
         if len(self._cloud.rows) != len(both.rows):
             raise ValueError("the comparison was made from other points")
-        own = "epsilon", "max_degree", "checkpoint"
+        own = "epsilon", "max_degree", "checkpoint", "min_cluster_size"
         self._options = {name: value for name, value in fixed.get_params().items() if name not in own}
         asked = [] if words is None else self._cloud.rows.indices(words).tolist()
         richest = np.argsort(-bar_lengths(both.to_frame()), kind="stable").tolist()

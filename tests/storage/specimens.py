@@ -69,6 +69,9 @@ def specimens():
     X = words(POINTS)
     return made | {
         "barcodes-chosen": lh.PersistentLocalHomology(n_neighbors=8).fit(X, points=["w9", "bank", "alias"]),
+        "shells-clustering": lh.PersistentLocalClustering(link="shell").fit(lh.make_figure_eight(400)),
+        "shells-fixed": lh.LocalHomology(shell_neighbors=30).fit(lh.make_figure_eight(400)),
+        "shells-barcodes": lh.PersistentLocalHomology(link="shell").fit(POINTS),
         "unfitted": lh.PersistentLocalClustering((1, 2), homology_coeff_field=3),
         "sweep": lh.sweep(X, [30, 55]),
         "comparison": lh.compare(X, 50, (40, 60), n_scales=3),

@@ -10,6 +10,7 @@ from lhgudhi.geometry.spaces import Space, ThinSpace, VectorSpace
 from lhgudhi.links.shell import noise
 
 _PIVOTS, _PROBES = 128, 64
+_MOST_AXES = 32
 _GROWTH = 2.2  # of a ball's points, when its radius grows by a quarter; in dimension d it is 1.25 ** d
 
 
@@ -55,7 +56,9 @@ def _scaling(space: Space) -> Frame | None:
     real = variances > 1e-6 * variances[-1]
     frame = Frame(pivots, centre, axes[:, real] / (-2 * np.sqrt(variances[real])))
     placed = ThinSpace(frame.place(others))
-    errors = placed.block(slice(_PIVOTS), placed, slice(None)) - others.block(slice(_PIVOTS), others, slice(None))
+    errors = placed.block(slice(_PIVOTS), placed, slice(None)) - others.block(
+        slice(_PIVOTS), others, slice(None)
+    )
     return frame if np.abs(errors).max() < 1e-3 * np.sqrt(centre.mean()) else None
 
 
@@ -65,9 +68,24 @@ def shuffled(points: Array) -> Array:
     return ranks[np.random.default_rng(0).permutation(len(points))]
 
 
-def is_dense(space: Space, probes: Array) -> bool:
-    """Whether balls grow as in at most three dimensions, at the size of a shell or above the noise."""
-    centres = space.subspace(probes[:_PROBES])
+def is_dense(space: Space) -> bool:
+    """Whether balls grow as in at most three dimensions, if need be once the empty axes are dropped."""
+    if _grows_slowly(space):
+        return True
+    if not isinstance(space, VectorSpace) or space.metric != "euclidean":
+        return False
+    # Noise in many coordinates hides a flat shape. A few thousand points show which axes hold only noise.
+    some = np.random.default_rng(0).permutation(len(space))[: 2**12]
+    points = _features(space.subspace(some), None)
+    axes = noise.flat_axes(points) if 2 * points.shape[1] < len(points) else None
+    if axes is None or axes.shape[1] > min(points.shape[1] - 1, _MOST_AXES):
+        return False
+    return _grows_slowly(ThinSpace(Frame(None, points.mean(axis=0), axes).place(space)))
+
+
+def _grows_slowly(space: Space) -> bool:
+    """At the size of a shell or, as noise fills small balls, at a larger one."""
+    centres = space.subspace(np.random.default_rng(0).permutation(len(space))[:_PROBES])
     for rank in 100, 400:
         if 5 * rank <= len(space):
             radii = search.ranked(centres, space, rank)[1]

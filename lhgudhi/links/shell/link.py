@@ -1,18 +1,22 @@
 """Answers the questions of a `Link` with shells. Scales are in units of each point's radius, from 0 to 1."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
+from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array, components, owners_of, slices
-from lhgudhi._runtime.blocks import Work
+from lhgudhi._runtime.blocks import Shared, Work
 from lhgudhi._runtime.types import Auto, Interval
+from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.points import PointCloud
 from lhgudhi.data.types import Data
 from lhgudhi.geometry import search
-from lhgudhi.geometry.spaces import Space, ThinSpace
-from lhgudhi.links.base import AtScale, Forest, Link, UpToHorizon
+from lhgudhi.geometry.spaces import Space
+from lhgudhi.links.base import AtScale, Forest, Link, Outcome, UpToHorizon
 from lhgudhi.links.shell.reading import ShellReading
 from lhgudhi.links.shell.sample import Sample, prepare
 from lhgudhi.links.shell.shells import Shells, Signs, fixed_signs, persistent_signs
@@ -25,6 +29,7 @@ from lhgudhi.topology.effort import check_effort
 EPSILON, WINDOW, TOLERANCE = 0.7, (0.7, 1.0), 1 / 24
 PAIR = 0.35  # of the smaller radius
 _CONTACT, _CONTACTS = 0.5, 8  # contacts reach so many radii, or up to one radius to find so many centres
+_FEWEST = 5
 _BLOCK = 2**16  # neighbours
 _NO_CONTACTS = Contacts(np.empty((0, 2), np.int32), np.empty(0, np.float32))
 
@@ -38,6 +43,28 @@ class ShellLink(Link):
     min_cluster_size: int = 10
     fit_degree: bool = False
     name = "shell"
+
+    @classmethod
+    def of(
+        cls,
+        cloud: Cloud,
+        max_degree: int | None,
+        work: Work,
+        neighbours: object,
+        least: int,
+        fit_degree: bool,
+    ) -> Self:
+        """The links of an input that can have shells."""
+        if not isinstance(cloud, PointCloud):
+            raise ValueError(
+                "link='shell' needs coordinates or a dense matrix of distances, not a graph or a complex"
+            )
+        if len(cloud) < _FEWEST:
+            raise ValueError(f"link='shell' needs {_FEWEST} distinct points or more, not {len(cloud)}")
+        if checks.is_auto(neighbours):
+            return cls(cloud, max_degree, work, False, "auto", least, fit_degree)
+        count = checks.integer("shell_neighbors", neighbours, 1, len(cloud) - 1)
+        return cls(cloud, max_degree, work, False, count, least, fit_degree)
 
     @cached_property
     def sample(self) -> Sample:
@@ -62,8 +89,10 @@ class ShellLink(Link):
         pairs = self._pairs
         clusters = components(len(betti), *pairs[kinds[pairs[:, 0]] == kinds[pairs[:, 1]]].T)
         shells = self._reading(fixed_signs(betti))
-        labels = shells.strata(clusters[owners], self.min_cluster_size).labels
-        return AtScale(epsilon, betti[owners], self._leaders[pairs], None, labels, shells)
+        sorting = shells.strata(clusters[owners], self.min_cluster_size)
+        return AtScale(
+            epsilon, betti[owners], _sorted_pairs(self._leaders[pairs]), None, sorting.labels, shells, sorting
+        )
 
     def forest(self, window: Interval | Auto) -> Forest:
         window = WINDOW if isinstance(window, str) else (window[0], _checked("window", window[1]))
@@ -71,7 +100,9 @@ class ShellLink(Link):
         weights = end_distances(barcodes.clipped(*window), pairs, window, self.work)
         pairs, weights = single_linkage.lightest_forest(barcodes.rows, pairs, weights)
         followers = np.flatnonzero(self._leaders[owners] != np.arange(len(owners)))
-        edges = np.concatenate([np.column_stack([self._leaders[owners[followers]], followers]), self._leaders[pairs]])
+        edges = np.concatenate(
+            [np.column_stack([self._leaders[owners[followers]], followers]), self._leaders[pairs]]
+        )
         evidence = self.sample.evidence if window == WINDOW else window
         shells = self._reading(persistent_signs(barcodes, evidence))
         return Forest(window, barcodes.take(owners), edges, np.r_[np.zeros(len(followers)), weights], shells)
@@ -80,11 +111,15 @@ class ShellLink(Link):
         if k is not None and not isinstance(k, str):
             raise ValueError("n_neighbors is for link='rips'; the size of a shell is shell_neighbors")
         horizon, sample = _horizon(radius), self.sample
-        wanted, owners = np.unique(sample.owners if points is None else sample.owners[points], return_inverse=True)
+        wanted, owners = np.unique(
+            sample.owners if points is None else sample.owners[points], return_inverse=True
+        )
         barcodes, radii = self._of(sample.centres.subspace(wanted), self._leaders[wanted])
         signs = persistent_signs(barcodes, sample.evidence)
         shells = ShellReading(sample.shells.neighbours, owners, radii, *signs, *_NO_CONTACTS)
-        return UpToHorizon(barcodes.up_to(horizon).take(owners), np.full(len(owners), horizon), None, horizon, shells)
+        return UpToHorizon(
+            barcodes.up_to(horizon).take(owners), np.full(len(owners), horizon), None, horizon, shells
+        )
 
     def barcodes_to(self, horizons: Array) -> Barcodes:
         barcodes = self._everywhere[0].take(self.sample.owners)
@@ -125,11 +160,15 @@ class ShellLink(Link):
     @cached_property
     def _contacts(self) -> Contacts:
         centres, radii = self.sample.centres, self._everywhere[1]
-        reaches = np.concatenate(list(self._in_blocks("Measuring the spacing", _contact_reach, (centres, radii))))
+        reaches = np.concatenate(
+            list(self._in_blocks("Measuring the spacing", _contact_reach, (centres, radii)))
+        )
         found = self._in_blocks("Joining neighbours", _contacts, (centres, radii, reaches))
         return Contacts(*map(np.concatenate, zip(*found)))
 
-    def _in_blocks(self, stage, function, shared):
+    def _in_blocks(
+        self, stage: str, function: Callable[[Shared, slice], Outcome], shared: Shared
+    ) -> Iterator[Outcome]:
         parts = slices(len(self.sample.centres), self.work.block_size or 4096)
         return self.work.map(stage, function, shared, parts, len(parts))
 
@@ -141,13 +180,22 @@ class ShellLink(Link):
 
     def _reading(self, signs: Signs) -> ShellReading:
         sample = self.sample
-        return ShellReading(sample.shells.neighbours, sample.owners, self._everywhere[1], *signs, *self._contacts)
+        return ShellReading(
+            sample.shells.neighbours, sample.owners, self._everywhere[1], *signs, *self._contacts
+        )
 
 
 def _checked(name: str, scale: float) -> float:
     if scale > 1:
-        raise ValueError(f"with link='shell', {name} is in units of each point's radius and ends at 1, not {scale:g}")
+        raise ValueError(
+            f"with link='shell', {name} is in units of each point's radius and ends at 1, not {scale:g}"
+        )
     return scale
+
+
+def _sorted_pairs(pairs: Array) -> Array:
+    pairs = np.sort(pairs)
+    return pairs[np.argsort(pairs[:, 0] << 32 | pairs[:, 1])]
 
 
 def _horizon(radius: float) -> float:

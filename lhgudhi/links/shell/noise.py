@@ -34,11 +34,13 @@ def noise_level(points: Array) -> float:
 
     The points come in no order, so every second one is a sample of half the density.
     """
+    from scipy.spatial import KDTree
+
     probes, width = points[:_PROBES], points.shape[1]
     found, open_probes = np.full(len(probes), np.nan), np.ones(len(probes), bool)
     reach, step = np.full(len(probes), np.inf), 1
     while width > 1 and open_probes.any() and len(points) // step >= 2.3 * _PATCH:
-        tree, centres = ThinSpace(points[::step]).tree, probes
+        tree, centres = KDTree(points[::step], balanced_tree=False), probes
         for _ in range(3):  # a probe may itself lie far out in the noise
             gaps, members = tree.query(centres, _PATCH)
             centres = tree.data[members].mean(axis=1)
@@ -87,7 +89,10 @@ def _smoothed(shared: tuple[ThinSpace, Array, float], part: slice) -> Array:
     balls = search.balls(queries, space, reach)
     rows = owners_of(balls.starts)
     places = rows, np.arange(len(rows)) - balls.starts[rows]
-    members, masses = np.zeros((len(points), balls.sizes.max()), int), np.zeros((len(points), balls.sizes.max()))
+    members, masses = (
+        np.zeros((len(points), balls.sizes.max()), int),
+        np.zeros((len(points), balls.sizes.max())),
+    )
     members[places], masses[places] = balls.members, weights[balls.members]
     totals = masses.sum(axis=1)
     shares = (masses / totals[:, None])[:, :, None]

@@ -34,4 +34,6 @@ class ShellReading(NamedTuple):
         signs = Signs(self.dimensions, self.singularity, self.crowded)
         found = strata.sort_points(Contacts(self.pairs, self.lengths), signs, clustered)
         _, firsts, labels = np.unique(found.labels[self.owners], return_index=True, return_inverse=True)
-        return Sorting(np.argsort(np.argsort(firsts))[labels], found.kinds[self.owners], found.dimensions[self.owners])
+        return Sorting(
+            np.argsort(np.argsort(firsts))[labels], found.kinds[self.owners], found.dimensions[self.owners]
+        )

@@ -17,9 +17,9 @@ from lhgudhi.links.shell.shells import Shells, persistent_signs
 _LADDER = 60, 85, 120, 170, 240, 340, 480
 _PROBES = 256
 _FLOOR = 5.5  # deviations of the noise in the least radius
-_SPACING, _SOLID_SPACING = 0.13, 0.22  # between centres, in radii
+_SPACING, _SOLID_SPACING = 0.13, 0.26  # between centres, in radii
 # The scales on which bars are measured. Below them a shell is not whole yet, and that of a solid closes late.
-_EVIDENCE, _SOLID_EVIDENCE = (0.5, 1.0), (0.7, 1.0)
+_EVIDENCE, _SOLID_EVIDENCE = (0.5, 1.0), (0.62, 1.0)
 
 
 class Trial(NamedTuple):
@@ -82,9 +82,9 @@ def _best_trial(shells: Shells, probes: Array, work: Work) -> Trial:
     trials: list[Trial] = []
     for step, size in enumerate(sizes):
         trial = _trial(replace(shells, neighbours=size), probes, work)
-        trials.append(trial._replace(score=trial.score - 0.005 * step))
+        trials.append(trial._replace(score=trial.score - 0.015 * step))
         best = max(trials, key=lambda each: each.score)
-        if best.score > 0.97 or (best.score > 0 and best.shells.neighbours < 0.6 * size):
+        if best.score > 0.9 or (best.score > 0 and best.shells.neighbours < 0.6 * size):
             break
     return best
 

@@ -16,12 +16,16 @@ from lhgudhi.links.shell.shells import Signs
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+KINDS = "boundary", "regular", "singular", "undetermined"
 BOUNDARY, REGULAR, SINGULAR, UNDETERMINED = range(4)
-_ZONE, _CERTAIN = 0.25, 0.6  # shares of crowded links among a point's contacts
-_RIM = 1.5  # so far from a stratum, its boundary may pass for a stratum of lower dimension
-_FRONT, _RIDGE = 0.35, 0.65
+_ZONE, _DIVIDING, _CERTAIN = 0.25, 0.4, 0.6  # shares of crowded links among a point's contacts
+_RIM = 1.9  # so far from a stratum, its boundary may pass for a stratum of lower dimension
+_FRONT = 0.12  # share of contacts in other regions
+_RIDGE = 0.65
+_STEP = 0.45  # a longer contact may leap from one stratum to another
+_FADING = 0.6
 _LEAST_MASS = 1.0
-_POINT = 3.0  # the widest singular set that is a point
+_POINT = 1.5  # a singular set that is no longer than this beyond its width is a point
 
 
 class Contacts(NamedTuple):
@@ -45,7 +49,9 @@ class _Graph:
         self.tails, self.heads = np.ascontiguousarray(contacts.pairs.T)
 
     def only(self, edges: Array) -> "_Graph":
-        return _Graph(self.count, Contacts(np.column_stack([self.tails[edges], self.heads[edges]]), self.lengths[edges]))
+        return _Graph(
+            self.count, Contacts(np.column_stack([self.tails[edges], self.heads[edges]]), self.lengths[edges])
+        )
 
     def among(self, points: Array) -> "_Graph":
         return self.only(points[self.tails] & points[self.heads])
@@ -98,94 +104,130 @@ def sort_points(contacts: Contacts, signs: Signs, clustered: Array) -> Sorting:
     graph = _Graph(len(clustered), contacts)
     crowding = graph.share(signs.crowded)
     zone = crowding > _ZONE
-    cores = _cores(graph, np.where(clustered & ~zone & ~signs.crowded, signs.dimensions, -1), zone)
-    regions, dimensions = _regions(graph, cores, zone)
-    singular = _singular_set(graph, regions, zone, crowding)
+    boundary = graph.share(signs.dimensions < 0) > 0.5
+    cores, joints = _cores(graph, np.where(zone | signs.crowded, -1, signs.dimensions), zone)
+    cores[~clustered] = -1
+    zone |= joints
+    # How much each point speaks for a singularity. A boundary point cannot see one, so has no say.
+    votes = np.where(
+        joints | (crowding > _DIVIDING) | (zone & signs.crowded), 1.0, np.where(boundary, -0.1, -1.0)
+    )
+    regions, dimensions, lasting = _regions(graph, cores, zone, votes)
+    singular, depths = _singular_set(graph, regions, zone, crowding, lasting | boundary)
 
-    kinds = np.where(graph.share(signs.dimensions < 0) > 0.5, BOUNDARY, REGULAR)
+    kinds = np.where(boundary, BOUNDARY, REGULAR)
     kinds[singular], kinds[regions < 0] = SINGULAR, UNDETERMINED
     # Numbers beyond those of the regions, for the pieces of the singular set and of what no region reached.
     apart = singular | (regions < 0)
     pieces = graph.among(apart).pieces()
     labels = np.where(apart, graph.count + pieces, regions)
-    dimensions[singular] = _singular_dimensions(graph, singular, pieces, dimensions)[pieces[singular]]
+    dimensions[singular] = _singular_dimensions(graph, singular, pieces, dimensions, depths)[singular]
     return Sorting(labels, kinds, dimensions)
 
 
-def _cores(graph: _Graph, dimensions: Array, zone: Array) -> Array:
-    """The dimension of each point that is surely inside a stratum, and -1 for the others."""
-    cores = np.full(graph.count, -1)
+def _cores(graph: _Graph, dimensions: Array, zone: Array) -> tuple[Array, Array]:
+    """The dimension of each point that is surely inside a stratum or else -1, and the joints.
+
+    Where something is attached to a boundary, links are plain but of too low a dimension. Those are joints.
+    """
+    cores, joints = np.full(graph.count, -1), np.zeros(graph.count, bool)
     for dimension in np.unique(dimensions[dimensions > 0])[::-1]:
         here = (dimensions == dimension) & (graph.share(dimensions == dimension) > 0.4)
         if (cores > 0).any():
-            here &= np.isinf(graph.among(~zone).nearest(cores > 0, _RIM)[0])
-        cores[here] = dimension
-    return cores
+            joints |= here & (graph.among(~zone).nearest(cores > 0, _RIM)[0] < np.inf)
+        cores[here & ~joints] = dimension
+    return cores, joints
 
 
-def _regions(graph: _Graph, cores: Array, zone: Array) -> tuple[Array, Array]:
-    """Each point's region and its dimension, or -1 where no core can be reached."""
-    seeds = np.where(cores > 0, graph.among(cores > 0).agreeing(cores).pieces(), -1)
+def _regions(graph: _Graph, cores: Array, zone: Array, votes: Array) -> tuple[Array, Array, Array]:
+    """Each point's region and its dimension, or -1 where no core can be reached, and the cores that lasted."""
+    seeds = np.where(
+        cores > 0, graph.only(graph.lengths <= _STEP).among(cores > 0).agreeing(cores).pieces(), -1
+    )
     while True:
-        origins = graph.nearest(seeds >= 0)[1]
+        ways, origins = graph.nearest(seeds >= 0)
         regions, dimensions = (np.append(values, -1)[origins] for values in (seeds, cores))
-        regions = _merged(graph, regions, dimensions, zone)
+        regions = _merged(graph, regions, dimensions, votes, ways)
         outside = (regions >= 0) & ~zone
         masses = np.bincount(regions[outside], graph.masses[outside], graph.count)[regions]
         # The heaviest region of a piece of the cloud stays, however light.
-        pieces = graph.pieces()
-        heaviest = np.zeros(graph.count)
-        np.maximum.at(heaviest, pieces, masses)
-        islands = (seeds >= 0) & (masses < np.minimum(_LEAST_MASS, heaviest[pieces]))
+        islands = (seeds >= 0) & (
+            masses
+            < np.minimum(_LEAST_MASS * 2.0 ** (dimensions**2 / 3 - 0.5), _largest(masses, graph.pieces()))
+        )
         if not islands.any():
-            return regions, dimensions
+            return regions, dimensions, seeds >= 0
         seeds[islands] = -1
 
 
-def _merged(graph: _Graph, regions: Array, dimensions: Array, zone: Array) -> Array:
-    """A region joins one larger neighbour of its dimension, if most of their front lies outside the zone."""
+def _merged(graph: _Graph, regions: Array, dimensions: Array, votes: Array, ways: Array) -> Array:
+    """A region joins one larger neighbour of its dimension, unless their front votes for a singularity."""
     front = graph.only(regions[graph.tails] != regions[graph.heads]).agreeing(dimensions)
-    clear = ~(zone[front.tails] | zone[front.heads])
+    against = -np.maximum(votes[front.tails], votes[front.heads])
+    # The front counts most where the cores are nearest.
+    against *= np.exp(-(ways[front.tails] + front.lengths + ways[front.heads]) / _FADING)
+    against[front.lengths > _STEP] /= 100
     while True:
-        ranks = np.argsort(np.argsort(np.bincount(regions[regions >= 0], minlength=graph.count), kind="stable"))
+        ranks = np.argsort(
+            np.argsort(np.bincount(regions[regions >= 0], minlength=graph.count), kind="stable")
+        )
         sides = np.column_stack([regions[front.tails], regions[front.heads]])
         sides = np.take_along_axis(sides, np.argsort(ranks[sides], axis=1), 1)
         borders, which = np.unique(sides, axis=0, return_inverse=True)
-        open_edges = np.bincount(which.ravel(), clear, len(borders))
-        joining = (2 * open_edges > np.bincount(which.ravel())) & (borders[:, 0] != borders[:, 1])
+        openings = np.bincount(which.ravel(), against, len(borders))
+        joining = (openings > 0) & (borders[:, 0] != borders[:, 1])
         if not joining.any():
             return regions
-        widest_first = borders[joining][np.argsort(-open_edges[joining], kind="stable")]
+        widest_first = borders[joining][np.argsort(-openings[joining], kind="stable")]
         joins = widest_first[np.unique(widest_first[:, 0], return_index=True)[1]]
         regions = np.append(components(graph.count, *joins.T), -1)[regions]
 
 
-def _singular_set(graph: _Graph, regions: Array, zone: Array, crowding: Array) -> Array:
+def _singular_set(
+    graph: _Graph, regions: Array, zone: Array, crowding: Array, anchored: Array
+) -> tuple[Array, Array]:
+    """The singular points, and how deep each lies in the zone."""
     front = graph.only(regions[graph.tails] != regions[graph.heads])
-    fronts = np.zeros(graph.count, bool)
-    fronts[front.tails[front.lengths < _FRONT]] = fronts[front.heads[front.lengths < _FRONT]] = True
-    fronts |= graph.nearest(fronts, _FRONT / 2)[0] < np.inf
+    fronts = (1 / front.masses - 1) * graph.masses > _FRONT
     suspects = (zone | fronts) & (regions >= 0)
     # A patch that divides nothing must be broad and certain, or it is an accident of the sample.
     pieces = graph.among(suspects).pieces()
     certain = np.bincount(pieces, graph.masses * (crowding > _CERTAIN)) > _LEAST_MASS / 2
     dividing = np.bincount(pieces[front.tails], minlength=len(certain)) > 0
     suspects &= (certain | dividing)[pieces]
+    # Where two sheets touch they pass for one, which leaves a hole in the zone.
+    holes = graph.among(~suspects).pieces()
+    open_ended = np.bincount(holes, graph.masses) > 4 * _LEAST_MASS
+    suspects |= ~(open_ended | (np.bincount(holes, anchored) > 0))[holes] & (regions >= 0)
+
     depths = graph.nearest(~suspects)[0]
-    return suspects & (depths + _RIDGE > graph.highest(graph.highest(depths)))
+    ridge = suspects & (depths + _RIDGE > graph.highest(graph.highest(depths)))
+    crests = graph.among(ridge).pieces()
+    masses = np.bincount(crests, graph.masses * ridge)[crests]
+    return ridge & (
+        masses >= np.minimum(2 * _LEAST_MASS, _largest(masses, graph.among(suspects).pieces()))
+    ), depths
 
 
-def _singular_dimensions(graph: _Graph, singular: Array, pieces: Array, dimensions: Array) -> Array:
-    """For each piece, from its diameter and its mass. It is below that of the strata around it."""
-    inside, count = graph.among(singular), pieces.max() + 1
+def _largest(values: Array, groups: Array) -> Array:
+    """For each point, the largest of the values in its group, and at least 0."""
+    found = np.zeros(len(groups), values.dtype)
+    np.maximum.at(found, groups, values)
+    return found[groups]
+
+
+def _singular_dimensions(
+    graph: _Graph, singular: Array, pieces: Array, dimensions: Array, depths: Array
+) -> Array:
+    """That of each point's piece, from its diameter and its mass. It is below that of the strata around it."""
+    inside = graph.among(singular)
     lengths = np.zeros(graph.count)
     for _ in range(2):  # the point farthest from any point is an end of a long way
         order = np.lexsort((-lengths, pieces))
         ends = np.zeros(graph.count, bool)
         ends[order[np.unique(pieces[order], return_index=True)[1]]] = True
         lengths = inside.nearest(ends)[0]
-    diameters, ceilings = np.zeros(count), np.zeros(count, int)
-    np.maximum.at(diameters, pieces, lengths)
-    np.maximum.at(ceilings, pieces, dimensions - 1)
-    broad = np.bincount(pieces, graph.masses) > 6 * diameters
-    return np.minimum(np.where(diameters > _POINT, 1 + broad, 0), ceilings)
+    diameters = _largest(lengths, pieces)
+    long = diameters > 2 * _largest(depths, pieces) + _POINT
+    broad = np.bincount(pieces, graph.masses)[pieces] > 6 * diameters
+    return np.minimum(np.where(long, 1 + broad, 0), _largest(dimensions - 1, pieces))

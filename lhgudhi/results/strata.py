@@ -1,0 +1,54 @@
+"""The strata of a sample, as a table and in words."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lhgudhi._runtime.arrays import Array
+from lhgudhi.results.clusters import betti_columns
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_NAMES = {-1: "undetermined piece", 0: "point", 1: "curve", 2: "surface", 3: "solid"}
+
+
+def _by_stratum(labels: Array, kinds: Array, dimensions: Array) -> tuple[Array, Array]:
+    """A boundary belongs to its stratum, which is regular."""
+    firsts = np.unique(labels, return_index=True)[1]
+    return np.where(kinds[firsts] == "boundary", "regular", kinds[firsts]), dimensions[firsts]
+
+
+def strata_table(labels: Array, kinds: Array, dimensions: Array, betti: Array) -> "pd.DataFrame":
+    """A row for each stratum, with the commonest Betti numbers of its points away from the boundary."""
+    import pandas as pd
+
+    kind, dimension = _by_stratum(labels, kinds, dimensions)
+    boundary = kinds == "boundary"
+    sizes = {"size": np.bincount(labels), "boundary_points": np.bincount(labels, boundary).astype(int)}
+    tally = pd.DataFrame({"stratum": labels, "boundary": boundary} | betti_columns(betti)).value_counts()
+    usual = tally.reset_index().sort_values("boundary", kind="stable").drop_duplicates("stratum")
+    table = pd.DataFrame(sizes | {"kind": kind, "dimension": dimension}).rename_axis("stratum")
+    table = table[["size", "kind", "dimension", "boundary_points"]]
+    return table.join(usual.set_index("stratum").filter(like="betti"))
+
+
+def describe_strata(labels: Array, kinds: Array, dimensions: Array) -> str:
+    """Such as "4 surfaces, meeting in 1 singular curve"."""
+    kind, dimension = _by_stratum(labels, kinds, dimensions)
+    regular, singular = (
+        _listed(dimension[kind != "singular"]),
+        _listed(dimension[kind == "singular"], "singular "),
+    )
+    if not (regular and singular):
+        return regular or singular
+    return f"{regular}, {'meeting in' if (kind != 'singular').sum() > 1 else 'with'} {singular}"
+
+
+def _listed(dimensions: Array, adjective: str = "") -> str:
+    parts = []
+    for dimension, count in sorted(Counter(dimensions.tolist()).items(), reverse=True):
+        name = _NAMES.get(dimension, f"{dimension}-manifold")
+        parts.append(f"{count:,} {adjective}{name}{'s' * (count > 1)}")
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
