@@ -7,21 +7,31 @@ from typer import Argument, Option
 
 import lhgudhi as lh
 from lhgudhi.cli import options as o
-from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs
+from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs, Panel, spatial
+from lhgudhi.cli.strata import strata_panels
 from lhgudhi.views import terminal
 
-Shown = Annotated[list[str] | None, Option(help="A word to show. Repeatable.")]
+Shown = Annotated[list[str] | None, Option(help="A word or row number to show. Repeatable.")]
 
 
 def _compared(
-    source: str, out: o.Out, word: Shown, scales: o.Scales, given: o.Input, engine: o.Engine, brief: bool
+    source: str,
+    out: o.Out,
+    word: Shown,
+    scales: o.Scales,
+    links: o.Clusters,
+    given: o.Input,
+    engine: o.Engine,
+    brief: bool,
 ) -> "lh.Comparison":
     outputs = Outputs(out, f"{TABLES} {FIGURES} .html", source, given)
-    parsed, data = scales.parsed(), given.load(source, engine.metric)
+    parsed, data = scales.parsed() | links.parsed(), given.load(source, engine.metric)
     shown = [o.point(data, text) for text in word or []]
     n_scales = 0 if brief and not outputs.wants(f"{FIGURES} .html") else 7
     both = lh.compare(data, n_scales=n_scales, **parsed, **vars(engine))
-    panels = [partial(lh.plot_comparison, both), partial(lh.plot_merge_tree, both, 28)]
+    panels: list[Panel] = [partial(lh.plot_comparison, both)]
+    if both.link_ != "shell":
+        panels.append(partial(lh.plot_merge_tree, both, 28))
     outputs.write(both, panels, html=lambda path: lh.write_report(data, path, shown, both))
     return both
 
@@ -33,6 +43,7 @@ def analyze(
     word: Shown = None,
     *,
     scales: o.Scales,
+    links: o.Clusters,
     given: o.Input,
     engine: o.Engine,
 ) -> None:
@@ -40,7 +51,7 @@ def analyze(
 
     --out takes .csv, .json, .lhg, a figure, or .html for an interactive report, which opens on --word.
     """
-    both = _compared(source, out, word, scales, given, engine, brief=True)
+    both = _compared(source, out, word, scales, links, given, engine, brief=True)
     terminal.show(*terminal.analysis_tables(both, top))
 
 
@@ -50,14 +61,16 @@ def compare(
     out: o.Out = None,
     *,
     scales: o.Scales,
+    links: o.Clusters,
     given: o.Input,
     engine: o.Engine,
 ) -> None:
     """Set fixed-scale and persistent clustering side by side."""
-    both = _compared(source, out, None, scales, given, engine, brief=False)
+    both = _compared(source, out, None, scales, links, given, engine, brief=False)
     features = both.features
     terminal.show(
         terminal.visible(both.headline()),
+        *(terminal.compared_strata(both, top) if both.link_ == "shell" else []),
         terminal.frame_table("Clusters", both.summary),
         terminal.frame_table("The fixed-ε result across the window", both.across_window),
         *(
@@ -73,11 +86,23 @@ def compare(
 
 
 def demo(top: o.Top = 5, out: o.Out = None, *, engine: o.Engine) -> None:
-    """Analyze the bundled words, and split 'bank' into two senses.
+    """Sort a noisy shape into its strata, and split 'bank' into two senses.
 
-    Add --out report.html for an interactive report.
+    A figure given to --out shows the strata. Any other file, such as report.html for an interactive report,
+    holds the analysis of the bundled words.
     """
-    analyze("sample:words", top, out, ["bank"], scales=o.Scales(), given=o.Input(), engine=engine)
+    Outputs(out, f"{TABLES} {FIGURES} .html", "", o.Input())
+    figures = [path for path in out or [] if path.suffix.lower() in FIGURES.split()]
+    model = lh.PersistentLocalClustering(n_jobs=engine.n_jobs, verbose=engine.verbose)
+    model.fit(lh.make_crossing_planes(8000, 0.02))
+    terminal.show(
+        f"Two noisy planes that cross: {model.headline()}", terminal.strata_table("Strata", model, top)
+    )
+    Outputs(figures, FIGURES, "", o.Input()).write(model, strata_panels(model))
+    if others := [path for path in out or [] if path not in figures]:
+        groups = o.Scales(), o.Clusters(), o.Input(), engine
+        both = _compared("sample:words", others, ["bank"], *groups, brief=True)
+        terminal.show(*terminal.analysis_tables(both, top))
     link = lh.explain(lh.load_embedding("sample:bank"), "bank", max_degree=1)
     terminal.show(f"Among 40 words of finance and water: {link.headline()}", *terminal.link_tables(link, 0))
 
@@ -86,24 +111,31 @@ def explain(
     source: o.Source,
     word: Annotated[str, Argument(help="A word, or a row number where there are no words.")],
     epsilon: o.Epsilon = "auto",
-    max_degree: o.MaxDegree = "2",
-    n_neighbors: Annotated[int, Option(help="Follow the bars to this neighbour.")] = 50,
+    max_degree: o.MaxDegree = "auto",
+    n_neighbors: Annotated[
+        str, Option(help="Follow the bars of a Rips link to this neighbour; auto is 50.")
+    ] = "auto",
     enters: Annotated[
         list[str] | None, Option(help="Tell where this word enters the link. Repeatable.")
     ] = None,
     top: o.Top = 15,
     out: o.Out = None,
     *,
+    links: o.Links,
     given: o.Input,
     engine: o.Engine,
 ) -> None:
-    """The components, loops and bars of one word's link."""
+    """The components, loops and bars of one word's link, or of one point's shell."""
     outputs, data = Outputs(out, f"{TABLES} {FIGURES}", source, given), given.load(source, engine.metric)
     scales = o.scale("epsilon", epsilon), o.degree(max_degree)
-    link = lh.explain(data, o.point(data, word), *scales, n_neighbors=n_neighbors, **vars(engine))
+    reach = o.count("n-neighbors", n_neighbors)
+    link = lh.explain(data, o.point(data, word), *scales, n_neighbors=reach, **links.parsed(), **vars(engine))
     entries = {text: link.enters(o.point(data, text)) for text in enters or []}
     highlight = "loops" if len(link.components) == 1 and link.cycles else "components"
-    outputs.write(link, [partial(lh.plot_link, link, highlight), partial(lh.plot_barcode, link)])
+    outputs.write(
+        link,
+        [spatial(partial(lh.plot_link, link, highlight), link.positions), partial(lh.plot_barcode, link)],
+    )
     terminal.show(terminal.visible(link.headline()), *terminal.link_tables(link, top, entries))
 
 
@@ -116,6 +148,7 @@ def stability(
     out: o.Out = None,
     *,
     scales: o.Scales,
+    links: o.Clusters,
     given: o.Input,
     engine: o.Engine,
 ) -> None:
@@ -128,6 +161,7 @@ def stability(
         random_state,
         kind=kind,
         **scales.parsed(),
+        **links.parsed(),
         **vars(engine),
     )
     panels = ("labels", "clusters", "barcodes", "heights")
@@ -139,10 +173,11 @@ def sweep(
     source: o.Source,
     epsilons: Annotated[str, Option(help="A list 66,70,78, a range 40:81 or 40:81:0.5; or auto.")] = "auto",
     word: Shown = None,
-    max_degree: o.MaxDegree = "3",
+    max_degree: o.MaxDegree = "auto",
     top: o.Top = 7,
     out: o.Out = None,
     *,
+    links: o.Clusters,
     given: o.Input,
     engine: o.Engine,
 ) -> None:
@@ -150,7 +185,7 @@ def sweep(
     outputs = Outputs(out, f"{TABLES} {FIGURES}", source, given)
     scales, data = o.scales(epsilons), given.load(source, engine.metric)
     points = [o.point(data, text) for text in word or []]
-    result = lh.sweep(data, scales, o.degree(max_degree), **vars(engine))
+    result = lh.sweep(data, scales, o.degree(max_degree), **links.parsed(), **vars(engine))
     panels = [partial(lh.plot_betti, result, result.rows.name(row)) for row in points]
     outputs.write(result, panels or [partial(lh.plot_betti, result, None)])
     terminal.show(terminal.sweep_table(result, points, top))

@@ -27,6 +27,9 @@ _AS_FLAGS = {
     r"\b(columns|counts|words|metric|limit)=(?![\w'\[])": r"--\1",
     r"window=\(low, high\)": "--window LOW:HIGH",
     r"\b(encoding|metric)='([\w-]+)'": r"--\1 \2",
+    r"\blink='(\w+)'": r"--link \1",
+    r"\b(shell|n)_neighbors\b": r"--\1-neighbors",
+    r"\bmin_cluster_size\b": "--min-cluster-size",
     r"\b(max|n)_(simplices|edges|seconds|bytes|degree|jobs|trials|senses|band)\b": r"--\1-\2",
 }
 

@@ -19,8 +19,10 @@ if TYPE_CHECKING:
 Source = Annotated[
     str, Argument(help="A file of vectors, or spacy:NAME, gensim:NAME, hf:MODEL, sample:words.")
 ]
-Epsilon = Annotated[str, Option(help="The fixed scale, in degrees for words; or auto.")]
-MaxDegree = Annotated[str, Option(help="The highest local degree; or all.")]
+Epsilon = Annotated[
+    str, Option(help="The fixed scale, in degrees for words and in radii for shells; or auto.")
+]
+MaxDegree = Annotated[str, Option(help="The highest local degree; or all, or auto.")]
 Seed = Annotated[int, Option("--random-state", "--seed", help="The seed.")]
 Top = Annotated[int, Option(min=1, help="Rows in each printed table.")]
 Out = Annotated[
@@ -80,15 +82,33 @@ class Engine(Running):
 
 
 @dataclass(kw_only=True)
+class Links:
+    link: Annotated[
+        str, _option("rips, shell, or auto: shell for a dense sample, unless a scale is given.")
+    ] = "auto"
+    shell_neighbors: Annotated[str, _option("A shell's radius reaches this neighbour; or auto.")] = "auto"
+
+    def parsed(self) -> dict[str, Any]:
+        return vars(self) | {"shell_neighbors": count("shell-neighbors", self.shell_neighbors)}
+
+
+@dataclass(kw_only=True)
+class Clusters(Links):
+    min_cluster_size: Annotated[int, _option("With shells, smaller clusters join the nearest stratum.")] = 10
+
+
+@dataclass(kw_only=True)
 class _Cluster:
     scheduler: Annotated[str | None, _option("Run on the Dask cluster at this address.")] = None
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:
-    """Spread a command's `Scales`, `Input` and `Engine` parameters into one option for each field."""
+    """Spread a command's groups of options, such as `Input`, into one option for each field."""
     own = inspect.signature(command).parameters
     groups = {
-        name: p.annotation for name, p in own.items() if p.annotation in (Input, Running, Engine, Scales)
+        name: p.annotation
+        for name, p in own.items()
+        if p.annotation in (Input, Running, Engine, Scales, Links, Clusters)
     }
     groups |= {"cluster": _Cluster} if {Running, Engine} & {*groups.values()} else {}
     fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
@@ -127,7 +147,17 @@ def pair(name: str, text: str) -> Any:
     return "auto" if text.lower() == "auto" else tuple(numbers(name, text))
 
 
-def degree(text: str) -> int | None:
+def count(name: str, text: str) -> "int | Auto":
+    if text.lower() == "auto":
+        return "auto"
+    if not text.isdecimal():
+        raise ValueError(f"--{name} takes a whole number or auto, not {text!r}")
+    return int(text)
+
+
+def degree(text: str) -> "int | Auto | None":
+    if text.lower() == "auto":
+        return "auto"
     return None if text.lower() in ("all", "none") else checks.degree(int(text) if text.isdecimal() else text)
 
 
@@ -158,7 +188,7 @@ class Scales:
     epsilon: Epsilon = "auto"
     window: Annotated[str, _option("The persistent window LOW:HIGH; or auto.")] = "auto"
     tolerance: Annotated[str, _option("Where to cut the persistent merge tree; or auto.")] = "auto"
-    max_degree: MaxDegree = "3"
+    max_degree: MaxDegree = "auto"
 
     def parsed(self) -> dict[str, Any]:
         fixed = {"epsilon": scale("epsilon", self.epsilon), "max_degree": degree(self.max_degree)}

@@ -11,6 +11,7 @@ from lhgudhi.cli.options import Input
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+    from lhgudhi._runtime.arrays import Array
     from lhgudhi.results.base import Result
 
 # Draws into the axes that it is given.
@@ -18,6 +19,17 @@ Panel: TypeAlias = Callable[["Axes"], object]
 
 TABLES = ".csv .json .lhg"
 FIGURES = ".png .svg .pdf"
+
+
+def spatial(panel: Callable[..., object], points: "Array | None") -> Panel:
+    """A panel that gets 3D axes if the points need them."""
+
+    def draw(ax: "Axes") -> None:
+        from lhgudhi.views.figures.style import in_space
+
+        panel(ax=ax if points is None else in_space(ax, points))
+
+    return draw
 
 
 class Outputs:

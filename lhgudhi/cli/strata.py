@@ -1,19 +1,22 @@
 """The command for strata and singularities."""
 
-from typing import TYPE_CHECKING, Annotated
+import warnings
+from functools import partial
+from typing import Annotated
 
 from typer import Argument, Option
 
 import lhgudhi as lh
 from lhgudhi._runtime import checks
 from lhgudhi.cli import options as o
-from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs, Panel
+from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs, Panel, spatial
 from lhgudhi.experiments.summaries import strata_pieces
 from lhgudhi.views import terminal
 from lhgudhi.views.text import some
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+_NOT_DENSE = (
+    "these points are not a dense sample of low dimension (500 points or more on curves, surfaces or solids)"
+)
 
 
 def strata(
@@ -22,18 +25,36 @@ def strata(
     ],
     method: Annotated[
         str,
-        Option(help="annulus for points; canonical or sheaf for a mesh, or a file with a simplex a line."),
-    ] = "annulus",
-    radii: Annotated[str, Option(help="INNER:OUTER of the annulus; or auto.")] = "auto",
-    dimension: Annotated[int, Option(help="The intrinsic dimension.")] = 2,
+        Option(
+            help="shell or annulus for points; canonical or sheaf for a mesh, or a file with a simplex a line."
+        ),
+    ] = "auto",
+    radii: Annotated[str | None, Option(help="INNER:OUTER of the annulus; or auto.")] = None,
+    dimension: Annotated[
+        int | None, Option(help="The intrinsic dimension for the annulus; by default 2.")
+    ] = None,
+    max_degree: o.MaxDegree = "auto",
     top: o.Top = 10,
     out: o.Out = None,
     *,
+    links: o.Clusters,
     given: o.Input,
     engine: o.Engine,
 ) -> None:
-    """Find the singular points of a cloud, or the strata of a complex."""
-    if checks.choice("--method", method, ("annulus", "canonical", "sheaf")) != "annulus":
+    """Find the strata and the singular set of a cloud, or the strata of a complex.
+
+    Points are clustered persistently by their shells, unless --radii or --dimension asks for the annulus.
+    """
+    checks.choice("--method", method, ("auto", "shell", "annulus", "canonical", "sheaf"))
+    if radii is not None or dimension is not None:
+        if method == "shell":
+            raise ValueError("--radii and --dimension are for --method annulus; shells find their own")
+        method = "annulus" if method == "auto" else method
+    if method not in ("auto", "shell") and (links != o.Clusters() or max_degree != "auto"):
+        raise ValueError(
+            f"--link, --shell-neighbors, --min-cluster-size and --max-degree do not apply to --method {method}"
+        )
+    if method in ("canonical", "sheaf"):
         outputs = Outputs(out, TABLES, source, given)
         tree = lh.load_complex(source, encoding=given.encoding, max_simplices=engine.max_simplices)
         found = lh.stratify(
@@ -43,20 +64,41 @@ def strata(
         terminal.show(found.headline(), terminal.frame_table("Strata", found.tables()["Strata"].head(top)))
         return
     outputs = Outputs(out, f"{TABLES} {FIGURES}", source, given)
-    model = lh.AnnulusHomology(o.pair("radii", radii), dimension, **vars(engine))
-    data = given.load(source, engine.metric)
-    model.fit(data)
-
-    def panel(color_by: str) -> Panel:
-        def draw(ax: "Axes") -> None:
-            if data.vectors.shape[1] > 2:
-                ax.set_axis_off()
-                ax = ax.figure.add_subplot(ax.get_subplotspec(), projection="3d")
-            lh.plot_strata(model, data, color_by, ax)
-
-        return draw
-
-    outputs.write(model, [panel("kind"), panel("stratum")])
+    if method != "annulus":
+        if method == "shell" and links.link not in ("auto", "shell"):
+            raise ValueError(f"--method shell contradicts --link {links.link}")
+        options = links.parsed() | ({"link": "shell"} if method == "shell" else {})
+        clustering = lh.PersistentLocalClustering(max_degree=o.degree(max_degree), **options, **vars(engine))
+        _cluster(clustering, given.load(source, engine.metric), outputs, top)
+        return
+    model = lh.AnnulusHomology(
+        o.pair("radii", radii or "auto"), 2 if dimension is None else dimension, **vars(engine)
+    )
+    model.fit(given.load(source, engine.metric))
+    outputs.write(model, strata_panels(model))
     largest = strata_pieces(model).nlargest(top, "points")
     largest["members"] = largest["members"].map(some)
     terminal.show(model.headline(), terminal.frame_table("Largest strata", largest))
+
+
+def _cluster(model: "lh.PersistentLocalClustering", data: "lh.Embedding", outputs: Outputs, top: int) -> None:
+    from lhgudhi.links import suits_shells
+
+    cloud = model.read(data)
+    with model.links(cloud) as link:
+        if link.name == "shell" and not suits_shells(cloud):
+            warnings.warn(f"{_NOT_DENSE}, so their shells may show chance and not strata", stacklevel=1)
+        elif link.name != "shell" and model.link == "auto":
+            terminal.show(f"No strata: {_NOT_DENSE}. --method shell or --method annulus tries all the same.")
+        model.fit_link(link)
+    if model.link_ == "shell":
+        terminal.show(model.headline(), terminal.strata_table("Strata", model, top))
+        outputs.write(model, strata_panels(model))
+        return
+    title = "Largest clusters of like Rips links, which are not strata"
+    terminal.show(model.headline(), terminal.groups_table(title, "cluster", model.labels_, model.rows, top))
+    outputs.write(model, [partial(lh.plot_merge_tree, model, 28)])
+
+
+def strata_panels(model: "lh.PersistentLocalClustering | lh.AnnulusHomology") -> list[Panel]:
+    return [spatial(partial(lh.plot_strata, model, color_by=by), model.points_) for by in ("stratum", "kind")]

@@ -55,11 +55,13 @@ SCHEMAS: list[Schema] = [
         Explanation,
         {
             **same("word", "epsilon", "horizon", "neighbors", "distances", "bars", "parameters"),
+            **same("radius", "centre", "positions"),
             "edges": "_edges",
             "times": "_times",
             "cloud": "_cloud",
         },
         unsaved=("_rows", "metric_", "cycles"),
+        upgrades=(lambda fields: fields | {"radius": None, "centre": None, "positions": None},),
     ),
     Schema("Sense", Sense, same("name", "words", "vector", "bar", "edge", "core", "weights")),
     Schema("SenseGraph", SenseGraph, same("cloud", "n_neighbors", "n_senses", "mutual", "nearest")),

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from lhgudhi._runtime.arrays import Array
     from lhgudhi.data.rows import Rows
+    from lhgudhi.estimators.clusterer import Clusterer
     from lhgudhi.experiments.comparison import Comparison
     from lhgudhi.experiments.sweep import Sweep
     from lhgudhi.results.base import Result
@@ -68,9 +69,26 @@ def _sizes(labels: "Array") -> list[int]:
     return [len(sizes), sizes.max(), (sizes == 1).sum()]
 
 
-def analysis_tables(both: "Comparison", top: int) -> Iterator[Table]:
+def strata_table(title: str, model: "Clusterer", top: int) -> Table:
+    """The largest regular strata, then the largest singular ones."""
+    strata = model.strata_
+    shown = strata.sort_values(["kind", "size"], ascending=[True, False]).groupby("kind").head(top)
+    part = f" (the largest {len(shown)} of {len(strata):,})" if len(shown) < len(strata) else ""
+    return frame_table(title + part, shown.rename(index=str, columns={"size": "points"}))
+
+
+def compared_strata(both: "Comparison", top: int) -> Iterator[str | Table]:
+    for title, model in [("Fixed-ε strata", both.fixed), ("Persistent strata", both.persistent)]:
+        yield model.headline()
+        yield strata_table(title, model, top)
+
+
+def analysis_tables(both: "Comparison", top: int) -> Iterator[str | Table]:
     fixed, persistent, rows, unit, noun = both.fixed, both.persistent, both.rows, both.unit, _noun(both)
     low, high = persistent.window_
+    if both.link_ == "shell":
+        yield from compared_strata(both, top)
+        return
     radius = f"ε = {fixed.epsilon_:.4g}{unit} ({len(fixed.edges_):,} edges)"
     window = f"window {low:.4g}{unit} to {high:.4g}{unit}, tolerance {persistent.tolerance_:.3g}{unit}"
     yield table(
@@ -130,12 +148,18 @@ def sweep_table(result: "Sweep", points: list[int], top: int) -> Table:
 
 def link_tables(link: "Explanation", top: int, entries: "dict[str, Entry] | None" = None) -> Iterator[Table]:
     for title, kind, found in (
-        ("Components of the link", "component", link.components),
+        (
+            "Components of the shell" if link.link_ == "shell" else "Components of the link",
+            "component",
+            link.components,
+        ),
         ("Loops", "loop", link.cycles if top else []),
     ):
         if found:
             yield table(
-                title, [kind, "words"], ([number, some(words, 30)] for number, words in enumerate(found, 1))
+                title,
+                [kind, f"{_noun(link)}s"],
+                ([number, some(words, 30)] for number, words in enumerate(found, 1)),
             )
     if top:
         bars = link.to_frame().reset_index()
@@ -147,4 +171,4 @@ def link_tables(link: "Explanation", top: int, entries: "dict[str, Entry] | None
             [word, entry.epsilon, entry.rank, some(entry.meets) or "nobody"]
             for word, entry in entries.items()
         )
-        yield table("Where words enter the link", [_noun(link), "ε", "rank", "meets"], rows)
+        yield table(f"Where {_noun(link)}s enter the link", [_noun(link), "ε", "rank", "meets"], rows)

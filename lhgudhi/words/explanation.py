@@ -1,4 +1,4 @@
-"""The words behind the numbers of one link."""
+"""The words or points behind the numbers of one link."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,14 +15,19 @@ from lhgudhi.data.types import Data
 from lhgudhi.estimators.base import LinkOptions
 from lhgudhi.estimators.fixed import LocalHomology
 from lhgudhi.geometry.graphs import Filtrations, Neighbours
+from lhgudhi.geometry.spaces import Space
 from lhgudhi.links.rips import EPSILON_NEIGHBOURS
+from lhgudhi.links.shell.link import EPSILON, ShellLink
 from lhgudhi.results.base import Findings
 from lhgudhi.topology import local
 from lhgudhi.topology.loops import shortest_loops
 from lhgudhi.topology.persistence import flag_persistence
+from lhgudhi.words.shells import ShellFinder
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_NEIGHBOURS = 50
 
 
 class Bar(NamedTuple):
@@ -71,6 +76,12 @@ class Explanation(Findings):
     distances : array
         Their distances, at which they enter.
     bars : list of Bar
+    link_ : "rips" or "shell"
+        For a shell, every scale is in units of `radius`, the horizon is 1, and `distances` tell when the
+        points enter. Where the sample was cleaned, each of the shell's points is named by a row near it.
+    radius : float or None
+    centre, positions : arrays or None
+        The coordinates of a shell's centre and of its `neighbors`, if there are any.
 
     Examples
     --------
@@ -90,16 +101,24 @@ class Explanation(Findings):
     _edges: Array
     _times: Array
     _cloud: Cloud
+    radius: float | None = None
+    centre: Array | None = None
+    positions: Array | None = None
 
     def __post_init__(self) -> None:
         self._rows, self.metric_ = self._cloud.rows, self._cloud.metric
 
+    @property
+    def link_(self) -> str:
+        return "rips" if self.radius is None else "shell"
+
     def at(self, epsilon: float) -> "Explanation":
         """The same link at another scale up to the horizon."""
         if checks.number("epsilon", epsilon, -np.inf) > self.horizon:
-            raise ValueError(
-                f"epsilon={epsilon:g} is beyond the horizon {self.horizon:g}; call explain again"
+            hint = (
+                "call explain again" if self.radius is None else "a shell's scales are in units of its radius"
             )
+            raise ValueError(f"epsilon={epsilon:g} is beyond the horizon {self.horizon:g}; {hint}")
         return replace(self, epsilon=float(epsilon))
 
     @property
@@ -158,11 +177,13 @@ class Explanation(Findings):
         return [[self.neighbors[place] for place in loop] for loop in loops]
 
     def enters(self, word: Point) -> Entry:
-        """Where another word enters the link, however far away it is."""
+        """Where another word enters the link, however far away it is. A shell knows only its `neighbors`."""
         cloud = self._cloud
         centre, guest = self._rows.points[self._rows.indices([self.word, word])]
         if centre == guest:
             raise ValueError(f"{word!r} is {self.word!r} or its twin, and so is not in its link")
+        if self.radius is not None:
+            return self._enters_shell(self._rows.name(self._rows.distinct[guest]))
         ours, theirs = cloud.distances_from(centre), cloud.distances_from(guest)
         ours[centre] = theirs[guest] = np.inf
         earlier = np.flatnonzero((ours <= ours[guest]) & np.isfinite(ours))
@@ -172,6 +193,15 @@ class Explanation(Findings):
             for point in met[np.argsort(theirs[met], kind="stable")]
         ]
         return Entry(float(ours[guest]), int((ours < ours[guest]).sum()) + 1, names)
+
+    def _enters_shell(self, name: Name) -> Entry:
+        if name not in self.neighbors:
+            raise ValueError(f"{name!r} is not among the {len(self.neighbors)} points of this shell")
+        place = self.neighbors.index(name)
+        scale = float(self.distances[place])
+        edges = self._edges[(self._edges == place).any(axis=1) & (self._times <= scale)]
+        met = [self.neighbors[other] for other in np.sort(edges[edges != place])]
+        return Entry(scale, int((self.distances < scale).sum()) + 1, met)
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each bar."""
@@ -186,32 +216,39 @@ class Explanation(Findings):
     def tables(self) -> "dict[str, pd.DataFrame]":
         import pandas as pd
 
+        noun = "points" if self._rows.words is None else "words"
         parts = {"Components": self.components, "Loops": self.cycles}
         lists = {
-            name: pd.DataFrame({"words": [", ".join(map(str, w)) for w in found]})
+            name: pd.DataFrame({noun: [", ".join(map(str, w)) for w in found]})
             for name, found in parts.items()
             if found
         }
         return lists | {"Bars": self.to_frame()}
 
     def headline(self) -> str:
-        return f"the link of {self.word!r} at ε = {self.epsilon:.4g}{self.unit}, with Betti numbers {self.betti.tolist()}"
+        scale = f"ε = {self.epsilon:.4g}{self.unit}, with Betti numbers {self.betti.tolist()}"
+        if self.radius is None:
+            return f"the link of {self.word!r} at {scale}"
+        return f"the shell of radius {self.radius:.3g} around {self._rows.describe(self._rows.index(self.word))} at {scale}"
 
 
 def explain(
     X: Data,
     word: Point,
     epsilon: float | Auto = "auto",
-    max_degree: int | None = 2,
+    max_degree: int | Auto | None = "auto",
     *,
-    n_neighbors: int = 50,
+    n_neighbors: int | Auto = "auto",
     **options: Unpack[LinkOptions],
 ) -> Explanation:
     """The components, loops and bars of one word's link, in words. It costs one word's search, not a whole fit.
 
-    Bars are followed to the word's `n_neighbors`-th neighbour or, if ε lies farther, 25 neighbours beyond ε.
-    `epsilon="auto"` is the middle of a long bar, preferring one that splits off many words. Takes
-    the keyword options of `Estimator`.
+    Bars are followed to the word's `n_neighbors`-th neighbour, by default the 50th, or, if ε lies farther, 25
+    neighbours beyond ε. `epsilon="auto"` is the middle of a long bar, preferring one that splits off many words.
+    `max_degree="auto"` is 2, or 3 for the shells of a solid. Takes the keyword options of `Estimator`.
+
+    On a dense sample, unless `epsilon` or `n_neighbors` is given, the link is the point's shell at ε = 0.7, with
+    the bars of `PersistentLocalHomology`. That costs the preparation of the whole sample.
 
     Returns
     -------
@@ -224,31 +261,86 @@ def explain(
     >>> lh.explain(lh.load_embedding("sample:bank"), "bank", 69).components[1]
     ['river', 'shore', 'creek', 'lake', 'flood']
     """
-    model = LocalHomology(epsilon, max_degree, **options)
-    cloud, work = model.read(X, keep=True), model.work()
-    cloud.check_flag()
-    row, k = cloud.rows.index(word), checks.integer("n_neighbors", n_neighbors, 1)
-    scale = -np.inf if checks.is_auto(epsilon) else checks.number("epsilon", epsilon, cloud.least_scale)
-    around, horizon = _surroundings(cloud, cloud.rows.points[row], scale, k, work)
-    with local.naming(lambda _: cloud.rows.describe(row), work):
-        local.check_sizes(around.sizes**2 // 2, work)
-        link = cloud.source.induced(around, np.array([horizon]))
-        names = [cloud.rows.name(row) for row in cloud.rows.distinct[around.members]]
-        bars = _bars(link, names, cloud.births[cloud.rows.points[row]], max_degree, work)
-    edges, parameters = np.column_stack([link.tails, link.heads]), model.get_params() | {"n_neighbors": k}
-    found = Explanation(
-        cloud.rows.name(row),
-        scale,
-        horizon,
-        names,
-        around.distances,
-        bars,
-        parameters,
-        edges,
-        link.values,
-        cloud,
-    )
-    return found.at(_telling_scale(found)) if checks.is_auto(epsilon) else found
+    return Explainer(X, epsilon, max_degree, n_neighbors, **options).explain(word)
+
+
+class _Options(LocalHomology):
+    _usual_degree = 2
+
+
+class Explainer:
+    """Explains any number of points of one input, which is read and prepared once. See `explain`."""
+
+    def __init__(
+        self,
+        X: Data | Cloud,
+        epsilon: float | Auto = "auto",
+        max_degree: int | Auto | None = "auto",
+        n_neighbors: int | Auto = "auto",
+        **options: Unpack[LinkOptions],
+    ) -> None:
+        model = _Options(epsilon, max_degree, **options).set_params(checkpoint=None)
+        self._cloud = cloud = model.read(X, keep=True)
+        cloud.check_flag()
+        counted = not checks.is_auto(n_neighbors)
+        self._k = checks.integer("n_neighbors", n_neighbors, 1) if counted else _NEIGHBOURS
+        self._epsilon = (
+            None if checks.is_auto(epsilon) else checks.number("epsilon", epsilon, cloud.least_scale)
+        )
+        with model.links(cloud, counted) as link:
+            if counted and isinstance(link, ShellLink):
+                raise ValueError("n_neighbors is for link='rips'; the size of a shell is shell_neighbors")
+            self._shells = ShellFinder(link) if isinstance(link, ShellLink) else None
+            self._degree, self._work = link.degree, link.work
+        used = {"n_neighbors": self._k if self._shells is None else None, "link_": link.name}
+        self._parameters = model.get_params() | used | {"max_degree": self._degree}
+
+    def explain(self, word: Point) -> Explanation:
+        row = self._cloud.rows.index(word)
+        with local.naming(lambda _: self._cloud.rows.describe(row), self._work):
+            return self._rips(row) if self._shells is None else self._shell(row, self._shells)
+
+    def _rips(self, row: int) -> Explanation:
+        cloud, point = self._cloud, self._cloud.rows.points[row]
+        scale = -np.inf if self._epsilon is None else self._epsilon
+        around, horizon = _surroundings(cloud, point, scale, self._k, self._work)
+        found = self._explanation(row, cloud.source, around, around.members, cloud.births[point], horizon)
+        return replace(found, epsilon=_telling_scale(found) if self._epsilon is None else scale)
+
+    def _shell(self, row: int, shells: ShellFinder) -> Explanation:
+        around, radius, points, centre, positions = shells.around(self._cloud.rows.points[row])
+        found = self._explanation(row, shells.sample.shells.space, around, points, 0, radius, unit=radius)
+        found = replace(found, radius=radius, centre=centre, positions=positions)
+        return found.at(EPSILON if self._epsilon is None else self._epsilon)
+
+    def _explanation(
+        self,
+        row: int,
+        source: Space | Neighbours,
+        around: Neighbours,
+        points: Array,
+        born: float,
+        horizon: float,
+        unit: float = 1.0,
+    ) -> Explanation:
+        """Of the flag filtration on `around`, whose members are named after `points`. It has no ε yet."""
+        rows = self._cloud.rows
+        local.check_sizes(around.sizes**2 // 2, self._work)
+        link = source.induced(around, np.array([horizon]))
+        link = link._replace(births=link.births / unit, values=link.values / unit)
+        names = [rows.name(member) for member in rows.distinct[points]]
+        return Explanation(
+            rows.name(row),
+            -np.inf,
+            horizon / unit,
+            names,
+            around.distances / unit,
+            _bars(link, names, born, self._degree, self._work),
+            dict(self._parameters),
+            np.column_stack([link.tails, link.heads]),
+            link.values,
+            self._cloud,
+        )
 
 
 def _surroundings(cloud: Cloud, point: int, epsilon: float, k: int, work: Work) -> tuple[Neighbours, float]:

@@ -9,9 +9,9 @@ from lhgudhi.data.types import Data
 from lhgudhi.experiments.comparison import Comparison
 from lhgudhi.experiments.stability import Stability, stability
 from lhgudhi.experiments.summaries import bar_lengths
-from lhgudhi.words.explanation import Explanation, explain
+from lhgudhi.words.explanation import Explainer, Explanation
 
-_MOST_LINKS = 300
+_MOST_LINKS, _MOST_SHELLS = 300, 40
 _MOST_TESTED = 2000
 _NEIGHBOURS = 40
 _TRIALS = 5
@@ -23,7 +23,7 @@ class Survey:
     Attributes
     ----------
     chosen : list of int
-        The rows of `words`, then those with the longest bars, 300 in all.
+        The rows of `words`, then those with the longest bars, 300 in all, or 40 different shells.
     is_partial : bool
         Whether `stability` tests only the first 2,000 points, at their own automatic scales.
     """
@@ -35,20 +35,29 @@ class Survey:
             raise ValueError("the comparison was made from other points")
         own = "epsilon", "max_degree", "checkpoint", "min_cluster_size"
         self._options = {name: value for name, value in fixed.get_params().items() if name not in own}
+        self._options["link"] = both.link_  # or the scales that are passed on would choose another
+        shells = both.link_ == "shell"
+        self._explainer = Explainer(
+            self._cloud, "auto", 2, "auto" if shells else _NEIGHBOURS, **self._options
+        )
         asked = [] if words is None else self._cloud.rows.indices(words).tolist()
-        richest = np.argsort(-bar_lengths(both.to_frame()), kind="stable").tolist()
-        self.chosen = list(dict.fromkeys(asked + richest))[: max(_MOST_LINKS, len(asked))]
+        lengths = bar_lengths(both.to_frame())
+        # Points that share a shell have equal lengths.
+        richest = np.unique(-lengths, return_index=True)[1] if shells else np.argsort(-lengths, kind="stable")
+        most = max(_MOST_SHELLS if shells else _MOST_LINKS, len(asked))
+        self.chosen = list(dict.fromkeys(asked + richest.tolist()))[:most]
         self.is_partial = len(self._cloud) > _MOST_TESTED
 
     def link(self, row: int) -> Explanation:
         """The link of one row."""
-        return explain(self._cloud, self._cloud.rows.name(row), n_neighbors=_NEIGHBOURS, **self._options)
+        return self._explainer.explain(self._cloud.rows.name(row))
 
     def stability(self) -> Stability:
         """Five trials at each level of noise."""
         fixed, persistent = self._both.fixed, self._both.persistent
         cloud = self._cloud
         options: dict[str, Any] = self._options | {"max_degree": fixed.max_degree}
+        options["min_cluster_size"] = fixed.min_cluster_size
         if self.is_partial:
             cloud = cloud.first(_MOST_TESTED)
         else:

@@ -9,7 +9,8 @@ from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.experiments.comparison import Comparison
 from lhgudhi.experiments.stability import Stability
 from lhgudhi.experiments.summaries import first_merges
-from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, expect, short, titled, unit
+from lhgudhi.views.figures.strata import plot_strata
+from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, distance_unit, expect, short, titled, unit
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -68,7 +69,9 @@ def plot_merge_tree(
 
 
 def plot_comparison(both: Comparison, ax: "Axes | None" = None) -> "Axes":
-    """How the fixed-ε result changes across the window.
+    """How the fixed-ε result changes across the window or, with shell links, both methods' strata on the cloud.
+
+    The two clouds are drawn side by side in the `child_axes` of `ax`. They need points with coordinates.
 
     Returns
     -------
@@ -83,6 +86,8 @@ def plot_comparison(both: Comparison, ax: "Axes | None" = None) -> "Axes":
     >>> plt.close(ax.figure)
     """
     expect(both, Comparison)
+    if shows_clouds(both):
+        return _draw_clouds(both, axes(ax, (12, 6.5)))
     ax, frame = axes(ax), both.across_window
     if frame.empty:
         raise ValueError("this comparison was made with n_scales=0, so it has no scales to show")
@@ -103,6 +108,25 @@ def plot_comparison(both: Comparison, ax: "Axes | None" = None) -> "Axes":
         title="Fixed-ε clusters across the window",
     )
     ax.legend(frameon=False, fontsize=8, loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=2)
+    return ax
+
+
+def shows_clouds(both: Comparison) -> bool:
+    return both.link_ == "shell" and both.persistent.points_ is not None
+
+
+def _draw_clouds(both: Comparison, ax: "Axes") -> "Axes":
+    points, (low, high) = both.persistent.points_, both.persistent.window_
+    assert points is not None
+    methods = {
+        f"Fixed ε = {both.fixed.epsilon_:.3g}": both.fixed,
+        f"Persistent, {low:.3g} to {high:.3g}": both.persistent,
+    }
+    ax.set_axis_off()
+    for left, (name, model) in zip((0.03, 0.53), methods.items()):
+        half = ax.inset_axes((left, 0.22, 0.42, 0.68), projection="3d" if points.shape[1] > 2 else None)
+        plot_strata(model, ax=half)
+        half.set_title(f"{name}\n{half.get_title()}")
     return ax
 
 
@@ -167,7 +191,7 @@ def plot_stability(result: Stability, panel: str = "labels", ax: "Axes | None" =
                 summary.index, mean - spread, mean + spread, color=colour, alpha=0.12, linewidth=0
             )
     kinds = {
-        "move": f"noise ({unit(result)})",
+        "move": f"noise ({distance_unit(result)})",
         "gaussian": "deviation of each coordinate",
         "drop": "share of points dropped",
     }

@@ -10,6 +10,7 @@ from lhgudhi._runtime.arrays import Array, components
 from lhgudhi._runtime.types import Point, Points
 from lhgudhi.experiments.sweep import Sweep
 from lhgudhi.views.figures.link_layout import link_layout
+from lhgudhi.views.figures.strata import coordinates
 from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, expect, label_points, short, titled, unit
 from lhgudhi.words.curves import betti_curve
 from lhgudhi.words.explanation import Explanation
@@ -46,7 +47,7 @@ def draw_graph(
 
 
 def plot_link(explanation: Explanation, highlight: Points = "components", ax: "Axes | None" = None) -> "Axes":
-    """The link at ε as a labelled graph.
+    """The link at ε as a labelled graph or, if it is a shell with coordinates, where it lies in the cloud.
 
     `highlight` is "components", "loops", the index of one of `explanation.cycles`, or a loop of words.
 
@@ -64,14 +65,16 @@ def plot_link(explanation: Explanation, highlight: Points = "components", ax: "A
     """
     expect(explanation, Explanation)
     size, edges = explanation.graph()
-    positions = link_layout(size, edges, np.ones(len(edges)))
     words: list[Point] = list(explanation.neighbors[:size])
     named = _loops(explanation, highlight)
     if missing := [word for loop in named for word in loop if word not in words]:
         raise ValueError(f"{missing[0]!r} is not in the link at this scale")
     loops = [[words.index(word) for word in loop] for loop in named]
     labels = components(size, *edges.T)
-    ax = axes(ax, (7.5, 5.5))
+    if explanation.positions is None:
+        positions, ax = link_layout(size, edges, np.ones(len(edges))), axes(ax, (7.5, 5.5))
+    else:
+        positions, ax = _draw_shell(explanation, ax)
     colours = [GREY if loops else COLOURS[label % len(COLOURS)] for label in labels]
     for number, loop in enumerate(loops):
         colour = COLOURS[(number + 1) % len(COLOURS)]
@@ -83,12 +86,47 @@ def plot_link(explanation: Explanation, highlight: Points = "components", ax: "A
             zorder=2,
         )
         colours = [colour if place in loop else old for place, old in enumerate(colours)]
-    title = f"Link of “{short(explanation.word)}” at ε = {explanation.epsilon:.4g}{explanation.unit}"
+    kind = "Shell" if explanation.link_ == "shell" else "Link"
+    title = f"{kind} of {_subject(explanation, explanation.word)} at ε = {explanation.epsilon:.4g}{explanation.unit}"
     ax.set_title(title + ("" if size else ": empty"), **PLAIN)
+    if explanation.positions is not None:
+        dots: dict[str, Any] = {"c": colours or None, "s": 16, "zorder": 3}
+        ax.scatter(*positions.T, **dots)
+        return ax
     marked, sizes = {place for loop in loops for place in loop}, np.bincount(labels)[labels]
     order = sorted(range(size), key=lambda place: (place not in marked, sizes[place]))
     draw_graph(ax, positions, edges, colours, words, order[:80])
     return ax
+
+
+def _subject(result: Explanation | Sweep, word: Point) -> str:
+    return f"point {word}" if result.rows.words is None else f"“{short(word)}”"
+
+
+def _draw_shell(shell: Explanation, ax: "Axes | None") -> tuple[Array, "Axes"]:
+    """The centre and the edges. Returns the places of the points that have entered."""
+    assert shell.centre is not None and shell.positions is not None
+    size, edges = shell.graph()
+    places, names = coordinates(np.vstack([shell.centre, shell.positions]))
+    ax = axes(ax, (7, 6), projection="3d" if len(names) == 3 else None)
+    if ax.name == "3d":
+        places = np.pad(places, [(0, 0), (0, 3 - places.shape[1])])
+        ax.set(zlabel=[*names, "z"][2])
+    else:
+        places = places[:, :2]
+    centre, entered = places[:1], places[1 : size + 1]
+    # One line, broken after each edge.
+    path = np.pad(entered[edges].astype(float), [(0, 0), (0, 1), (0, 0)], constant_values=np.nan)
+    alpha = min(0.8, 7 / np.sqrt(len(edges) + 1))
+    ax.plot(*path.reshape(-1, places.shape[1]).T, color=GREY, linewidth=0.6, alpha=alpha, zorder=1)
+    ax.plot(*centre.T, "*", color="black", markersize=11, label=f"centre; radius {shell.radius:.3g}")
+    # A cube, so that a flat shell looks flat.
+    reach = 1.05 * np.abs(places - centre).max() or 1
+    ax.set(**{f"{axis}lim": (mid - reach, mid + reach) for axis, mid in zip("xyz", centre[0])})
+    ax.set(xlabel=names[0], ylabel=names[1], aspect="equal")
+    ax.locator_params(nbins=4)
+    ax.legend(frameon=False, fontsize=9, loc="upper left")
+    return entered, ax
 
 
 def _loops(explanation: Explanation, highlight: Points) -> Sequence[Sequence[Point]]:
@@ -156,7 +194,7 @@ def plot_barcode(explanation: Explanation, ax: "Axes | None" = None) -> "Axes":
             label=f"ε = {explanation.epsilon:.4g}{explanation.unit}",
         )
     part = f" (the longest {len(shown)} of {len(bars)})" if len(shown) < len(bars) else ""
-    titled(ax, f"Local barcode of “{short(explanation.word)}”{part if bars else ': no bars'}")
+    titled(ax, f"Local barcode of {_subject(explanation, explanation.word)}{part if bars else ': no bars'}")
     ax.set(xlabel=f"ε ({unit(explanation)})", ylim=(max(len(shown), 1) - 0.4, -0.6))
     ax.grid(axis="y", linewidth=0.4, alpha=0.4)
     ax.set_axisbelow(True)
@@ -198,5 +236,8 @@ def plot_betti(result: Explanation | Sweep, word: Point | None = None, ax: "Axes
         ax.plot(scales, numbers, color=colour, label=f"degree {degree}", **style)
     ax.set(xlabel=f"ε ({unit(result)})", ylabel="mean Betti number" if word is None else "Betti number")
     ax.yaxis.set_major_locator(MaxNLocator(6, integer=word is not None, min_n_ticks=1))
-    titled(ax, "Local homology over all points" if word is None else f"Local homology of “{short(word)}”")
+    titled(
+        ax,
+        "Local homology over all points" if word is None else f"Local homology of {_subject(result, word)}",
+    )
     return ax

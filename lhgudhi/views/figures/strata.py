@@ -1,6 +1,7 @@
 """Point clouds and complexes in two or three dimensions, coloured by kind or stratum."""
 
 from collections.abc import Callable
+from textwrap import fill
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -10,11 +11,14 @@ from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.matrices import as_matrix
 from lhgudhi.data.types import Vectors
 from lhgudhi.estimators.annulus import AnnulusHomology
+from lhgudhi.estimators.clusterer import Clusterer
 from lhgudhi.estimators.strata import Strata
 from lhgudhi.geometry.principal import principal_coordinates
+from lhgudhi.results.strata import describe_strata
 from lhgudhi.views.figures.style import COLOURS, GREY, axes, expect
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.axes import Axes
 
 
@@ -22,16 +26,24 @@ if TYPE_CHECKING:
 Styles: TypeAlias = dict[int | str, tuple[str, str]]
 
 _KIND_COLOURS = {"regular": COLOURS[5], "boundary": COLOURS[6], "singular": COLOURS[1], "undetermined": GREY}
+# Black and red are kept for the singular set.
+_STRATUM_COLOURS = (
+    *(COLOURS[n] for n in (0, 4, 2, 3, 5)),
+    *("#DDCC77", "#8C6BB1", "#999933", "#A6761D", "#99D8C9", "#FBB4AE", "#BCBDDC"),
+)
+_SINGULAR_COLOURS = "#000000", "#E3001B"
+_MOST_POINTS = 20_000
 
 
 def plot_strata(
-    result: AnnulusHomology | Strata,
+    result: Clusterer | AnnulusHomology | Strata,
     points: Vectors | None = None,
     color_by: str = "auto",
     ax: "Axes | None" = None,
 ) -> "Axes":
-    """The points of an `AnnulusHomology` by "kind", "stratum" or "dimension", or the simplices of `stratify`.
+    """The points of a cloud by "stratum", "kind" or "dimension", or the simplices of `stratify`.
 
+    It takes either clustering with shell links, or an `AnnulusHomology`, and draws at most 20,000 of their points.
     `points` are the coordinates to draw, by default the fitted ones; for a complex, row i is vertex i. More
     than three axes are reduced to their principal components. A 2D `ax` takes the first two.
 
@@ -48,14 +60,16 @@ def plot_strata(
     >>> ax = lh.plot_strata(model)
     >>> plt.close(ax.figure)
     """
-    expect(result, AnnulusHomology, Strata)
-    allowed = ("auto", "stratum", "dimension", *(["kind"] if isinstance(result, AnnulusHomology) else []))
+    expect(result, Clusterer, AnnulusHomology, Strata)
+    if isinstance(result, Clusterer) and result.link_ != "shell":
+        raise ValueError("the clusters of Rips links are not strata: fit with link='shell'")
+    allowed = ("auto", "stratum", "dimension", *([] if isinstance(result, Strata) else ["kind"]))
     color_by = checks.choice("color_by", color_by, allowed)
-    if points is None and isinstance(result, AnnulusHomology):
+    if points is None and not isinstance(result, Strata):
         points = result.points_
     if points is None:
         raise ValueError("this result has no coordinates of its own: pass points")
-    places, names = _coordinates(as_matrix(getattr(points, "vectors", points), "points"))
+    places, names = coordinates(as_matrix(getattr(points, "vectors", points), "points"))
     ax = axes(ax, (7, 6), projection="3d" if len(names) == 3 else None)
     if ax.name == "3d":
         places = np.pad(places, [(0, 0), (0, 3 - places.shape[1])])
@@ -64,8 +78,12 @@ def plot_strata(
         places = places[:, :2]
     if isinstance(result, Strata):
         _draw_complex(ax, result, places, "stratum" if color_by == "auto" else color_by)
+    elif len(places) != len(result.kinds_):
+        raise ValueError(f"points has {len(places):,} rows, but {len(result.kinds_):,} were fitted")
+    elif isinstance(result, Clusterer):
+        _draw_clustering(ax, result, places, "stratum" if color_by == "auto" else color_by)
     else:
-        _draw_cloud(ax, result, places, "kind" if color_by == "auto" else color_by)
+        _draw_annulus(ax, result, places, "kind" if color_by == "auto" else color_by)
     ax.set(xlabel=names[0], ylabel=names[1], aspect="equal")
     ax.locator_params(nbins=4)
     # The pad is in font sizes, so the legend clears the axis label however flat the axes are.
@@ -75,7 +93,8 @@ def plot_strata(
     return ax
 
 
-def _coordinates(points: Array) -> tuple[Array, list[str]]:
+def coordinates(points: Array) -> tuple[Array, list[str]]:
+    """Two or three for each point, and their names."""
     if points.shape[1] <= 3:
         points = np.pad(points, [(0, 0), (0, points.shape[1] == 1)])
         return points, list("xyz"[: points.shape[1]])
@@ -102,23 +121,61 @@ def _scatter(ax: "Axes", places: Array, **style: Any) -> None:
     ax.scatter(*places.T, **style)
 
 
-def _draw_cloud(ax: "Axes", model: AnnulusHomology, places: Array, color_by: str) -> None:
-    if len(places) != len(model.kinds_):
-        raise ValueError(f"points has {len(places):,} rows, but {len(model.kinds_):,} were fitted")
-    labels = model.to_frame()[color_by].to_numpy()
+def _styles(labels: Array, color_by: str) -> Styles:
     if color_by == "kind":
-        styles: Styles = {kind: (kind, colour) for kind, colour in _KIND_COLOURS.items() if kind in labels}
-    elif color_by == "stratum":
+        return {kind: (kind, colour) for kind, colour in _KIND_COLOURS.items() if kind in labels}
+    return _named_colours(labels, "dimension {}".format)
+
+
+def _draw_annulus(ax: "Axes", model: AnnulusHomology, places: Array, color_by: str) -> None:
+    labels = model.to_frame()[color_by].to_numpy()
+    if color_by == "stratum":
         styles = _named_colours(labels, lambda label: f"{label}: {model.kinds_[np.argmax(labels == label)]}")
     else:
-        styles = _named_colours(labels, "dimension {}".format)
-    # One collection, so that a 3D view sorts all points by depth.
-    flat = {"depthshade": False} if ax.name == "3d" else {}
-    sizes = np.where(model.kinds_ == "singular", 12, 4)
-    colours = [styles[label][1] for label in labels]
-    _scatter(ax, places, c=colours, s=sizes, linewidths=0, rasterized=True, **flat)
-    _name_colours(ax, styles, places)
+        styles = _styles(labels, color_by)
+    _draw_cloud(ax, places, labels, styles, model.kinds_ == "singular")
     ax.set_title(f"Points by {color_by}, radii {model.radii_[0]:.3g} and {model.radii_[1]:.3g}")
+
+
+def _draw_clustering(ax: "Axes", model: Clusterer, places: Array, color_by: str) -> None:
+    labels = {"stratum": model.labels_, "kind": model.kinds_, "dimension": model.dimensions_}[color_by]
+    styles = _strata_styles(model) if color_by == "stratum" else _styles(labels, color_by)
+    _draw_cloud(ax, places, labels, styles, model.kinds_ == "singular")
+    ax.set_title(fill(describe_strata(model.labels_, model.kinds_, model.dimensions_), 48))
+
+
+def _strata_styles(model: Clusterer) -> Styles:
+    """A colour for each of the largest regular strata, and one for the singular strata of each dimension."""
+    table = model.strata_.sort_values("size", ascending=False, kind="stable")
+    singular = table["kind"] == "singular"
+
+    def named(strata: "pd.Index") -> str:
+        part = table.loc[strata]
+        return describe_strata(strata.to_numpy(), part["kind"].to_numpy(), part["dimension"].to_numpy())
+
+    regular = table.index[~singular]
+    styles: Styles = {
+        label: (f"{label}: {named(regular[[place]]).removeprefix('1 ')}", colour)
+        for place, (label, colour) in enumerate(zip(regular, _STRATUM_COLOURS))
+    }
+    styles |= dict.fromkeys(regular[len(styles) :], (f"{len(regular) - len(styles):,} more", GREY))
+    for place, (_, part) in enumerate(reversed(list(table[singular].groupby("dimension")))):
+        styles |= dict.fromkeys(part.index, (named(part.index), _SINGULAR_COLOURS[min(place, 1)]))
+    return styles
+
+
+def _draw_cloud(ax: "Axes", places: Array, labels: Array, styles: Styles, singular: Array) -> None:
+    """The singular set comes last, and shows through whatever lies before it."""
+    shown = np.sort(np.random.default_rng(0).permutation(len(places))[:_MOST_POINTS])
+    flat = {}
+    if ax.name == "3d":
+        flat["depthshade"] = ax.computed_zorder = False  # type: ignore[attr-defined]
+    # One collection for all the rest, so that a 3D view sorts them by depth.
+    for rows, size in (shown[~singular[shown]], 5), (shown[singular[shown]], 8):
+        if len(rows):
+            colours = [styles[label][1] for label in labels[rows]]
+            _scatter(ax, places[rows], c=colours, s=size, linewidths=0, rasterized=True, **flat)
+    _name_colours(ax, styles, places)
 
 
 def _draw_complex(ax: "Axes", strata: Strata, places: Array, color_by: str) -> None:

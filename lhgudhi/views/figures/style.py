@@ -59,8 +59,22 @@ class Measured(Protocol):
     metric_: str
 
 
-def unit(result: Measured) -> str:
+def distance_unit(result: Measured) -> str:
     return "degrees" if result.metric_ == "angular" else f"{result.metric_} units"
+
+
+def unit(result: Measured) -> str:
+    """Of ε and of bars."""
+    link = getattr(result, "link_", None) or getattr(result, "parameters", {}).get("link_")
+    return "units of the shell's radius" if link == "shell" else distance_unit(result)
+
+
+def in_space(ax: "Axes", points: Array) -> "Axes":
+    """For points of three coordinates or more, 3D axes that take the place of these."""
+    if points.shape[1] < 3 or ax.name == "3d":
+        return ax
+    ax.set_axis_off()
+    return ax.figure.add_subplot(ax.get_subplotspec(), projection="3d")
 
 
 def short(word: object, most: int = 24) -> str:

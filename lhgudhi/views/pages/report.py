@@ -30,8 +30,9 @@ def write_report(
 ) -> None:
     """Write a self-contained HTML report on an embedding or a point cloud.
 
-    It holds the links of `words`, and of those with the longest bars, 300 in all. Its stability experiment
-    runs five trials a level on the first 2,000 points. `comparison` is `compare(X, **options)` by default.
+    It holds the links of `words`, and of those with the longest bars, 300 in all, or 40 shells. Its stability
+    experiment runs five trials a level on the first 2,000 points.
+    `comparison` is `compare(X, **options)` by default.
 
     Returns
     -------
@@ -66,6 +67,8 @@ def write_report(
     data = {
         "headline": both.headline(),
         "coverage": " ".join(notes),
+        "noun": "point" if both.rows.words is None else "word",
+        "shells": both.link_ == "shell",
         "unit": both.unit,
         "colours": COLOURS,
         "links": links,
@@ -93,11 +96,13 @@ def _link(link: Explanation) -> dict[str, object]:
     }
 
 
-def _picture(name: str, plot: Callable[..., object]) -> tuple[str, str]:
+def _picture(
+    name: str, plot: Callable[..., object], size: tuple[float, float] = (6.4, 4.6)
+) -> tuple[str, str]:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    figure, file = Figure((6.4, 4.6), layout="constrained"), io.BytesIO()
+    figure, file = Figure(size, layout="constrained"), io.BytesIO()
     # The browser sets the text, as it has fonts for scripts that matplotlib's lacks.
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
@@ -114,12 +119,18 @@ def _table(title: str, frame: "pd.DataFrame") -> dict[str, object]:
 
 def _comparison(both: Comparison) -> dict[str, object]:
     figures = []
-    if not both.across_window.empty:
+    if cluster_figures.shows_clouds(both):
+        plot = functools.partial(cluster_figures.plot_comparison, both)
+        figures.append(_picture("the strata of both methods", plot, (10, 6)))
+    elif not both.across_window.empty:
         plot = functools.partial(cluster_figures.plot_comparison, both)
         figures.append(_picture("fixed clusters across the window", plot))
-    if len(both.rows) > 1:
+    if (
+        len(both.rows) > 1 and both.link_ != "shell"
+    ):  # where the first merges only join those that share a shell
         plot = functools.partial(cluster_figures.plot_merge_tree, both, 28)
         figures.append(_picture("the merge tree", plot))
+    strata = [both.persistent.strata_] if both.link_ == "shell" else []
     features = both.features
     persists = features.pop("persists")
     lasting, brief = features[persists], features[~persists]
@@ -131,6 +142,7 @@ def _comparison(both: Comparison) -> dict[str, object]:
         "figures": figures,
         "tables": [
             _table("Clusters", both.summary),
+            *(_table("The largest persistent strata", frame.nlargest(20, "size")) for frame in strata),
             _table("Features that persist", lasting.head(10)),
             _table("The briefest accidents", brief[::-1].head(10)),
         ],

@@ -44,6 +44,9 @@ const table = ({ columns, rows }) =>
     ...rows.map((row) => html("tr", {}, ...row.map((cell) => html("td", {}, cell)))));
 
 byId("headline").textContent = DATA.headline;
+for (const span of document.querySelectorAll(".noun")) span.textContent = DATA.noun;
+byId("rips").hidden = DATA.shells;
+byId("shell").hidden = !DATA.shells;
 byId("coverage").textContent = DATA.coverage;
 const choices = DATA.links.map((link, n) => html("option", { value: n }, link.word));
 picker.append(...choices.sort((a, b) => a.text.localeCompare(b.text, undefined, { numeric: true })));
