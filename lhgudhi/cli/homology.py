@@ -127,9 +127,9 @@ def explain(
 ) -> None:
     """The components, loops and bars of one word's link, or of one point's shell."""
     outputs, data = Outputs(out, f"{TABLES} {FIGURES}", source, given), given.load(source, engine.metric)
-    scales = o.scale("epsilon", epsilon), o.degree(max_degree)
-    reach = o.count("n-neighbors", n_neighbors)
-    link = lh.explain(data, o.point(data, word), *scales, n_neighbors=reach, **links.parsed(), **vars(engine))
+    options = links.parsed() | vars(engine)
+    options["n_neighbors"] = o.count("n-neighbors", n_neighbors)
+    link = lh.explain(data, o.point(data, word), o.scale("epsilon", epsilon), o.degree(max_degree), **options)
     entries = {text: link.enters(o.point(data, text)) for text in enters or []}
     highlight = "loops" if len(link.components) == 1 and link.cycles else "components"
     outputs.write(

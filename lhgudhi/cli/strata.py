@@ -67,7 +67,8 @@ def strata(
     if method != "annulus":
         if method == "shell" and links.link not in ("auto", "shell"):
             raise ValueError(f"--method shell contradicts --link {links.link}")
-        options = links.parsed() | ({"link": "shell"} if method == "shell" else {})
+        options = links.parsed()
+        options["link"] = "shell" if method == "shell" else links.link
         clustering = lh.PersistentLocalClustering(max_degree=o.degree(max_degree), **options, **vars(engine))
         _cluster(clustering, given.load(source, engine.metric), outputs, top)
         return

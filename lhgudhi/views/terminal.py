@@ -163,8 +163,12 @@ def link_tables(link: "Explanation", top: int, entries: "dict[str, Entry] | None
             )
     if top:
         bars = link.to_frame().reset_index()
-        longest = (bars["death"].clip(upper=link.horizon) - bars["birth"]).nlargest(top).index.sort_values()
-        title = f"The longest {len(longest)} of {len(bars)} bars up to {link.horizon:.4g}{link.unit}"
+        # A shell's early bars only tell how its sample closes up.
+        start = link.epsilon if link.link_ == "shell" else -np.inf
+        lengths = bars["death"].clip(upper=link.horizon) - bars["birth"].clip(lower=start)
+        longest = lengths[lengths >= 0].nlargest(top).index.sort_values()
+        since = " from ε" if link.link_ == "shell" else ""
+        title = f"The longest {len(longest)} of {len(bars)} bars{since} up to {link.horizon:.4g}{link.unit}"
         yield frame_table(title, bars.loc[longest].set_index("degree"))
     if entries:
         rows = (

@@ -247,8 +247,9 @@ def explain(
     neighbours beyond ε. `epsilon="auto"` is the middle of a long bar, preferring one that splits off many words.
     `max_degree="auto"` is 2, or 3 for the shells of a solid. Takes the keyword options of `Estimator`.
 
-    On a dense sample, unless `epsilon` or `n_neighbors` is given, the link is the point's shell at ε = 0.7, with
-    the bars of `PersistentLocalHomology`. That costs the preparation of the whole sample.
+    On a dense sample, unless `epsilon` or `n_neighbors` is given, the link is the point's shell, with the bars of
+    `PersistentLocalHomology`. That costs the preparation of the whole sample. There `epsilon="auto"` is 0.7 or,
+    if later Betti numbers last longer, the scale at which they begin.
 
     Returns
     -------
@@ -281,7 +282,6 @@ class Explainer:
     ) -> None:
         model = _Options(epsilon, max_degree, **options).set_params(checkpoint=None)
         self._cloud = cloud = model.read(X, keep=True)
-        cloud.check_flag()
         counted = not checks.is_auto(n_neighbors)
         self._k = checks.integer("n_neighbors", n_neighbors, 1) if counted else _NEIGHBOURS
         self._epsilon = (
@@ -296,6 +296,7 @@ class Explainer:
         self._parameters = model.get_params() | used | {"max_degree": self._degree}
 
     def explain(self, word: Point) -> Explanation:
+        self._cloud.check_flag()
         row = self._cloud.rows.index(word)
         with local.naming(lambda _: self._cloud.rows.describe(row), self._work):
             return self._rips(row) if self._shells is None else self._shell(row, self._shells)
@@ -311,7 +312,7 @@ class Explainer:
         around, radius, points, centre, positions = shells.around(self._cloud.rows.points[row])
         found = self._explanation(row, shells.sample.shells.space, around, points, 0, radius, unit=radius)
         found = replace(found, radius=radius, centre=centre, positions=positions)
-        return found.at(EPSILON if self._epsilon is None else self._epsilon)
+        return found.at(_lasting_scale(found) if self._epsilon is None else self._epsilon)
 
     def _explanation(
         self,
@@ -395,3 +396,10 @@ def _telling_scale(link: Explanation) -> float:
             sizes = sorted(map(len, link.at(birth + length / 2).components)) if degree == 1 else []
             scores[birth + length / 2] = length * max([1, *sizes[:-1]])
     return max(scores, key=scores.__getitem__)
+
+
+def _lasting_scale(shell: Explanation) -> float:
+    """The start of the longest stretch from the usual ε on in which no bar begins or ends."""
+    ends = [end for bar in shell.bars for end in bar[1:3] if EPSILON < end < shell.horizon]
+    scales = np.unique([EPSILON, *ends, shell.horizon])
+    return float(scales[np.diff(scales).argmax()])

@@ -13,8 +13,9 @@ import lhgudhi as lh
 COMMAND = [sys.executable, "-m", "lhgudhi"]
 
 
-def test_demo_shows_both_senses_of_bank(command):
+def test_demo_shows_strata_and_both_senses_of_bank(command):
     status, out, _ = command("demo")
+    assert "4 surfaces, meeting in 1 singular curve" in out
     money, water = out[out.index("link of 'bank'") :].split("\n         2")
     assert status == 0 and "loan" in money and "river" in water and "river" not in money
 

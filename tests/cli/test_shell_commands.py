@@ -27,7 +27,7 @@ def test_a_shell_has_the_bars_of_the_estimator(options, tmp_path):
     X = cdist(EIGHT, EIGHT) if options.get("metric") == "precomputed" else EIGHT
     lh.explain(X, CROSSING, **options).save(tmp_path / "shell.lhg")
     shell, model = lh.load(tmp_path / "shell.lhg"), lh.PersistentLocalHomology(**options).fit(X)
-    assert (shell.link_, shell.epsilon, shell.radius) == ("shell", 0.7, model.radii_[CROSSING])
+    assert (shell.link_, shell.radius) == ("shell", model.radii_[CROSSING])
     for degree, expected in enumerate(model.barcodes_[CROSSING]):
         bars = [bar[1:3] for bar in shell.bars if bar.degree == degree]
         np.testing.assert_allclose(np.reshape(bars, (-1, 2)), np.reshape(sorted(expected.tolist()), (-1, 2)))
@@ -39,9 +39,15 @@ def test_a_shell_has_the_bars_of_the_estimator(options, tmp_path):
 def test_a_shell_lies_where_its_rows_do():
     X = lh.make_sphere(3000, 0.01) + [5, 0, -2]
     shell = lh.explain(X, 7)
-    assert shell.betti.tolist() == [0, 0, 1] and len(shell.cycles) == 1
+    assert shell.betti.tolist() == [0, 0, 1] and len(shell.cycles) == 1 and shell.epsilon == 0.7
     assert np.linalg.norm(shell.positions - X[shell.neighbors], axis=1).max() < 0.25 * shell.radius
     assert lh.explain(X, 7, 0.1).link_ == lh.explain(X, 7, n_neighbors=9).link_ == "rips"
+
+
+def test_the_default_scale_shows_the_loops_of_a_crossing():
+    X = lh.make_crossing_planes(6000, 0.02)
+    shell = lh.explain(X, np.linalg.norm(X, axis=1).argmin())
+    assert shell.betti.tolist() == [0, 0, 3] and len(shell.cycles) == 3
 
 
 def test_a_survey_prepares_the_sample_once(both, monkeypatch):

@@ -71,6 +71,7 @@ def specimens():
         "barcodes-chosen": lh.PersistentLocalHomology(n_neighbors=8).fit(X, points=["w9", "bank", "alias"]),
         "shells-clustering": lh.PersistentLocalClustering(link="shell").fit(lh.make_figure_eight(400)),
         "shells-fixed": lh.LocalHomology(shell_neighbors=30).fit(lh.make_figure_eight(400)),
+        "explanation-shell": lh.explain(lh.make_figure_eight(400), 3, link="shell"),
         "shells-barcodes": lh.PersistentLocalHomology(link="shell").fit(POINTS),
         "unfitted": lh.PersistentLocalClustering((1, 2), homology_coeff_field=3),
         "sweep": lh.sweep(X, [30, 55]),

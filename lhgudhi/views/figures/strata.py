@@ -141,7 +141,8 @@ def _draw_clustering(ax: "Axes", model: Clusterer, places: Array, color_by: str)
     labels = {"stratum": model.labels_, "kind": model.kinds_, "dimension": model.dimensions_}[color_by]
     styles = _strata_styles(model) if color_by == "stratum" else _styles(labels, color_by)
     _draw_cloud(ax, places, labels, styles, model.kinds_ == "singular")
-    ax.set_title(fill(describe_strata(model.labels_, model.kinds_, model.dimensions_), 48))
+    found = fill(describe_strata(model.labels_, model.kinds_, model.dimensions_), 48)
+    ax.set_title(found if color_by == "stratum" else f"Points by {color_by}")
 
 
 def _strata_styles(model: Clusterer) -> Styles:
@@ -154,9 +155,10 @@ def _strata_styles(model: Clusterer) -> Styles:
         return describe_strata(strata.to_numpy(), part["kind"].to_numpy(), part["dimension"].to_numpy())
 
     regular = table.index[~singular]
+    largest = regular[: len(_STRATUM_COLOURS)].sort_values()
     styles: Styles = {
-        label: (f"{label}: {named(regular[[place]]).removeprefix('1 ')}", colour)
-        for place, (label, colour) in enumerate(zip(regular, _STRATUM_COLOURS))
+        label: (f"{label}: {named(largest[[place]]).removeprefix('1 ')}", colour)
+        for place, (label, colour) in enumerate(zip(largest, _STRATUM_COLOURS))
     }
     styles |= dict.fromkeys(regular[len(styles) :], (f"{len(regular) - len(styles):,} more", GREY))
     for place, (_, part) in enumerate(reversed(list(table[singular].groupby("dimension")))):
