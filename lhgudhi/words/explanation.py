@@ -249,7 +249,7 @@ def explain(
 
     On a dense sample, unless `epsilon` or `n_neighbors` is given, the link is the point's shell, with the bars of
     `PersistentLocalHomology`. That costs the preparation of the whole sample. There `epsilon="auto"` is 0.7 or,
-    if later Betti numbers last longer, the scale at which they begin.
+    if later Betti numbers last longer, the middle of their stretch.
 
     Returns
     -------
@@ -399,7 +399,8 @@ def _telling_scale(link: Explanation) -> float:
 
 
 def _lasting_scale(shell: Explanation) -> float:
-    """The start of the longest stretch from the usual ε on in which no bar begins or ends."""
+    """The usual ε, unless a later stretch in which no bar begins or ends is longer: then the middle of that."""
     ends = [end for bar in shell.bars for end in bar[1:3] if EPSILON < end < shell.horizon]
     scales = np.unique([EPSILON, *ends, shell.horizon])
-    return float(scales[np.diff(scales).argmax()])
+    longest = np.diff(scales).argmax()
+    return float(scales[longest : longest + 2].mean()) if longest else EPSILON
