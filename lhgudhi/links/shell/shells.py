@@ -10,9 +10,10 @@ from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.types import Interval
 from lhgudhi.geometry import nets, search
 from lhgudhi.geometry.graphs import Neighbours
-from lhgudhi.geometry.spaces import Space
+from lhgudhi.geometry.spaces import Space, VectorSpace
 from lhgudhi.topology import local
 from lhgudhi.topology.barcodes import Barcodes
+from lhgudhi.topology.collapse.dominated import undominated
 
 SLOPE = 4.0
 REACH = 1 + 1 / SLOPE
@@ -51,6 +52,8 @@ class Shells:
     def barcodes(self, centres: Space, radii: Array, max_degree: int | None, work: Work) -> Barcodes:
         """Of one block of centres."""
         around, born = self.members(centres, radii), np.zeros(len(radii))
+        if isinstance(self.space, VectorSpace):
+            around = undominated(self.space, around, radii)
         alone = replace(work.inner(), max_seconds=np.inf)
         found = local.flag_barcodes(self.space, around, born, radii, 1, max_degree, alone)
         return found._replace(ends=found.ends / radii[owners_of(found.starts), None])

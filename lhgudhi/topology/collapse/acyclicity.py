@@ -12,7 +12,7 @@ from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.compiled import helper, subroutine
 from lhgudhi._runtime.simd import RANK_LANES, both_present, latest, lowest_bit, move_reached
 
-SPARE_ROWS = 4
+SPARE_ROWS = 6
 
 
 @helper
@@ -60,6 +60,28 @@ def _simply_connected_until(ranks: Array, waiting: int, time: int, never: int, c
             if until > time:
                 end, time, start = min(end, until), move_reached(ranks, waiting, vertex, vertex, never), 0
     return min(time, end)
+
+
+@subroutine
+def two_connected(ranks: Array, u: int, time: int, never: int) -> bool:
+    """Whether the neighbours of `u` are acyclic up to degree 2 from `time` on. Too slow to ask of each edge."""
+    waiting = len(ranks) - SPARE_ROWS
+    while time < never:
+        latest(ranks, waiting, u, u, time)
+        began, time, start, end = time, _cone(ranks, waiting, time), 0, never
+        while time < end:
+            vertex = first_present(ranks, waiting, waiting, time, start)
+            if vertex < 0:
+                break
+            start = vertex + 1
+            if latest(ranks, waiting + 2, waiting + 1, vertex, time) == time:
+                until = _simply_connected_until(ranks, waiting + 2, time, never, False)
+                if until > time:
+                    end, time, start = min(end, until), move_reached(ranks, waiting, vertex, vertex, never), 0
+        time = min(time, end)
+        if time == began:
+            return False
+    return True
 
 
 @subroutine

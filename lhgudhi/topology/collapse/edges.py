@@ -13,7 +13,7 @@ from lhgudhi._runtime.arrays import Array, aligned_zeros
 from lhgudhi._runtime.compiled import helper, kernel, subroutine
 from lhgudhi._runtime.simd import RANK_LANES, latest
 from lhgudhi.geometry.graphs import Filtrations
-from lhgudhi.topology.collapse.acyclicity import SPARE_ROWS, acyclic_until, first_present
+from lhgudhi.topology.collapse.acyclicity import SPARE_ROWS, acyclic_until, first_present, two_connected
 
 _U, _W, _RANK = range(3)
 _wide: Any = np.int64  # one type of argument, so that a helper compiles once
@@ -119,7 +119,13 @@ def _peel_vertices(ranks: Array, top: int, never: int, anchors: Array) -> None:
     size = len(ranks) - SPARE_ROWS
     for u in range(size - 1, -1, -1):
         first = latest(ranks, size, u, u, 0) if anchors[u] < 0 else never
-        if first < never and acyclic_until(ranks, u, u, first, top, never) == never:
+        if first == never:
+            continue
+        if top == 2:
+            acyclic = two_connected(ranks, u, first, never)
+        else:
+            acyclic = acyclic_until(ranks, u, u, first, top, never) == never
+        if acyclic:
             anchors[u] = first_present(ranks, u, u, first, 0)
             for w in range(size):
                 ranks[u, w] = ranks[w, u] = never
@@ -168,11 +174,11 @@ def _collapse(
         size, count = vertex_starts[link + 1] - vertex_starts[link], edge_starts[link + 1] - edge_starts[link]
         if count:
             _order(values, edge_starts[link], count, spare, tallies, edges)
-        rank = -1
+        rank, level = -1, np.nan
         for e in range(count):
             source = edges[e, _U]
-            rank += e == 0 or values[source] != levels[rank]
-            levels[rank] = values[source]
+            rank += values[source] != level
+            levels[rank] = level = values[source]
             edges[e, _U], edges[e, _W], edges[e, _RANK] = tails[source], heads[source], rank
         if top > 0 and count > 2:
             width = (size + RANK_LANES - 1) // RANK_LANES * RANK_LANES
