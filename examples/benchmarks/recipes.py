@@ -9,6 +9,7 @@ from gudhi.sklearn import RipsPersistence
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
 
 EMPTY = np.empty((0, 2))
 
@@ -127,6 +128,20 @@ def barcodes(vectors, points, neighbours, max_degree, engine):
             keep = np.argsort(entries)[neighbours - 1 :: -1]  # Ripser is fastest with the farthest first
             near, entries = near[keep], entries[keep]
             found.append(link_barcode(0, entries, angles(near, near), entries[0], 1, max_degree, engine))
+    return found
+
+
+def shell_barcodes(points, centres, neighbours, max_degree, engine):
+    """The barcodes of the Euclidean shells around some points, each in units of its radius."""
+    tree, found = KDTree(points), []
+    radii = tree.query(points[centres], [neighbours + 1])[0].ravel()
+    balls = tree.query_ball_point(points[centres], 1.25 * radii)
+    for centre, radius, ball in zip(points[centres], radii, balls):
+        near = (points[ball] - centre) / radius
+        entries = 4 * abs(np.linalg.norm(near, axis=1) - 1)
+        keep = np.argsort(entries)[: np.count_nonzero(entries <= 1)][::-1]
+        near, entries = near[keep], entries[keep]
+        found.append(link_barcode(0, entries, cdist(near, near), 1, 1, max_degree, engine))
     return found
 
 

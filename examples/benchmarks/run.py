@@ -70,17 +70,21 @@ def fixed(vectors, epsilon):
     )
 
 
-def barcodes(vectors, neighbours, max_degree, step=1):
-    points = np.arange(0, len(vectors), step)
-    pilot, times = vectors[:4000], {}
+def fastest(pilot):
+    """The installed engine on which `pilot(engine)` is fastest, and how they all compare."""
+    times = {}
     for name, engine in recipes.ENGINES.items():
         if name == "GUDHI" or importlib.util.find_spec("ripser" if name == "ripser.py" else "gph"):
-            job = functools.partial(
-                recipes.barcodes, pilot, np.arange(0, len(pilot), 50), neighbours, max_degree, engine
-            )
-            times[name] = timed(job, 2)[1]
+            times[name] = timed(functools.partial(pilot, engine), 2)[1]
     best = min(times, key=times.get)
-    engines = ", ".join(f"{name} {times[name] / times[best]:.1f}" for name in sorted(times, key=times.get))
+    return best, ", ".join(f"{name} {times[name] / times[best]:.1f}" for name in sorted(times, key=times.get))
+
+
+def barcodes(vectors, neighbours, max_degree, step=1):
+    points, pilot = np.arange(0, len(vectors), step), vectors[:4000]
+    best, engines = fastest(
+        functools.partial(recipes.barcodes, pilot, np.arange(0, len(pilot), 50), neighbours, max_degree)
+    )
     model = lh.PersistentLocalHomology(n_neighbors=neighbours, max_degree=max_degree, **OURS)
     asked = "" if step == 1 else f"{len(points):,} of "
     race(
@@ -89,6 +93,29 @@ def barcodes(vectors, neighbours, max_degree, step=1):
         lambda: recipes.barcodes(vectors, points, neighbours, max_degree, recipes.ENGINES[best]),
         functools.partial(same_barcodes, precision=1e-8 if best == "GUDHI" else 2e-5),
     )
+
+
+def shells(name, points, neighbours, max_degree, step=1):
+    centres = np.arange(0, len(points), step)
+    best, engines = fastest(
+        functools.partial(recipes.shell_barcodes, points, centres[::100], neighbours, max_degree)
+    )
+    model = lh.PersistentLocalHomology(shell_neighbors=neighbours, max_degree=max_degree, n_jobs=1)
+    model.fit(points, points=centres[:10])
+    asked = "" if step == 1 else f"{len(centres):,} of "
+    race(
+        f"Shells, {asked}{len(points):,} points of {name}, {neighbours} neighbours, "
+        f"degree ≤ {max_degree} ({engines})",
+        lambda: model.fit(points, points=None if step == 1 else centres).barcodes_,
+        lambda: recipes.shell_barcodes(points, centres, neighbours, max_degree, recipes.ENGINES[best]),
+        functools.partial(same_barcodes, precision=1e-8 if best == "GUDHI" else 2e-5),
+    )
+
+
+def shapes(size):
+    for name, noise in ("crossing spheres", 0), ("noisy crossing spheres", 0.03):
+        shells(name, lh.make_crossing_spheres(int(8_000 * size), noise)[0], 100, 2)
+    shells("a cube", np.random.default_rng(0).random((int(20_000 * size), 3)), 200, 3, step=20)
 
 
 def clustering(vectors):
@@ -206,6 +233,7 @@ def main():
         "barcodes": lambda: barcodes(first(50_000), given.neighbors, 2),
         "deep": lambda: barcodes(first(50_000), int(1.75 * given.neighbors), 3, step=50),
         "clustering": lambda: clustering(first(1_500)),
+        "shells": lambda: shapes(given.size),
         "paper": lambda: given.paper and paper(given.paper),
         "trees": lambda: trees(given.size),
         "annulus": lambda: given.cyclooctane and annulus(given.cyclooctane),

@@ -86,7 +86,13 @@ def main():
     for count in int(10**5 * given.size), int(10**6 * given.size):
         setup = f"points = np.random.default_rng(0).random(({count}, 3)); lh.compare(points[:2000])"
         for name in "LocalHomology", "PersistentLocalClustering":
-            measure(f"`{name}`, {count:,} points in R³", setup, f"lh.{name}().fit(points)")
+            measure(f"`{name}`, {count:,} points in R³", setup, f"lh.{name}(link='rips').fit(points)")
+        for noise, size in (0, "auto"), (0.03, "auto"), (0, 100):
+            setup = f"model = lh.PersistentLocalClustering(link='shell', shell_neighbors={size!r}, n_jobs=1)\n"
+            setup += f"model.fit(lh.make_crossing_spheres(3000, {noise})[0])\n"
+            setup += f"points = lh.make_crossing_spheres({count}, {noise})[0]"
+            title = f"Strata of {count:,} points of crossing spheres, noise {noise}, shell_neighbors={size}"
+            measure(f"{title}, one thread", setup, "model.fit(points)")
 
 
 if __name__ == "__main__":
