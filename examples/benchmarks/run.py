@@ -114,7 +114,7 @@ def shells(name, points, neighbours, max_degree, step=1):
 
 def shapes(size):
     for name, noise in ("crossing spheres", 0), ("noisy crossing spheres", 0.03):
-        shells(name, lh.make_crossing_spheres(int(8_000 * size), noise)[0], 100, 2)
+        shells(name, lh.make_crossing_spheres(int(8_000 * size), noise), 100, 2)
     shells("a cube", np.random.default_rng(0).random((int(20_000 * size), 3)), 200, 3, step=20)
 
 

@@ -88,9 +88,11 @@ def main():
         for name in "LocalHomology", "PersistentLocalClustering":
             measure(f"`{name}`, {count:,} points in R³", setup, f"lh.{name}(link='rips').fit(points)")
         for noise, size in (0, "auto"), (0.03, "auto"), (0, 100):
-            setup = f"model = lh.PersistentLocalClustering(link='shell', shell_neighbors={size!r}, n_jobs=1)\n"
-            setup += f"model.fit(lh.make_crossing_spheres(3000, {noise})[0])\n"
-            setup += f"points = lh.make_crossing_spheres({count}, {noise})[0]"
+            setup = (
+                f"model = lh.PersistentLocalClustering(link='shell', shell_neighbors={size!r}, n_jobs=1)\n"
+            )
+            setup += f"model.fit(lh.make_crossing_spheres(3000, {noise}))\n"
+            setup += f"points = lh.make_crossing_spheres({count}, {noise})"
             title = f"Strata of {count:,} points of crossing spheres, noise {noise}, shell_neighbors={size}"
             measure(f"{title}, one thread", setup, "model.fit(points)")
 
