@@ -77,7 +77,7 @@ def test_merge_heights_are_single_linkage_on_the_weights_of_pairs():
     D = distances(X)
     radii = np.sort(D)[:, neighbours]
     barcodes = [shell_barcode(D, point, neighbours, 2) for point in range(len(X))]
-    pairs = np.argwhere(np.triu(D <= 0.35 * np.minimum.outer(radii, radii), 1))
+    pairs = np.argwhere(np.triu(D / np.minimum.outer(radii, radii) <= 0.35, 1))
     weights = [barcode_gap(barcodes[u], barcodes[v], *WINDOW) for u, v in pairs]
     model = lh.PersistentLocalClustering(WINDOW, shell_neighbors=neighbours, max_degree=2).fit(X)
     assert_merges_at(model, pairs, weights)
