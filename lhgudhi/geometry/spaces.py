@@ -12,6 +12,7 @@ from lhgudhi._runtime.arrays import Array, read_only, starts_of
 from lhgudhi._runtime.simd import TILE_COLUMNS
 from lhgudhi._runtime.types import Metric
 from lhgudhi.geometry import distances
+from lhgudhi.geometry.boxes import Boxes
 from lhgudhi.geometry.graphs import Filtrations, Neighbours, enter_edges
 from lhgudhi.geometry.rounding import Rounding, magnitudes
 
@@ -44,7 +45,7 @@ class Space(ABC):
         return len(self.rows)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("coarse", "tree")}
+        return {name: value for name, value in vars(self).items() if name not in ("coarse", "tree", "boxes")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # numba would compile again for an array that differs only in being writable.
@@ -219,6 +220,10 @@ class VectorSpace(Space):
         from scipy.spatial import KDTree
 
         return KDTree(self.tree_coordinates(), balanced_tree=False)
+
+    @cached_property
+    def boxes(self) -> Boxes:
+        return Boxes.of(self.tree_coordinates())
 
     def _suits_tree(self) -> bool:
         return self.data.shape[1] <= _TREE_DIMENSION and len(self) >= 2 ** (self.data.shape[1] + 7)

@@ -93,7 +93,8 @@ def _block_within(shared: tuple[Space, Space, float, Array], band: slice) -> Nei
 
 def balls(queries: Space, space: Space, radii: Array) -> Neighbours:
     """The points of `space` within each query's own radius, for one block of queries."""
-    return _within(queries, space, radii, np.full(len(radii), -1))
+    i, j = index_of(space).around(queries, radii)
+    return Neighbours.rows(len(radii), *_decided(queries, i, space, j, radii[i]))
 
 
 def ranked(queries: Space, space: Space, rank: int) -> tuple[Array, Array]:

@@ -1,6 +1,5 @@
 """Search by a k-d tree, for few dimensions."""
 
-import itertools
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -35,9 +34,7 @@ class TreeIndex(Index):
         return i[i < j], j[i < j]
 
     def around(self, queries: Space, radii: Array) -> tuple[Array, Array]:
-        found = self.tree.query_ball_point(_coordinates(queries), self.bounds(radii))
-        i = np.repeat(np.arange(len(found)), [len(members) for members in found])
-        return i, np.fromiter(itertools.chain.from_iterable(found), np.int64, len(i))
+        return self.space.boxes.balls(_coordinates(queries), self.bounds(radii))
 
     def shortlist(self, queries: Space, size: int) -> Shortlist:
         gaps, points = self.tree.query(_coordinates(queries), list(range(1, size + 1)))
@@ -45,7 +42,7 @@ class TreeIndex(Index):
 
     def ranked(self, queries: Space, rank: int) -> Array:
         """The point that has `rank` nearer ones, for each query."""
-        return self.tree.query(_coordinates(queries), [rank + 1])[1][:, 0]
+        return self.space.boxes.ranked(_coordinates(queries), rank)
 
     def bounds(self, radii: Array) -> Array:
         return self.space.tree_radius(radii)

@@ -27,7 +27,7 @@ def collapse_edges(links: Filtrations, top: int) -> Filtrations:
     cores = Filtrations.empty(links.vertex_starts, links.births, len(links.values))
     matrix = aligned_zeros((most_vertices + SPARE_ROWS) * (most_vertices + RANK_LANES), rank_type)
     edges, spare, order = np.empty((3, most_edges + most_vertices, 3), np.int32)
-    tallies, levels = np.empty(most_edges + most_vertices + 2, np.int32), np.empty(most_edges)
+    tallies, levels = np.empty(most_edges + most_vertices + 258, np.int32), np.empty(most_edges)
     scratch = (
         matrix,
         np.iinfo(rank_type).max,
@@ -72,22 +72,30 @@ def _shell_sort(values: Array, order: Array, start: int, stop: int) -> None:
 
 @subroutine
 def _order(values: Array, first: int, count: int, spare: Array, tallies: Array, order: Array) -> None:
-    """Sort into as many equal buckets as there are values, then each bucket by Shell's method."""
+    """Sort into equal buckets, by two digits of their number, then each bucket by Shell's method."""
     low = high = values[first]
     for e in range(count):
         low, high = min(low, values[first + e]), max(high, values[first + e])
-    scale = (count - 1) / (high - low)
+    bits = 8 if count > 256 else 5
+    digits = 1 << bits
+    scale = (digits * digits - 1) / (high - low)
     for e in range(count):
-        spare[e, _U] = first + e
-        spare[e, _RANK] = int((values[first + e] - low) * scale) if 0 < scale < np.inf else 0
-    _sort_by_rank(spare, count, count, tallies, order)
-    # Most buckets are in order already, as their values tie; one sweep finds the others.
+        bucket = int((values[first + e] - low) * scale) if 0 < scale < np.inf else 0
+        order[e, _U], order[e, _W], order[e, _RANK] = first + e, bucket, bucket & (digits - 1)
+    _sort_by_rank(order, count, digits, tallies, spare)
+    for e in range(count):
+        spare[e, _RANK] = spare[e, _W] >> bits
+    _sort_by_rank(spare, count, digits, tallies, order)
+    # Most buckets are in order already, as their values tie or are alone; one sweep finds the others.
     e = 1
     while e < count:
         if values[order[e - 1, _U]] > values[order[e, _U]]:
-            bucket = order[e, _RANK]
-            e = tallies[bucket]
-            _shell_sort(values, order, tallies[bucket - 1] if bucket else 0, e)
+            start, bucket = e, order[e, _W]
+            while start > 0 and order[start - 1, _W] == bucket:
+                start -= 1
+            while e < count and order[e, _W] == bucket:
+                e += 1
+            _shell_sort(values, order, start, e)
         e += 1
 
 
