@@ -216,7 +216,7 @@ class LinkEstimator(Estimator):
 
     def _describe_link(self, link: Link, shells: ShellReading | None) -> None:
         self._describe_input(link.cloud)
-        self.link_, self._shells = link.name, shells
+        self.link_, self.max_degree_, self._shells = link.name, link.degree, shells
 
     def _shell_reading(self, name: str) -> ShellReading:
         if getattr(self, "_shells", None) is None:

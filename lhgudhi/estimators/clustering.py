@@ -51,6 +51,7 @@ class PersistentLocalClustering(Clusterer):
     barcodes_ : sequence
         `barcodes_[point][degree]`, clipped to the window.
     link_ : "rips" or "shell"
+    max_degree_ : int or None
     radii_, dimensions_, singularity_, kinds_ : arrays of shape (n,)
         With shell links: each point's radius, the dimension of its stratum, its second longest bar,
         and "regular", "boundary", "singular" or "undetermined".

@@ -114,7 +114,7 @@ def sweep(
     for at, (numbers, _) in zip(betti, found):
         at[:, : numbers.shape[1]] = numbers
     parameters = {name: value for name, value in model.get_params().items() if name != "epsilon"}
-    parameters["link_"] = link.name
+    parameters |= {"link_": link.name, "max_degree_": link.degree}
     return Sweep(
         scales, betti, np.array([labels for _, labels in found]), cloud.metric, parameters, cloud.rows
     )

@@ -38,7 +38,13 @@ _INPUT = {
     "n_features_in": "n_features_in_",
 }
 _LINK_OPTIONS = _OPTIONS | same("link", "shell_neighbors")
-_LINKED = _INPUT | {"used_link": "link_", "shells": "_shells", "kinds": "kinds_", "dimensions": "dimensions_"}
+_LINKED = _INPUT | {
+    "used_link": "link_",
+    "used_max_degree": "max_degree_",
+    "shells": "_shells",
+    "kinds": "kinds_",
+    "dimensions": "dimensions_",
+}
 _STRATA = _LINKED | {"points": "points_"}
 _FINDINGS = {"metric": "metric_", "parameters": "parameters", "rows": "_rows"}
 
@@ -48,7 +54,11 @@ def _with_time_limit(fields: Fields) -> Fields:
 
 
 def _with_rips_links(fields: Fields) -> Fields:
-    fitted: Fields = {"used_link": "rips", "shells": None} if "rows" in fields else {}
+    fitted: Fields = (
+        {"used_link": "rips", "used_max_degree": fields["max_degree"], "shells": None}
+        if "rows" in fields
+        else {}
+    )
     return fields | fitted | {"link": "rips", "shell_neighbors": "auto", "min_cluster_size": 10}
 
 
@@ -56,7 +66,17 @@ SCHEMAS: list[Schema] = [
     Schema(
         "ShellReading",
         ShellReading,
-        same("neighbours", "owners", "radii", "dimensions", "singularity", "crowded", "pairs", "lengths"),
+        same(
+            "neighbours",
+            "owners",
+            "radii",
+            "dimensions",
+            "singularity",
+            "crowded",
+            "doubtful",
+            "pairs",
+            "lengths",
+        ),
     ),
     Schema("Barcodes", Barcodes, same("starts", "degrees", "ends")),
     Schema("Diagrams", Diagrams, same("flat", "rows", "width")),

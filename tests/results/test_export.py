@@ -51,7 +51,7 @@ def test_exports_hold_the_frame(tmp_path, kind):
     result.to_json(tmp_path / "r.json")
     content = strict_json(tmp_path / "r.json")
     assert (content["result"], content["lhgudhi"]) == (type(result).__name__, lh.__version__)
-    assert content["parameters"]["max_degree"] in (2, 3)
+    assert content["parameters"]["max_degree_"] in (2, 3)
     rows = pd.DataFrame(content["rows"])[frame.columns].astype(float)
     assert_frame_equal(rows, frame.astype(float).replace(np.inf, np.nan))
 

@@ -20,7 +20,7 @@ from lhgudhi.links.base import AtScale, Forest, Link, Outcome, UpToHorizon
 from lhgudhi.links.shell.reading import ShellReading
 from lhgudhi.links.shell.sample import Sample, prepare
 from lhgudhi.links.shell.shells import Shells, Signs, fixed_signs, persistent_signs
-from lhgudhi.links.shell.strata import Contacts
+from lhgudhi.links.shell.strata import Contacts, averaged
 from lhgudhi.topology import local, single_linkage
 from lhgudhi.topology.barcodes import Barcodes
 from lhgudhi.topology.bottleneck import end_distances
@@ -88,7 +88,7 @@ class ShellLink(Link):
         kinds = np.unique(betti, axis=0, return_inverse=True)[1].ravel()
         pairs = self._pairs
         clusters = components(len(betti), *pairs[kinds[pairs[:, 0]] == kinds[pairs[:, 1]]].T)
-        shells = self._reading(fixed_signs(betti))
+        shells = self._reading(lambda bars: fixed_signs(bars.betti(epsilon, betti.shape[1])))
         sorting = shells.strata(clusters[owners], self.min_cluster_size)
         return AtScale(
             epsilon, betti[owners], _sorted_pairs(self._leaders[pairs]), None, sorting.labels, shells, sorting
@@ -104,7 +104,7 @@ class ShellLink(Link):
             [np.column_stack([self._leaders[owners[followers]], followers]), self._leaders[pairs]]
         )
         evidence = self.sample.evidence if window == WINDOW else window
-        shells = self._reading(persistent_signs(barcodes, evidence))
+        shells = self._reading(lambda bars: persistent_signs(bars, evidence))
         return Forest(window, barcodes.take(owners), edges, np.r_[np.zeros(len(followers)), weights], shells)
 
     def barcodes(self, points: Array | None, k: int | Auto | None, radius: float) -> UpToHorizon:
@@ -116,7 +116,9 @@ class ShellLink(Link):
         )
         barcodes, radii = self._of(sample.centres.subspace(wanted), self._leaders[wanted])
         signs = persistent_signs(barcodes, sample.evidence)
-        shells = ShellReading(sample.shells.neighbours, owners, radii, *signs, *_NO_CONTACTS)
+        shells = ShellReading(
+            sample.shells.neighbours, owners, radii, *signs, np.zeros(len(radii), bool), *_NO_CONTACTS
+        )
         return UpToHorizon(
             barcodes.up_to(horizon).take(owners), np.full(len(owners), horizon), None, horizon, shells
         )
@@ -178,11 +180,24 @@ class ShellLink(Link):
         pairs, lengths = self._contacts
         return pairs[lengths <= PAIR] if self.sample.frame is None else pairs
 
-    def _reading(self, signs: Signs) -> ShellReading:
-        sample = self.sample
-        return ShellReading(
-            sample.shells.neighbours, sample.owners, self._everywhere[1], *signs, *self._contacts
-        )
+    @cached_property
+    def _second_look(self) -> tuple[Array, Barcodes]:
+        """The centres with several late bars, and the barcodes of smaller shells there."""
+        sample, late = self.sample, self._everywhere[0].clipped(*self.usual_scales())
+        busy = np.flatnonzero(np.diff(late.starts) > 1)
+        smaller = sample.shells.smaller(sample.dimension)
+        with self.cloud.naming(self._leaders[busy], self.work):
+            return busy, _computed(smaller, sample.centres.subspace(busy), self.degree, self.work)[0]
+
+    def _reading(self, signs_of: Callable[[Barcodes], Signs]) -> ShellReading:
+        sample, (barcodes, radii) = self.sample, self._everywhere
+        signs, doubtful = signs_of(barcodes), np.zeros(len(radii), bool)
+        if sample.frame is not None:
+            # A singularity is a cone, so a smaller shell still sees it.
+            busy, closer = self._second_look[0], signs_of(self._second_look[1])
+            doubtful[busy] = ~closer.crowded & (closer.dimensions >= signs.dimensions[busy])
+            signs = signs._replace(singularity=averaged(self._contacts, signs.singularity))
+        return ShellReading(sample.shells.neighbours, sample.owners, radii, *signs, doubtful, *self._contacts)
 
 
 def _checked(name: str, scale: float) -> float:

@@ -8,8 +8,9 @@ from lhgudhi.geometry import nets, search
 from lhgudhi.geometry.spaces import ThinSpace
 
 _PROBES, _PATCH = 200, 64
-_THIN = 0.2  # a patch is thin where its variance drops to this share from one axis to the next
+_THIN = 0.28  # a patch is thin where its variance drops to this share from one axis to the next
 _LOUDEST = 0.12  # of the size of the cloud; a wider band is a shape of its own
+_COMPANY, _STRAY = 12, 1.5
 _CELL = 0.7  # deviations within which points are pooled
 
 
@@ -45,17 +46,36 @@ def noise_level(points: Array) -> float:
             gaps, members = tree.query(centres, _PATCH)
             centres = tree.data[members].mean(axis=1)
         patches = tree.data[members] - centres[:, None]
-        variances = np.linalg.svd(patches, compute_uv=False)[:, :5] ** 2 / (_PATCH - 1)
-        drops = variances[:, 1:] <= _THIN * variances[:, :-1]
+        positions, spreads, _ = np.linalg.svd(patches, full_matrices=False)
+        drops = (spreads[:, 1:] ** 2 <= _THIN * spreads[:, :-1] ** 2)[:, :4]
         # A patch that leaps across a gap is thin only because it holds two things.
         open_probes &= (gaps[:, -1] < 2.6 * reach) & (gaps[:, _PATCH // 4] < 0.8 * gaps[:, -1])
         thin = open_probes & drops.any(axis=1)
-        found[thin] = np.sqrt(variances[thin, 1 + drops[thin].argmax(axis=1)])
+        for probe in np.flatnonzero(thin):
+            dimension = 1 + drops[probe].argmax()
+            found[probe] = _roughness(positions[probe] * spreads[probe], dimension)
         open_probes &= ~thin
         reach, step = gaps[:, -1], 2 * step
     known = found[~np.isnan(found)]
     noise = float(np.median(known)) if len(known) >= len(probes) / 4 else 0.0
     return noise if noise < _LOUDEST * np.sqrt(points.var(axis=0).sum()) else 0.0
+
+
+def _roughness(patch: Array, dimension: int) -> float:
+    """The deviation along the first normal of a patch in its principal coordinates, less what is curvature."""
+    along = np.column_stack([np.ones(len(patch)), patch[:, :dimension] / patch[:, 0].std()])
+    first, second = np.triu_indices(dimension + 1)
+    terms, across = along[:, first] * along[:, second], patch[:, dimension:]
+    residues = across - terms @ np.linalg.lstsq(terms, across)[0]
+    return float(np.linalg.norm(residues, 2) / np.sqrt(len(patch) - len(first)))
+
+
+def strays(points: Array, work: Work) -> Array:
+    """Which points lie far off the shape, going by the spacing around them and around their neighbours."""
+    space = ThinSpace(points)
+    around, gaps = search.nearest(space, space, min(_COMPANY, len(points) - 1), np.arange(len(points)), work)
+    theirs = np.median(gaps[around.members[around.starts[:-1, None] + np.arange(around.sizes.min())]], axis=1)
+    return (gaps > _STRAY * theirs) & (around.kth_distances(2) > theirs)
 
 
 def matters(points: Array, noise: float) -> bool:

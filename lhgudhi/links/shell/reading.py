@@ -19,6 +19,7 @@ class ShellReading(NamedTuple):
     dimensions: Array
     singularity: Array
     crowded: Array
+    doubtful: Array
     pairs: Array
     lengths: Array
 
@@ -32,7 +33,7 @@ class ShellReading(NamedTuple):
         clustered = np.zeros(len(self.radii), bool)
         clustered[self.owners] = np.bincount(clusters)[clusters] >= least
         signs = Signs(self.dimensions, self.singularity, self.crowded)
-        found = strata.sort_points(Contacts(self.pairs, self.lengths), signs, clustered)
+        found = strata.sort_points(Contacts(self.pairs, self.lengths), signs, self.doubtful, clustered)
         _, firsts, labels = np.unique(found.labels[self.owners], return_index=True, return_inverse=True)
         return Sorting(
             np.argsort(np.argsort(firsts))[labels], found.kinds[self.owners], found.dimensions[self.owners]

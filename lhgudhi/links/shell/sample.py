@@ -14,9 +14,12 @@ from lhgudhi.links.shell import coordinates, noise
 from lhgudhi.links.shell.coordinates import Frame
 from lhgudhi.links.shell.shells import Shells, persistent_signs
 
-_LADDER = 60, 85, 120, 170, 240, 340, 480
+_SAFE = 60  # a large sample affords this many neighbours, which leave no chance gap in a curve
+_SAFE_SURFACE = 120
+_LADDER = 30, 42, 60, 85, 120, 170, 240, 340, 480
 _PROBES = 256
 _FLOOR = 5.5  # deviations of the noise in the least radius
+_CURVE_FLOOR = 7.0  # noise turns a crossing of curves into a blot, which a shell must clear
 _SPACING, _SOLID_SPACING = 0.13, 0.26  # between centres, in radii
 # The scales on which bars are measured. Below them a shell is not whole yet, and that of a solid closes late.
 _EVIDENCE, _SOLID_EVIDENCE = (0.5, 1.0), (0.62, 1.0)
@@ -66,23 +69,29 @@ def prepare(space: Space, neighbours: int | Auto, work: Work) -> Sample:
     deviation = noise.noise_level(points)
     if noise.matters(points, deviation):
         points, pooled = noise.denoised(points, deviation, work)
-    clean = ThinSpace(points)
-    trial = _best_trial(Shells(clean, 0, _FLOOR * deviation, thin=True), pooled[:_PROBES], work)
+    strays = noise.strays(points, work)
+    clean = ThinSpace(points[~strays])
+    probes = (np.cumsum(~strays) - 1)[pooled[~strays[pooled]][:_PROBES]]
+    trial = _best_trial(Shells(clean, 0, _FLOOR * deviation, thin=True), probes, work)
+    if trial.dimension == 1:
+        trial = trial._replace(shells=replace(trial.shells, floor=_CURVE_FLOOR * deviation))
     spacing = _SOLID_SPACING if trial.dimension > 2 else _SPACING
-    centres = ThinSpace(points[nets.greedy_net(clean, lambda batch: spacing * trial.shells.radii(batch))])
+    centres = ThinSpace(clean.data[nets.greedy_net(clean, lambda batch: spacing * trial.shells.radii(batch))])
     owners = np.empty(len(space), np.int64)
-    owners[order] = search.ranked(clean, centres, 0)[0][pooled]
+    owners[order] = search.ranked(ThinSpace(points), centres, 0)[0][pooled]
     return Sample(trial.shells, centres, owners, trial.dimension, trial.evidence, frame)
 
 
 def _best_trial(shells: Shells, probes: Array, work: Work) -> Trial:
     """Small shells are full of chance holes, and large ones reach other parts of the shape."""
     count = len(shells.space)
-    sizes = [size for size in _LADDER if 5 * size <= count] or [max(1, count // 5)]
+    sizes = [size for size in _LADDER if min(_SAFE, count / 35) <= size <= count / 5] or [max(1, count // 5)]
     trials: list[Trial] = []
     for step, size in enumerate(sizes):
         trial = _trial(replace(shells, neighbours=size), probes, work)
-        trials.append(trial._replace(score=trial.score - 0.015 * step))
+        # Where noise sets most radii, the few probes in sparse parts must not be outvoted.
+        scant = trial.dimension > 1 and size < min(_SAFE_SURFACE, count / 30)
+        trials.append(trial._replace(score=trial.score - 0.015 * step - 0.2 * scant))
         best = max(trials, key=lambda each: each.score)
         if best.score > 0.9 or (best.score > 0 and best.shells.neighbours < 0.6 * size):
             break

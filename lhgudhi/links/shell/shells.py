@@ -37,6 +37,12 @@ class Shells:
         """A guest is not its own nearest point."""
         return np.maximum(search.ranked(centres, self.space, self.neighbours - guests)[1], self.floor)
 
+    def smaller(self, dimension: int) -> "Shells":
+        """Shells of about seven tenths the radius, on a shape of this dimension."""
+        return replace(
+            self, neighbours=max(1, round(self.neighbours * 0.7**dimension)), floor=0.7 * self.floor
+        )
+
     def members(self, centres: Space, radii: Array) -> Neighbours:
         """The points of each shell and when they enter, in the space's own unit."""
         balls = search.balls(centres, self.space, REACH * radii)

@@ -21,7 +21,7 @@ BOUNDARY, REGULAR, SINGULAR, UNDETERMINED = range(4)
 _ZONE, _DIVIDING, _CERTAIN = 0.25, 0.4, 0.6  # shares of crowded links among a point's contacts
 _RIM = 1.9  # so far from a stratum, its boundary may pass for a stratum of lower dimension
 _FRONT = 0.12  # share of contacts in other regions
-_RIDGE = 0.65
+_RIDGE = 0.62
 _STEP = 0.45  # a longer contact may leap from one stratum to another
 _FADING = 0.6
 _LEAST_MASS = 1.0
@@ -99,8 +99,16 @@ class _Graph:
         return lengths, np.maximum(origins, -1)
 
 
-def sort_points(contacts: Contacts, signs: Signs, clustered: Array) -> Sorting:
-    """`clustered` marks the centres whose clusters are large enough to found a stratum."""
+def averaged(contacts: Contacts, values: Array) -> Array:
+    """The mean over each centre and its contacts."""
+    return _Graph(len(values), contacts).share(values)
+
+
+def sort_points(contacts: Contacts, signs: Signs, doubtful: Array, clustered: Array) -> Sorting:
+    """`clustered` marks the centres whose clusters are large enough to found a stratum.
+
+    `doubtful` marks those whose links are crowded only because their shells reach round a bend.
+    """
     graph = _Graph(len(clustered), contacts)
     crowding = graph.share(signs.crowded)
     zone = crowding > _ZONE
@@ -113,7 +121,9 @@ def sort_points(contacts: Contacts, signs: Signs, clustered: Array) -> Sorting:
         joints | (crowding > _DIVIDING) | (zone & signs.crowded), 1.0, np.where(boundary, -0.1, -1.0)
     )
     regions, dimensions, lasting = _regions(graph, cores, zone, votes)
-    singular, depths = _singular_set(graph, regions, zone, crowding, lasting | boundary)
+    singular, depths = _singular_set(
+        graph, regions, zone, graph.share(signs.crowded & ~doubtful), lasting | boundary
+    )
 
     kinds = np.where(boundary, BOUNDARY, REGULAR)
     kinds[singular], kinds[regions < 0] = SINGULAR, UNDETERMINED
@@ -134,7 +144,7 @@ def _cores(graph: _Graph, dimensions: Array, zone: Array) -> tuple[Array, Array]
     for dimension in np.unique(dimensions[dimensions > 0])[::-1]:
         here = (dimensions == dimension) & (graph.share(dimensions == dimension) > 0.4)
         if (cores > 0).any():
-            joints |= here & (graph.among(~zone).nearest(cores > 0, _RIM)[0] < np.inf)
+            joints |= here & (graph.only(graph.lengths <= _STEP).among(~zone).nearest(cores > 0, _RIM)[0] < np.inf)
         cores[here & ~joints] = dimension
     return cores, joints
 
@@ -161,9 +171,11 @@ def _regions(graph: _Graph, cores: Array, zone: Array, votes: Array) -> tuple[Ar
 
 
 def _merged(graph: _Graph, regions: Array, dimensions: Array, votes: Array, ways: Array) -> Array:
-    """A region joins one larger neighbour of its dimension, unless their front votes for a singularity."""
+    """A region joins one larger neighbour of its dimension, if some of their front votes against a singularity."""
     front = graph.only(regions[graph.tails] != regions[graph.heads]).agreeing(dimensions)
     against = -np.maximum(votes[front.tails], votes[front.heads])
+    # Two parts of one stratum may also meet at a singularity, so each stretch of their front votes alone.
+    stretches = graph.among(front.masses < 1).pieces()[front.tails]
     # The front counts most where the cores are nearest.
     against *= np.exp(-(ways[front.tails] + front.lengths + ways[front.heads]) / _FADING)
     against[front.lengths > _STEP] /= 100
@@ -173,14 +185,14 @@ def _merged(graph: _Graph, regions: Array, dimensions: Array, votes: Array, ways
         )
         sides = np.column_stack([regions[front.tails], regions[front.heads]])
         sides = np.take_along_axis(sides, np.argsort(ranks[sides], axis=1), 1)
-        borders, which = np.unique(sides, axis=0, return_inverse=True)
+        borders, which = np.unique(np.column_stack([sides, stretches]), axis=0, return_inverse=True)
         openings = np.bincount(which.ravel(), against, len(borders))
         joining = (openings > 0) & (borders[:, 0] != borders[:, 1])
         if not joining.any():
             return regions
         widest_first = borders[joining][np.argsort(-openings[joining], kind="stable")]
         joins = widest_first[np.unique(widest_first[:, 0], return_index=True)[1]]
-        regions = np.append(components(graph.count, *joins.T), -1)[regions]
+        regions = np.append(components(graph.count, *joins[:, :2].T), -1)[regions]
 
 
 def _singular_set(
