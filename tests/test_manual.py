@@ -145,6 +145,7 @@ EXAMPLES = {
     "make_sample.py": (lambda get: [get("spacy_model")("lg"), "."], "bank.npz"),
     "map_a_corpus.py": (lambda get: [], "corpus-map.html"),
     "paper_figures.py": (lambda get: [get("data") / "paper"], "figure-13.png"),
+    "recover_strata.py": (lambda get: ["figure-eight"], "HDBSCAN"),
     "reproduce_paper.py": (lambda get: [get("data") / "paper"], "Table 2"),
     "rips_against_cech.py": (lambda get: [], "rips-against-cech.png"),
     "stability.py": (lambda get: ["sample:bank"], "stability-bank.png"),

@@ -17,10 +17,10 @@ from lhgudhi.data.types import Data
 from lhgudhi.geometry import search
 from lhgudhi.geometry.spaces import Space
 from lhgudhi.links.base import AtScale, Forest, Link, Outcome, UpToHorizon
+from lhgudhi.links.shell.contacts import Contacts, averaged
 from lhgudhi.links.shell.reading import ShellReading
 from lhgudhi.links.shell.sample import Sample, prepare
 from lhgudhi.links.shell.shells import Shells, Signs, fixed_signs, persistent_signs
-from lhgudhi.links.shell.strata import Contacts, averaged
 from lhgudhi.topology import local, single_linkage
 from lhgudhi.topology.barcodes import Barcodes
 from lhgudhi.topology.bottleneck import end_distances

@@ -6,8 +6,9 @@ import numpy as np
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi.links.shell import strata
+from lhgudhi.links.shell.contacts import Contacts
 from lhgudhi.links.shell.shells import Signs
-from lhgudhi.links.shell.strata import Contacts, Sorting
+from lhgudhi.links.shell.strata import Sorting
 
 
 class ShellReading(NamedTuple):

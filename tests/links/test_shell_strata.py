@@ -1,0 +1,180 @@
+"""The default clustering of a dense sample, against the true strata."""
+
+import gudhi
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+from sklearn.datasets import load_digits, make_moons
+from sklearn.metrics import adjusted_rand_score, roc_auc_score
+
+import lhgudhi as lh
+
+PLANES = lh.make_crossing_planes(3000, 0.02, return_strata=True)
+EIGHT = lh.make_figure_eight(1500, 0.01)
+
+
+@pytest.fixture(scope="module")
+def planes():
+    return lh.PersistentLocalClustering().fit(PLANES.points)
+
+
+def check(model, sample):
+    count = len(sample.strata)
+    radii, singular = model.radii_[:count], model.kinds_[:count] == "singular"
+    far, near = sample.distances > 1.5 * radii, sample.distances < 0.25 * radii
+    assert adjusted_rand_score(sample.strata[far], model.labels_[:count][far]) >= 0.97
+    assert np.mean(model.dimensions_[:count][far] == sample.dimensions[far]) >= 0.97
+    assert singular[far].mean() <= 0.01
+    assert singular[near].mean() >= 0.8
+
+
+@pytest.mark.parametrize(
+    "make, options, words",
+    [
+        (
+            lh.make_crossing_spheres,
+            {"noise": 0.03, "density": 20},
+            "4 surfaces, meeting in 1 singular curve;",
+        ),
+        (lh.make_book, {"noise": 0.06, "n_features": 50}, "3 surfaces, meeting in 1 singular curve;"),
+        (lh.make_theta_graph, {"noise": 0.03, "density": 20}, "3 curves, meeting in 2 singular points;"),
+        (lh.make_pierced_sphere, {}, "1 surface and 3 curves, meeting in 2 singular points;"),
+        (lh.make_pinched_torus, {"noise": 0.03}, "1 surface, with 1 singular point;"),
+        (lh.make_ringed_ball, {}, "1 solid and 1 surface, meeting in 1 singular curve;"),
+    ],
+)
+def test_the_strata_are_the_true_ones(make, options, words):
+    sample = make(return_strata=True, **options)
+    model = lh.PersistentLocalClustering().fit(sample.points)
+    check(model, sample)
+    assert model.headline().startswith(words)
+
+
+@pytest.mark.parametrize("make", [lh.make_circle, lh.make_sphere, lh.make_torus])
+def test_a_manifold_is_one_stratum(make):
+    assert not lh.PersistentLocalClustering().fit_predict(make(noise=0.03, density=20)).any()
+
+
+def test_a_fixed_scale_finds_them_too():
+    check(lh.LocalHomology().fit(PLANES.points), PLANES)
+
+
+def test_outliers_make_no_strata():
+    outliers = np.random.default_rng(0).uniform(-1.2, 1.2, (30, 3))
+    check(lh.PersistentLocalClustering().fit(np.r_[PLANES.points, outliers, [[1e6, 0, 0]]]), PLANES)
+
+
+def test_curves_that_only_come_close_stay_apart():
+    points, moons = make_moons(2000, noise=0.04, random_state=0)
+    assert adjusted_rand_score(moons, lh.PersistentLocalClustering().fit_predict(points)) > 0.98
+
+
+def test_the_table_describes_each_cluster(planes):
+    table = planes.strata_
+    assert table["size"].tolist() == np.bincount(planes.labels_).tolist()
+    described = sorted(table[["kind", "dimension", "betti_1", "betti_2"]].values.tolist())
+    assert described == [["regular", 2, 0, 1]] * 4 + [["singular", 1, 0, 3]]
+    edge = np.abs(PLANES.points).max(axis=1)
+    assert np.mean(planes.kinds_[edge > 0.95] == "boundary") > 0.7
+    assert not (planes.kinds_[edge < 0.6] == "boundary").any()
+    assert planes[7]["kind"] == planes.to_frame().loc[7, "kind"]
+
+
+def test_order_unit_position_twins_and_threads_do_not_matter(planes):
+    rows = np.random.default_rng(1).permutation(3000)
+    rows = np.r_[rows, rows[:50]]
+    turn = np.linalg.qr(np.random.default_rng(2).normal(size=(3, 3)))[0]
+    moved = lh.PersistentLocalClustering(n_jobs=1, block_size=99).fit(PLANES.points[rows] @ turn * 1e3 + 77)
+    assert adjusted_rand_score(planes.labels_[rows], moved.labels_) == 1
+    np.testing.assert_allclose(moved.radii_, planes.radii_[rows] * 1e3)
+
+
+def test_distances_give_what_their_points_give():
+    given = lh.PersistentLocalClustering().fit(cdist(EIGHT, EIGHT))
+    assert given.labels_.tolist() == lh.PersistentLocalClustering().fit_predict(EIGHT).tolist()
+    assert (
+        lh.PersistentLocalClustering(metric="cityblock")
+        .fit(lh.make_circle(600))
+        .headline()
+        .startswith("1 curve;")
+    )
+
+
+@pytest.mark.parametrize(
+    "model, X",
+    [
+        (lh.LocalHomology(0.02), EIGHT),
+        (lh.PersistentLocalClustering((0.01, 0.02)), EIGHT),
+        (lh.PersistentLocalClustering(tolerance=0.001), EIGHT),
+        (lh.PersistentLocalHomology(n_neighbors=10), EIGHT),
+        (lh.PersistentLocalHomology(0.02), EIGHT),
+        (lh.LocalHomology(link="rips"), EIGHT),
+        (lh.LocalHomology(), EIGHT[:499]),
+        (lh.LocalHomology(), load_digits().data),
+        (lh.LocalHomology(), lh.Embedding([f"w{n}" for n in range(600)], lh.make_sphere(600))),
+        (lh.LocalHomology(), gudhi.RipsComplex(points=EIGHT[:600], max_edge_length=0.05)),
+    ],
+)
+def test_scales_words_complexes_and_sparse_samples_get_rips_links(model, X):
+    assert model.fit(X).link_ == "rips"
+    assert not any(hasattr(model, name) for name in ("radii_", "kinds_", "strata_"))
+
+
+def test_experiments_follow_the_same_rule():
+    assert lh.compare(EIGHT, n_scales=2).link_ == lh.sweep(EIGHT).parameters["link_"] == "shell"
+    assert lh.compare(EIGHT, 0.02, n_scales=0).link_ == lh.sweep(EIGHT, [0.02]).parameters["link_"] == "rips"
+    trials = lh.stability(EIGHT, n_trials=1).trials
+    assert trials["t"].isna().all() and (trials["ari_persistent"] > 0.9).all()
+
+
+def test_new_points_and_chosen_points_get_the_fitted_barcodes():
+    model = lh.PersistentLocalHomology()
+    fitted = model.fit_transform(EIGHT)
+    chosen = lh.PersistentLocalHomology().fit_transform(EIGHT, points=[9, 4])
+    np.testing.assert_equal(chosen, [fitted[9], fitted[4]])
+    np.testing.assert_equal(model.transform(EIGHT[:20]), fitted[:20])
+    crossing, plain, outside = model.transform([[0, 0], [1, 0], [0, 9]])
+    assert [(diagrams[1][:, 1] > 0.9).sum() for diagrams in (crossing, plain, outside)] == [3, 1, 0]
+
+
+def test_a_checkpoint_resumes_and_a_refit_forgets(tmp_path):
+    model = lh.PersistentLocalClustering(checkpoint=tmp_path)
+    assert (
+        model.fit_predict(EIGHT).tolist()
+        == model.fit_predict(EIGHT).tolist()
+        == model.labels_at(0.0125).tolist()
+    )
+    assert not hasattr(model.set_params(checkpoint=None).fit(EIGHT[:50]), "kinds_")
+
+
+@pytest.mark.parametrize(
+    "call, cause",
+    [
+        (lambda: lh.PersistentLocalClustering().fit(EIGHT).certify(0.01), "link='rips'"),
+        (lambda: lh.LocalHomology(69, link="shell").fit(EIGHT), "ends at 1"),
+        (lambda: lh.LocalHomology(link="ball").fit(EIGHT), "link must be"),
+        (lambda: lh.LocalHomology(shell_neighbors=1500).fit(EIGHT), "from 1 to 1499"),
+        (lambda: lh.LocalHomology(link="shell").fit(EIGHT[:3]), "distinct points"),
+        (lambda: lh.LocalHomology(min_cluster_size=0).fit(EIGHT), "min_cluster_size"),
+        (lambda: lh.PersistentLocalHomology(n_neighbors=9, link="shell").fit(EIGHT), "shell_neighbors"),
+        (lambda: lh.LocalHomology(link="shell").fit(gudhi.RipsComplex(points=EIGHT[:9])), "coordinates"),
+    ],
+)
+def test_refusals_name_the_cause(call, cause):
+    with pytest.raises(ValueError, match=cause):
+        call()
+
+
+@pytest.mark.parametrize("count", [5, 6, 13, 70, 160])
+@pytest.mark.parametrize("width", [1, 2, 40])
+def test_any_small_cloud_can_be_given_shells(count, width):
+    points = np.random.default_rng(count).normal(size=(count, width))
+    assert lh.compare(points, link="shell", n_scales=1).persistent.strata_["size"].sum() == count
+
+
+def test_cyclooctane_is_four_surfaces_on_two_circles(data):
+    with np.load(data / "shapes" / "cyclooctane.npz") as file:
+        model = lh.PersistentLocalClustering().fit(file["points"])
+        published = np.isin(np.arange(6040), file["singular"])
+    assert model.headline().startswith("4 surfaces, meeting in 2 singular curves;")
+    assert roc_auc_score(published, model.singularity_) >= 0.97
