@@ -1,4 +1,4 @@
-"""Find the singular points of four sampled shapes, and the exact strata of a small complex.
+"""Find the strata of four sampled shapes, and the exact strata of a small complex.
 
 Usage: python examples/strata.py [FIGURE]
 """
@@ -13,17 +13,17 @@ import lhgudhi as lh
 
 def main(path="strata.png"):
     shapes = {
-        "Crossing planes": (lh.make_crossing_planes(), 2),
-        "Wedge of spheres": (lh.make_wedge_of_spheres(), 2),
-        "Pinched torus": (lh.make_pinched_torus(), 2),
-        "Figure of eight": (lh.make_figure_eight(), 1),
+        "Crossing planes": lh.make_crossing_planes(noise=0.02),
+        "Pierced sphere": lh.make_pierced_sphere(noise=0.02),
+        "Pinched torus": lh.make_pinched_torus(noise=0.02),
+        "Figure of eight": lh.make_figure_eight(noise=0.02),
     }
     figure = plt.figure(figsize=(16, 12))
     figure.subplots_adjust(0.05, 0.1, 0.95, 0.95, wspace=0.25, hspace=0.3)
-    for place, (name, (points, dimension)) in enumerate(shapes.items(), 1):
-        model = lh.AnnulusHomology(dimension=dimension).fit(points)
+    for place, (name, points) in enumerate(shapes.items(), 1):
+        model = lh.PersistentLocalClustering().fit(points)
         print(name, model, sep="\n  ")
-        ax = figure.add_subplot(2, 3, place, projection="3d" if dimension == 2 else None)
+        ax = figure.add_subplot(2, 3, place, projection="3d" if points.shape[1] == 3 else None)
         lh.plot_strata(model, ax=ax).set_title(name)
     figure.axes[2].view_init(elev=60, azim=-20)  # look through the torus's hole
 

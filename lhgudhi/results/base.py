@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+def uses_shells(result: object) -> bool:
+    return (getattr(result, "link_", None) or getattr(result, "parameters", {}).get("link_")) == "shell"
+
+
 class Result:
     """A result with a record for each point: `result["bank"]` or `result[17]` gives one as a dict.
 
@@ -93,10 +97,7 @@ class Result:
         """The degree sign where scales are angles, and otherwise an empty string."""
         if getattr(self, "metric_", None) != "angular":
             return ""
-        return "" if self._link_used() == "shell" else "°"
-
-    def _link_used(self) -> str | None:
-        return getattr(self, "link_", None) or getattr(self, "parameters", {}).get("link_")
+        return "" if uses_shells(self) else "°"
 
     def __str__(self) -> str:
         return f"{type(self).__name__}: {self.headline()}" if hasattr(self, "_rows") else repr(self)

@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from lhgudhi._runtime.arrays import Array
+from lhgudhi.results.base import uses_shells
 from lhgudhi.views.text import visible
 
 if TYPE_CHECKING:
@@ -65,8 +66,7 @@ def distance_unit(result: Measured) -> str:
 
 def unit(result: Measured) -> str:
     """Of ε and of bars."""
-    link = getattr(result, "link_", None) or getattr(result, "parameters", {}).get("link_")
-    return "units of the shell's radius" if link == "shell" else distance_unit(result)
+    return "units of the shell's radius" if uses_shells(result) else distance_unit(result)
 
 
 def in_space(ax: "Axes", points: Array) -> "Axes":
