@@ -97,7 +97,8 @@ class ShellLink(Link):
     def forest(self, window: Interval | Auto) -> Forest:
         window = WINDOW if isinstance(window, str) else (window[0], _checked("window", window[1]))
         barcodes, owners, pairs = self._everywhere[0], self.sample.owners, self._pairs
-        weights = end_distances(barcodes.clipped(*window), pairs, window, self.work)
+        clipped = barcodes.clipped(*window)
+        weights = end_distances(clipped, pairs, window, self.work)
         pairs, weights = single_linkage.lightest_forest(barcodes.rows, pairs, weights)
         followers = np.flatnonzero(self._leaders[owners] != np.arange(len(owners)))
         edges = np.concatenate(
@@ -105,7 +106,9 @@ class ShellLink(Link):
         )
         evidence = self.sample.evidence if window == WINDOW else window
         shells = self._reading(lambda bars: persistent_signs(bars, evidence))
-        return Forest(window, barcodes.take(owners), edges, np.r_[np.zeros(len(followers)), weights], shells)
+        # Most bars end before the window, and need no copy for each point unless they tell the top degree.
+        at_points = (barcodes if self.degree is None else clipped).take(owners)
+        return Forest(window, at_points, edges, np.r_[np.zeros(len(followers)), weights], shells)
 
     def barcodes(self, points: Array | None, k: int | Auto | None, radius: float) -> UpToHorizon:
         if k is not None and not isinstance(k, str):
