@@ -195,6 +195,8 @@ class LinkEstimator(Estimator):
         return checks.degree(self.max_degree, self._least_degree)
 
     def _link_name(self, cloud: Cloud, scaled: bool) -> str:
+        if not checks.is_auto(self.shell_neighbors):
+            checks.integer("shell_neighbors", self.shell_neighbors, 1)
         if checks.choice("link", self.link, get_args(LinkName)) != "auto":
             return self.link
         if not checks.is_auto(self.shell_neighbors):

@@ -1,5 +1,6 @@
 """What the two clusterings share: with shell links, their clusters are strata."""
 
+import warnings
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
@@ -10,7 +11,7 @@ from lhgudhi._runtime.arrays import Array, detached
 from lhgudhi.data.types import Data
 from lhgudhi.estimators.base import LinkEstimator
 from lhgudhi.links.base import Link
-from lhgudhi.links.shell.strata import KINDS, Sorting
+from lhgudhi.links.shell.strata import KINDS, UNDETERMINED, Sorting
 from lhgudhi.results.clusters import cluster_columns, describe_clusters
 from lhgudhi.results.strata import describe_strata, strata_table
 
@@ -40,6 +41,12 @@ class Clusterer(ClusterMixin, LinkEstimator):
             self.__dict__.pop(name, None)
         if sorting is None:
             return
+        if (sorting.kinds == UNDETERMINED).all():
+            warnings.warn(
+                "no shell shows a stratum: the sample is too small or too sparse for its shape, or "
+                "max_degree is too low, or shell_neighbors or min_cluster_size too high",
+                stacklevel=4,
+            )
         points, coordinates = link.cloud.rows.points, link.cloud.coordinates
         self.kinds_, self.dimensions_ = np.array(KINDS)[sorting.kinds[points]], sorting.dimensions[points]
         self.points_ = None if coordinates is None else detached(coordinates)

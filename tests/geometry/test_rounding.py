@@ -77,7 +77,7 @@ def test_far_points_leave_the_search_exact_and_selective(dimension, far, moved, 
     distances = cdist(X, X)
     horizons = lh.PersistentLocalHomology(n_neighbors=8).fit(X).horizons_
     np.testing.assert_allclose(horizons, np.sort(distances)[:, 8], rtol=1e-12)
-    model = lh.LocalHomology(max_degree=1).fit(X)
+    model = lh.LocalHomology(max_degree=1, link="rips").fit(X)
     space = VectorSpace(X, "euclidean")
     inside = distances <= space.rounding.reach(model.epsilon_)
     assert np.array_equal(model.edges_, np.argwhere(np.triu(inside, 1)))

@@ -61,7 +61,7 @@ def test_a_fixed_scale_finds_them_too():
 
 def test_outliers_make_no_strata():
     outliers = np.random.default_rng(0).uniform(-1.2, 1.2, (30, 3))
-    check(lh.PersistentLocalClustering().fit(np.r_[PLANES.points, outliers, [[1e6, 0, 0]]]), PLANES)
+    check(lh.PersistentLocalClustering().fit(np.r_[PLANES.points, outliers, [[1e20, 0, 0]]]), PLANES)
 
 
 def test_curves_that_only_come_close_stay_apart():
@@ -137,6 +137,19 @@ def test_new_points_and_chosen_points_get_the_fitted_barcodes():
     assert [(diagrams[1][:, 1] > 0.9).sum() for diagrams in (crossing, plain, outside)] == [3, 1, 0]
 
 
+def test_a_new_point_off_the_plane_of_a_flat_cloud_is_not_taken_for_its_shadow():
+    model = lh.PersistentLocalHomology().fit(np.c_[EIGHT, np.zeros(1500)])
+    assert [(diagrams[1][:, 1] > 0.9).sum() for diagrams in model.transform([[0, 0, 0], [0, 0, 1e3]])] == [
+        3,
+        0,
+    ]
+
+
+def test_a_degree_that_is_too_low_is_told():
+    with pytest.warns(UserWarning, match="max_degree is too low"):
+        lh.PersistentLocalClustering(max_degree=1).fit(lh.make_sphere(1000))
+
+
 def test_a_checkpoint_resumes_and_a_refit_forgets(tmp_path):
     model = lh.PersistentLocalClustering(checkpoint=tmp_path)
     assert (
@@ -165,6 +178,7 @@ def test_refusals_name_the_cause(call, cause):
         call()
 
 
+@pytest.mark.filterwarnings("ignore:no shell shows")
 @pytest.mark.parametrize("count", [5, 6, 13, 70, 160])
 @pytest.mark.parametrize("width", [1, 2, 40])
 def test_any_small_cloud_can_be_given_shells(count, width):

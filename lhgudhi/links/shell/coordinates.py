@@ -10,6 +10,7 @@ from lhgudhi.geometry.spaces import Space, ThinSpace, VectorSpace
 from lhgudhi.links.shell import noise
 
 _PIVOTS, _PROBES = 128, 64
+_ABSURD = 20  # times the reach of nine points in ten
 _MOST_AXES = 32
 _GROWTH = 2.2  # of a ball's points, when its radius grows by a quarter; in dimension d it is 1.25 ** d
 
@@ -41,9 +42,15 @@ def frame_of(space: Space) -> Frame | None:
         return None
     else:
         frame = found
-    points = frame.place(space)
+    points = _without_fill_values(frame.place(space))
     shift = points.mean(axis=0) @ np.linalg.pinv(frame.axes)
     return Frame(frame.pivots, frame.centre + shift, frame.axes @ noise.flat_axes(points))
+
+
+def _without_fill_values(points: Array) -> Array:
+    """One point that is absurdly far would make every other axis look empty."""
+    gaps = np.abs(points - np.median(points[:: len(points) // 2**12 + 1], axis=0)).max(axis=1)
+    return points[gaps <= _ABSURD * np.quantile(gaps, 0.9)]
 
 
 def _scaling(space: Space) -> Frame | None:
@@ -76,7 +83,7 @@ def is_dense(space: Space) -> bool:
         return False
     # Noise in many coordinates hides a flat shape. A few thousand points show which axes hold only noise.
     some = np.random.default_rng(0).permutation(len(space))[: 2**12]
-    points = _features(space.subspace(some), None)
+    points = _without_fill_values(_features(space.subspace(some), None))
     axes = noise.flat_axes(points) if 2 * points.shape[1] < len(points) else None
     if axes is None or axes.shape[1] > min(points.shape[1] - 1, _MOST_AXES):
         return False

@@ -133,24 +133,37 @@ class ShellLink(Link):
     def guest_barcodes(self, X: Data, estimator: str, k: int | None, radius: float) -> tuple[Barcodes, Array]:
         """A guest shares the shell of its twin or of a centre close by, as the fitted points do, or has its own."""
         sample, horizon = self.sample, _horizon(radius)
+        shells = sample.shells
         guests, twins = self.cloud.guests(X, estimator)
         hosts = np.where(twins >= 0, sample.owners[self.cloud.rows.points[twins]], -1)
         if sample.frame is not None:
-            guests = sample.centres.guests(sample.frame.place(guests))
-            nearest, gaps = search.ranked(guests, sample.centres, 0)
-            close = gaps <= _CONTACT * sample.shells.radii(sample.centres.subspace(nearest))
-            hosts = np.where((hosts < 0) & close, nearest, hosts)
+            hosts = np.where(hosts < 0, self._hosts(guests), hosts)
+            shells = Shells(self.cloud.space, shells.neighbours, shells.floor, capped=True)
         hosted, alone = np.flatnonzero(hosts >= 0), np.flatnonzero(hosts < 0)
         shared = self._of(sample.centres.subspace(hosts[hosted]), self._leaders[hosts[hosted]])[0]
         with local.naming(lambda link: f"new row {alone[link]}", self.work):
-            own = _computed(sample.shells, guests.subspace(alone), self.degree, self.work, guests=True)[0]
+            own = _computed(shells, guests.subspace(alone), self.degree, self.work, guests=True)[0]
         barcodes = Barcodes.stack([shared, own]).take(np.argsort(np.r_[hosted, alone]))
         return barcodes.up_to(horizon), np.full(len(guests), horizon)
 
+    def _hosts(self, guests: Space) -> Array:
+        """The centre of each guest's nearest point, or -1 if that is too far for noise or the sample's spacing."""
+        sample, space = self.sample, self.cloud.space
+        nearest, gaps = search.ranked(guests, space, 0)
+        hosts, spacing = sample.owners[nearest], search.ranked(space.subspace(nearest), space, 1)[1]
+        reach = _CONTACT * sample.shells.radii(sample.centres.subspace(hosts))
+        return np.where(gaps <= reach + spacing, hosts, -1)
+
     def _of(self, centres: Space, points: Array) -> tuple[Barcodes, Array]:
-        sample = self.sample
-        with self.cloud.naming(points, self.work):
-            return _computed(sample.shells, centres, self.degree, self.work)
+        try:
+            return _computed(self.sample.shells, centres, self.degree, self.work)
+        except checks.LinkTooLarge as fault:
+            rows = self.cloud.rows
+            raise checks.BudgetError(
+                f"the shell of {rows.describe(rows.distinct[points[fault.link]])} is too large for the budget "
+                f"max_simplices={self.work.max_simplices:,}, as an outlier's can be: use shell_neighbors='auto', "
+                "a lower max_degree, or raise max_simplices"
+            ) from None
 
     @cached_property
     def _everywhere(self) -> tuple[Barcodes, Array]:

@@ -33,7 +33,7 @@ def flat_axes(points: Array) -> Array:
 def noise_level(points: Array) -> float:
     """The usual deviation across the smallest patches that are thin, or 0 if few are, as in a solid.
 
-    The points come in no order, so every second one is a sample of half the density.
+    The points come in no order, so every second one is a sample of half the density. They are centred.
     """
     from scipy.spatial import KDTree
 
@@ -58,7 +58,7 @@ def noise_level(points: Array) -> float:
         reach, step = gaps[:, -1], 2 * step
     known = found[~np.isnan(found)]
     noise = float(np.median(known)) if len(known) >= len(probes) / 4 else 0.0
-    return noise if noise < _LOUDEST * np.sqrt(points.var(axis=0).sum()) else 0.0
+    return noise if noise < _LOUDEST * np.quantile(np.linalg.norm(points, axis=1), 0.9) else 0.0
 
 
 def _roughness(patch: Array, dimension: int) -> float:

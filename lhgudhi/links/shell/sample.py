@@ -58,7 +58,7 @@ def prepare(space: Space, neighbours: int | Auto, work: Work) -> Sample:
     if frame is None:
         probes = np.random.default_rng(0).permutation(len(space))[:_PROBES]
         if isinstance(neighbours, str):
-            trial = _best_trial(Shells(space, 0), probes, work)
+            trial = _best_trial(Shells(space, 0, capped=True), probes, work)
         else:
             trial = _trial(Shells(space, neighbours), probes[: _PROBES // 2], work)
         return Sample(trial.shells, space, np.arange(len(space)), trial.dimension, trial.evidence)

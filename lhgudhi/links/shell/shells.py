@@ -18,6 +18,7 @@ from lhgudhi.topology.collapse.dominated import undominated
 SLOPE = 4.0
 REACH = 1 + 1 / SLOPE
 LONG = 0.15
+_CAP = 4  # times the neighbours
 _GAP, _GAP_SLOPE = 0.15, 0.2  # between the points of a thinned shell: late ones add less, so need more room
 
 
@@ -25,13 +26,15 @@ _GAP, _GAP_SLOPE = 0.15, 0.2  # between the points of a thinned shell: late ones
 class Shells:
     """Shells of points of `space`. A radius reaches the `neighbours`-th one, and is at least `floor`.
 
-    With `thin`, a shell keeps only well-spread points, which needs Euclidean coordinates.
+    With `thin`, a shell keeps only well-spread points, which needs Euclidean coordinates. With `capped`, it keeps
+    only its earliest ones if it has far too many, as an outlier's does.
     """
 
     space: Space
     neighbours: int
     floor: float = 0.0
     thin: bool = False
+    capped: bool = False
 
     def radii(self, centres: Space, guests: bool = False) -> Array:
         """A guest is not its own nearest point."""
@@ -48,11 +51,13 @@ class Shells:
         balls = search.balls(centres, self.space, REACH * radii)
         entries = SLOPE * np.abs(balls.distances - np.repeat(radii, balls.sizes))
         shells = balls._replace(distances=entries).within(radii)
-        if not self.thin:
+        if not (self.thin or self.capped):
             return shells
         owners = owners_of(shells.starts)
         order = np.argsort(owners + shells.distances / (2 * radii[owners]), kind="stable")
         shells = Neighbours(shells.starts, shells.members[order], shells.distances[order])
+        if self.capped:
+            return shells.where(np.arange(len(owners)) - shells.starts[owners] < _CAP * self.neighbours)
         return nets.thinned(shells, self.space.data, _GAP * radii[owners] + _GAP_SLOPE * shells.distances)
 
     def barcodes(self, centres: Space, radii: Array, max_degree: int | None, work: Work) -> Barcodes:

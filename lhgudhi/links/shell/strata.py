@@ -17,7 +17,7 @@ from lhgudhi.links.shell.shells import Signs
 
 KINDS = "boundary", "regular", "singular", "undetermined"
 BOUNDARY, REGULAR, SINGULAR, UNDETERMINED = range(4)
-_ZONE, _DIVIDING, _CERTAIN = 0.25, 0.4, 0.6  # shares of crowded links among a point's contacts
+_CALM, _ZONE, _DIVIDING, _CERTAIN = 0.12, 0.25, 0.4, 0.6  # shares of crowded links among a point's contacts
 
 
 class Sorting(NamedTuple):
@@ -38,7 +38,7 @@ def sort_points(contacts: Contacts, signs: Signs, doubtful: Array, clustered: Ar
     zone = crowding > _ZONE
     boundary = graph.share(signs.dimensions < 0) > 0.5
     cores, joints = find_cores(graph, np.where(zone | signs.crowded, -1, signs.dimensions), zone)
-    cores[~clustered] = -1
+    cores[~clustered | (crowding > _CALM)] = -1
     zone |= joints
     dividing = joints | (crowding > _DIVIDING) | (zone & signs.crowded)
     # A boundary point cannot see a singularity, so its vote against one counts for little.
