@@ -169,4 +169,4 @@ def test_example_runs(name, request, monkeypatch, capsys):
     else:
         assert outcome in printed
     if name == "strata.py":
-        assert printed.count(" singular;") == 4 and "[2, 1, 1, 0, 0, 0]" in printed
+        assert printed.count(" singular ") == 4 and "[2, 1, 1, 0, 0, 0]" in printed

@@ -63,15 +63,6 @@ class Estimator(Result, BaseEstimator):
         "angular" for words, "precomputed" for a matrix of distances, and otherwise "euclidean".
     homology_coeff_field : int, default=2
         The prime p of the field Z/p, up to 46,337.
-    link : "auto", "rips" or "shell", default="auto"
-        What stands for a point's link, in the estimators that use one. "rips" is the paper's. "shell" lies at
-        a positive radius, and its scales run from 0 to 1 in units of that radius. "auto" is "shell" for a dense
-        sample of low dimension if no scale is given, or if `shell_neighbors` is. The choice is kept as `link_`.
-    shell_neighbors : int or "auto", default="auto"
-        A shell's radius reaches this neighbour. "auto" chooses the number, takes noise out of the sample and
-        thins it; a number gives the shell of every point exactly as defined.
-    min_cluster_size : int, default=10
-        In a clustering with shell links, smaller clusters join the nearest stratum.
     flag : bool, optional
         How to read a `gudhi.SimplexTree`; see `local_betti`.
     max_simplices : int, default=10,000,000
@@ -88,6 +79,17 @@ class Estimator(Result, BaseEstimator):
         Show progress bars.
     checkpoint : path, optional
         A folder where finished blocks are kept, so that the same call resumes after an interruption.
+
+    Notes
+    -----
+    The estimators and functions that read links take three more:
+
+    - `link`: "rips" is the paper's link. "shell" lies at a positive radius, and its scales run from 0 to 1 in
+      units of that radius. "auto", the default, is "shell" for a dense sample of low dimension if no scale is
+      given, or if `shell_neighbors` is. The choice is kept as `link_`.
+    - `shell_neighbors`: a shell's radius reaches this neighbour. "auto", the default, chooses the number, takes
+      noise out of the sample and thins it. A number gives the shell of every point exactly as defined.
+    - `min_cluster_size`: in a clustering with shell links, clusters under this size (10) join the nearest stratum.
 
     Examples
     --------
