@@ -47,6 +47,9 @@ class Input:
     ] = None
     allow_pickle: Annotated[bool, _option("Read a pickle, which can run code.", "--allow-pickle")] = False
     max_bytes: Annotated[int, _option("Refuse larger vectors.")] = checks.MAX_BYTES
+    center: Annotated[
+        bool, _option("Take the mean and three principal components out of the unit vectors.", "--center")
+    ] = False
 
     def load(self, source: str, metric: str = "auto", by_angle: bool = False) -> "lh.Embedding":
         """Read the source, and say what it was taken for."""
@@ -57,9 +60,13 @@ class Input:
         words = [word.strip() for word in str(self.words).split(",") if word.strip()] if typed else self.words
         columns = self.columns and [name.strip() for name in self.columns.split(",")]
         options: dict[str, Any] = vars(self) | {"words": words, "columns": columns}
+        del options["center"]
         data = lh.load_embedding(source, metric=table_metric(metric.lower()), **options)
+        data = data.centered() if self.center else data
         used = data.metric if metric.lower() == "auto" else metric.lower()
         print(what_was_read(data, "angular" if by_angle and used != "precomputed" else used))
+        if self.center:
+            print("Took the mean and three principal components out of the unit vectors.")
         return data
 
 

@@ -14,6 +14,7 @@ from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array, read_only
 from lhgudhi._runtime.matrices import as_matrix, as_numbers
 from lhgudhi.data.alphabet import is_alphabetical
+from lhgudhi.geometry.principal import centred_directions
 from lhgudhi.readers.table import as_counts
 
 if TYPE_CHECKING:
@@ -240,8 +241,8 @@ class Embedding:
             return rows[0]
         return self.vocabulary.index(word)
 
-    def take(self, rows: slice | list[int] | list[bool] | range | Array) -> "Embedding":
-        """Choose rows by a slice, a mask or their numbers.
+    def take(self, rows: slice | Sequence[int | str] | Array) -> "Embedding":
+        """Choose rows by a slice, a mask, their numbers or their words.
 
         Returns
         -------
@@ -253,7 +254,7 @@ class Embedding:
         >>> Embedding(["bank", "river"], [[1, 0], [0, 1]]).take([1])
         Embedding(1 words × 2: 'river')
         """
-        chosen = np.arange(len(self))[rows]
+        chosen = np.arange(len(self))[rows if isinstance(rows, slice) else self._numbers(rows)]
         part = None if self.vocabulary is None else self.vocabulary.take(chosen)
         return Embedding(
             None if part is None else part.words,
@@ -262,6 +263,46 @@ class Embedding:
             None if part is None else part.aliases,
             metric=self.metric,
             metadata=None if self.metadata is None else self.metadata.iloc[chosen],
+            copy=False,
+        )
+
+    def _numbers(self, rows: Sequence[int | str] | Array) -> list[int] | Array:
+        if isinstance(rows, np.ndarray) and rows.dtype.kind in "iub":
+            return rows
+        keys = [rows] if isinstance(rows, str) else rows
+        return [self.index(key) if isinstance(key, str) else key for key in keys]
+
+    def centered(self, n_components: int = 3) -> "Embedding":
+        """Make the vectors unit, take away their mean and first principal components, and make them unit again.
+
+        Those few directions mostly tell frequency, and differ from one model to the next. They are found among
+        these rows, so choose the rows first. The memory is one more copy of the vectors.
+
+        Returns
+        -------
+        Embedding
+            In the angular metric, with the same words, counts, aliases and metadata.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> words = lh.load_embedding("sample:bank").centered()
+        >>> round(float(words["bank"] @ words["bank"]), 4)
+        1.0
+        """
+        count = checks.integer("n_components", n_components, 0)
+        if self.metric == "precomputed":
+            raise ValueError("only vectors can be centred, and these are distances")
+        vectors = centred_directions(
+            self.vectors, count, lambda row: f"row {row}" if self.words is None else repr(self.words[row])
+        )
+        return Embedding(
+            self.words,
+            vectors,
+            self.counts,
+            self.aliases,
+            metric="angular",
+            metadata=self.metadata,
             copy=False,
         )
 

@@ -11,14 +11,12 @@ from lhgudhi._runtime.arrays import Array, owners_of
 from lhgudhi._runtime.blocks import Work
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.geometry.graphs import Filtrations, Neighbours
-from lhgudhi.geometry.principal import principal_axes
 from lhgudhi.geometry.spaces import VectorSpace
 from lhgudhi.topology.branches import main_branches
 from lhgudhi.topology.collapse.edges import collapse_edges
 from lhgudhi.words.senses.contexts import unit_rows
 from lhgudhi.words.senses.sentences import forms
 
-_COMPONENTS_REMOVED = 3
 _MUTUAL = 20
 _SMOOTHING = 5
 _GROWTH = 0.4  # the share of the neighbours that count as near
@@ -40,19 +38,6 @@ class Candidate(NamedTuple):
 def _vectors(cloud: Cloud) -> VectorSpace:
     assert isinstance(cloud.source, VectorSpace)
     return cloud.source
-
-
-def centred_directions(cloud: Cloud) -> Array:
-    """Unit vectors without their mean and first principal components, which mostly tell frequency."""
-    unit = _vectors(cloud).coordinates(slice(None), np.float32)
-    if min(len(unit) - 1, unit.shape[1]) <= _COMPONENTS_REMOVED + 1:
-        raise ValueError(
-            "there are too few words or dimensions to remove three components: say preprocess=False"
-        )
-    unit -= unit.mean(axis=0, dtype=float).astype(np.float32)
-    leading = principal_axes(unit, _COMPONENTS_REMOVED)
-    unit -= unit @ leading @ leading.T
-    return unit / np.linalg.norm(unit, axis=1, keepdims=True)
 
 
 @dataclass

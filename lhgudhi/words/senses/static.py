@@ -15,10 +15,12 @@ from lhgudhi._runtime.types import Points
 from lhgudhi.data.embedding import Embedding, UnknownWord
 from lhgudhi.data.objects import as_embedding
 from lhgudhi.data.reading import read_cloud
+from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Vectors
+from lhgudhi.geometry.principal import centred_directions
 from lhgudhi.results.base import Result
 from lhgudhi.words.senses import contexts
-from lhgudhi.words.senses.graph import Candidate, SenseGraph, centred_directions
+from lhgudhi.words.senses.graph import Candidate, SenseGraph
 from lhgudhi.words.senses.sentences import Sentences, forms, token_lists
 
 if TYPE_CHECKING:
@@ -150,7 +152,7 @@ class WordSenses(Result, BaseEstimator):
         filtration = ("mutual" if preprocess else "link") if filtration == "auto" else filtration
         cloud = read_cloud(words, "angular")
         if preprocess:
-            vectors = centred_directions(cloud)[cloud.rows.points]
+            vectors = _centred(words, cloud.rows)
             words = Embedding(words.words, vectors, words.counts, words.aliases, copy=False)
             cloud = read_cloud(words, "angular")
         if len(cloud) < 2:
@@ -452,3 +454,13 @@ class WordSenses(Result, BaseEstimator):
     def headline(self) -> str:
         method = f"the {self.filtration_} filtration on {self.n_neighbors_} neighbours"
         return f"up to {self.n_senses} senses for {len(self._rows):,} words, by {method}"
+
+
+def _centred(words: Embedding, rows: Rows) -> Array:
+    """As `Embedding.centered`, but twins count once and stay exactly equal."""
+    distinct = words.vectors if len(rows.distinct) == len(rows) else words.vectors[rows.distinct]
+    try:
+        unit = centred_directions(distinct, 3, lambda point: rows.describe(rows.distinct[point]))
+    except ValueError as fault:
+        raise ValueError(f"{fault}; say preprocess=False") from None
+    return unit.astype(np.float32, copy=False)[rows.points]
