@@ -1,52 +1,67 @@
-"""Does local homology depend on the complex? The paper leaves that open; here is one cloud's answer.
+"""How do the results of Temčinas, "Local Homology of Word Embeddings", change with the Čech complex?
 
-The cloud is a noisy circle with a diameter. GUDHI's Delaunay-Čech complex is filtered by radius, so it is compared
-with Rips at twice that. Usage: python examples/rips_against_cech.py
+    python examples/rips_against_cech.py FOLDER
+
+FOLDER is that of reproduce_paper.py. Both complexes have the same edges at each ε. In the Čech complex a larger
+simplex waits until a cap of diameter ε holds it.
 """
 
-import gudhi
-import matplotlib.pyplot as plt
+import argparse
+import csv
+from pathlib import Path
+
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
 import lhgudhi as lh
 
-rng = np.random.default_rng(0)
-angles = np.linspace(0, 2 * np.pi, 60, endpoint=False)
-diameter = np.column_stack([np.linspace(-0.9, 0.9, 18), np.zeros(18)])
-points = np.vstack([np.column_stack([np.cos(angles), np.sin(angles)]), diameter]) + rng.normal(
-    0, 0.008, (78, 2)
-)
-cech = gudhi.DelaunayCechComplex(points=points).create_simplex_tree(output_squared_values=False)
+DEGREE = 3
+LATER = range(11)  # degrees that are added to the scale of the Čech complex
 
 
-def both(epsilon):
-    return lh.LocalHomology(epsilon, 2).fit(points), lh.LocalHomology(epsilon / 2, 2, flag=False).fit(cech)
+def compare(name, words, rows):
+    printed = sorted({int(float(row["epsilon"])) for row in rows})
+    scales = list(range(printed[0], printed[-1] + len(LATER)))
+    rips = lh.sweep(words, printed, max_degree=DEGREE, link="rips")
+    cech = lh.sweep(words, scales, max_degree=DEGREE, link="cech")
 
+    def later(step):
+        return cech.betti[[scales.index(scale + step) for scale in printed]]
 
-print("    ε   equal Betti numbers   clusters: Rips   Delaunay-Čech   adjusted Rand index")
-for epsilon in 0.1, 0.135, 0.17, 0.25, 0.35:
-    rips, delaunay = both(epsilon)
-    equal = (rips.betti_ == delaunay.betti_).all(axis=1).mean()
-    counts, agreement = (
-        (rips.labels_.max() + 1, delaunay.labels_.max() + 1),
-        adjusted_rand_score(rips.labels_, delaunay.labels_),
+    print(f"{name}\n  ε  equal Betti  branching: Rips  Čech  clusters: Rips  Čech  adjusted Rand")
+    for scale, ours, theirs, labels in zip(printed, rips.betti, later(0), rips.labels):
+        others = cech.labels[scales.index(scale)]
+        print(
+            f"{scale:3} {(ours == theirs).all(axis=1).mean():12.0%} {(ours[:, 1] > 0).sum():16}"
+            f" {(theirs[:, 1] > 0).sum():5} {labels.max() + 1:15} {others.max() + 1:5}"
+            f" {adjusted_rand_score(labels, others):14.2f}"
+        )
+    places = tuple(
+        zip(*((printed.index(int(float(row["epsilon"]))), words.index(row["word"])) for row in rows))
     )
-    print(f"{epsilon:5.3f} {equal:21.0%} {counts[0]:16} {counts[1]:15} {agreement:21.2f}")
+    kept = [(rips.betti[places] == later(step)[places]).all(axis=1).sum() for step in LATER]
+    print(
+        f"Rows of the table that Čech repeats: {kept[0]} of {len(rows)}; at best {max(kept)}, at ε + {np.argmax(kept)}°"
+    )
+    for scale, ours, theirs in zip(printed, rips.betti, later(0)):
+        print(f"bank at {scale}°: Rips {ours[words.index('bank')]}, Čech {theirs[words.index('bank')]}")
+    for link in "rips", "cech":
+        bars = lh.PersistentLocalHomology(link=link).fit(words, points=["bank"]).barcodes_[0][1]
+        longest = bars[np.argsort(bars[:, 0] - bars[:, 1])[:3]]
+        print(f"bank, {link}: {len(bars)} bars of degree 1, the longest {longest.round(1).tolist()}")
+    print()
 
-figure, cells = plt.subplots(2, 2, figsize=(9, 9), layout="constrained", sharex=True, sharey=True)
-for row, epsilon in zip(cells, (0.135, 0.25)):
-    for ax, name, model in zip(row, ("Rips", "Delaunay-Čech"), both(epsilon)):
-        for ends in points[model.edges_]:
-            ax.plot(*ends.T, color="0.8", linewidth=0.7, zorder=0)
-        for betti, colour, marker in zip(range(3), ("#0072B2", "#D55E00", "#000000"), "os^"):
-            chosen = np.minimum(model.betti_[:, 1], 2) == betti
-            ax.scatter(*points[chosen].T, s=18, c=colour, marker=marker, label=["0", "1", "2 or more"][betti])
-        ax.set(title=f"{name}, ε = {epsilon}", xlabel="x", ylabel="y", aspect="equal")
-figure.legend(
-    *cells[0, 0].get_legend_handles_labels(),
-    title="Betti number in degree 1",
-    loc="outside lower center",
-    ncols=3,
-)
-figure.savefig("rips-against-cech.png")
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="the paper's data folder")
+    folder = parser.parse_args().folder
+    with open(folder / "tables.csv", newline="", encoding="utf-8") as file:
+        table = list(csv.DictReader(file))
+    for name in "skipgram", "glove":
+        rows = [row for row in table if row["dataset"] == name]
+        compare(name, lh.load_embedding(folder / f"{name}.txt"), rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -147,7 +147,7 @@ EXAMPLES = {
     "paper_figures.py": (lambda get: [get("data") / "paper"], "figure-13.png"),
     "recover_strata.py": (lambda get: ["figure-eight"], "HDBSCAN"),
     "reproduce_paper.py": (lambda get: [get("data") / "paper"], "Table 2"),
-    "rips_against_cech.py": (lambda get: [], "rips-against-cech.png"),
+    "rips_against_cech.py": (lambda get: [get("data") / "paper"], "that Čech repeats"),
     "stability.py": (lambda get: ["sample:bank"], "stability-bank.png"),
     "strata.py": (lambda get: ["strata.png"], "strata.png"),
 }

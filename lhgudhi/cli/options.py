@@ -91,7 +91,7 @@ class Engine(Running):
 @dataclass(kw_only=True)
 class Links:
     link: Annotated[
-        str, _option("rips, shell, or auto: shell for a dense sample, unless a scale is given.")
+        str, _option("rips, cech, shell, or auto: shell for a dense sample, unless a scale is given.")
     ] = "auto"
     shell_neighbors: Annotated[str, _option("A shell's radius reaches this neighbour; or auto.")] = "auto"
 

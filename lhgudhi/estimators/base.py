@@ -20,6 +20,7 @@ from lhgudhi.data.reading import read_cloud
 from lhgudhi.data.types import Data
 from lhgudhi.links import suits_shells
 from lhgudhi.links.base import Link
+from lhgudhi.links.cech import USUAL_DEGREE, CechLink
 from lhgudhi.links.rips import RipsLink
 from lhgudhi.links.shell.link import ShellLink
 from lhgudhi.links.shell.reading import ShellReading
@@ -84,7 +85,8 @@ class Estimator(Result, BaseEstimator):
     -----
     The estimators and functions that read links take three more:
 
-    - `link`: "rips" is the paper's link. "shell" lies at a positive radius, and its scales run from 0 to 1 in
+    - `link`: "rips" is the paper's link. "cech" is the link in the Čech complex, for Euclidean or angular
+      coordinates; with it `max_degree="auto"` is 2. "shell" lies at a positive radius, and its scales run from 0 to 1 in
       units of that radius. "auto", the default, is "shell" for a dense sample of low dimension if no scale is
       given, or if `shell_neighbors` is. The choice is kept as `link_`.
     - `shell_neighbors`: a shell's radius reaches this neighbour. "auto", the default, chooses the number, takes
@@ -193,7 +195,7 @@ class LinkEstimator(Estimator):
 
     def _degree(self) -> int | None:
         if checks.is_auto(self.max_degree):
-            return self._usual_degree
+            return USUAL_DEGREE if str(self.link) == "cech" else self._usual_degree
         return checks.degree(self.max_degree, self._least_degree)
 
     def _link_name(self, cloud: Cloud, scaled: bool) -> str:
@@ -211,9 +213,9 @@ class LinkEstimator(Estimator):
         return "shell" if not scaled and suits_shells(cloud) else "rips"
 
     def _link(self, name: str, cloud: Cloud, work: Work) -> Link:
-        if name == "rips":
+        if name != "shell":
             guessed = checks.is_auto(self.metric) and cloud.metric == "euclidean"
-            return RipsLink(cloud, self._degree(), work, guessed)
+            return (RipsLink if name == "rips" else CechLink)(cloud, self._degree(), work, guessed)
         least = checks.integer("min_cluster_size", getattr(self, "min_cluster_size", 1), 1)
         fit_degree = checks.is_auto(self.max_degree)
         return ShellLink.of(cloud, self._degree(), work, self.shell_neighbors, least, fit_degree)

@@ -50,7 +50,7 @@ class PersistentLocalClustering(Clusterer):
         The whole merge tree in SciPy's format.
     barcodes_ : sequence
         `barcodes_[point][degree]`, clipped to the window.
-    link_ : "rips" or "shell"
+    link_ : "rips", "cech" or "shell"
     max_degree_ : int or None
     radii_, dimensions_, singularity_, kinds_ : arrays of shape (n,)
         With shell links: each point's radius, the dimension of its stratum, its second longest bar,
@@ -119,9 +119,9 @@ class PersistentLocalClustering(Clusterer):
     def certify(self, t: float, tolerance: float | None = None) -> Certificate:
         """What cannot change while no distance moves by more than `t`, for the same window and tolerance."""
         self._check_ready()
-        if self.link_ == "shell":
+        if self.link_ != "rips":
             raise ValueError(
-                "no stability bound is proved for shell links, whose radii move with the noise: "
+                f"no stability bound is proved for {self.link_} links, which can move more than the distances do: "
                 "measure it with stability(), or fit with link='rips'"
             )
         t = checks.number("t", t, finite=True)

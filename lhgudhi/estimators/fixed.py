@@ -43,7 +43,7 @@ class LocalHomology(Clusterer):
     labels_ : int array of shape (n,)
     representatives_ : int array of shape (n,)
         The lowest twin of each row.
-    link_ : "rips" or "shell"
+    link_ : "rips", "cech" or "shell"
     max_degree_ : int or None
     radii_, dimensions_, singularity_, kinds_ : arrays of shape (n,)
         With shell links: each point's radius, the dimension of its stratum, its classes beyond the first,

@@ -43,7 +43,7 @@ class PersistentLocalHomology(TransformerMixin, LinkEstimator):
         horizon dies at `inf`.
     horizons_ : array of shape (n,)
     n_neighbors_ : int or None
-    link_ : "rips" or "shell"
+    link_ : "rips", "cech" or "shell"
     max_degree_ : int or None
     radii_, dimensions_, singularity_, kinds_ : arrays of shape (n,)
         With shell links, whose horizon is 1: each point's radius, the degree of its longest bar or -1, the

@@ -24,7 +24,7 @@ from lhgudhi.experiments.sweep import at_scales
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.geometry.spaces import DIRECTIONAL, Space
 from lhgudhi.links.base import Link
-from lhgudhi.results.base import Findings, uses_shells
+from lhgudhi.results.base import Findings
 from lhgudhi.topology.bottleneck import barcode_distances
 from lhgudhi.topology.single_linkage import height_shift
 
@@ -97,7 +97,7 @@ class Stability(Findings):
 
     def headline(self) -> str:
         held = sum(trial["bounds_hold"] for trial in self._trials)
-        bounded = self.parameters["kind"] != "drop" and not uses_shells(self)
+        bounded = self.parameters["kind"] != "drop" and self.parameters.get("link_", "rips") == "rips"
         bounds = f"; bounds and certificates held in {held}" if bounded else ""
         return f"{self._rows.counted()}, {len(self._trials)} trials at {len(self.noise)} levels{bounds}"
 

@@ -46,7 +46,7 @@ class RipsLink(Link):
 
     def _at_scale(self, epsilon: float, graph: Neighbours) -> AtScale:
         self.cloud.check_reading(graph)
-        at_points, at_edges = self.cloud.local_homology(graph, epsilon, self.max_degree, self.work)
+        at_points, at_edges = self._local_homology(graph, epsilon)
         width = max(at_points.width(self.max_degree), at_edges.width(self.max_degree))
         betti, edge_betti = at_points.betti(0, width), at_edges.betti(0, width)
         betti[self.cloud.births > epsilon] = 0
@@ -123,15 +123,23 @@ class RipsLink(Link):
         return self._of(np.arange(len(self.cloud))[:, None], self.cloud.births, found)
 
     def guest_barcodes(self, X: Data, estimator: str, k: int | None, radius: float) -> tuple[Barcodes, Array]:
-        around, horizons, _ = self.cloud.guest_neighbourhoods(X, estimator, k, radius, self.work)
-        source, born = self.cloud.source, np.zeros(len(horizons))
+        found = self.cloud.guest_neighbourhoods(X, estimator, k, radius, self.work)
         with local.naming("new row {}".format, self.work):
-            return local.flag_barcodes(
-                source, around, born, horizons, 1, self.max_degree, self.work
-            ), horizons
+            return self._of_guests(np.zeros(len(found.horizons)), found), found.horizons
 
     def _of(self, simplices: Array, born: Array, found: Surroundings) -> Barcodes:
-        born = np.where(born > found.horizons, np.inf, born)
+        return self._of_simplices(simplices, np.where(born > found.horizons, np.inf, born), found)
+
+    # Another complex on the same graph replaces the next three.
+
+    def _local_homology(self, graph: Neighbours, epsilon: float) -> tuple[Barcodes, Barcodes]:
+        return self.cloud.local_homology(graph, epsilon, self.max_degree, self.work)
+
+    def _of_guests(self, born: Array, found: Surroundings) -> Barcodes:
+        source = self.cloud.source
+        return local.flag_barcodes(source, found.around, born, found.horizons, 1, self.max_degree, self.work)
+
+    def _of_simplices(self, simplices: Array, born: Array, found: Surroundings) -> Barcodes:
         return self.cloud.simplex_barcodes(simplices, born, found, self.max_degree, self.work)
 
     def _graph(self, scale: float) -> Neighbours:

@@ -23,12 +23,14 @@ class TooSlow(BudgetError):
     """No automatic scale shrinks for this, or the answer would depend on the machine."""
 
 
-def check_effort(sizes: Array, top: int, compute: Callable[[Array, int], object], work: Work) -> None:
+def check_effort(
+    sizes: Array, top: int, compute: Callable[[Array, int], object], work: Work, quick: float = _QUICK
+) -> None:
     """`compute(links, degree)` does the work for some links, of `sizes[links]` vertices. `top` is the degree wanted."""
     if len(sizes) < _LINKS_PER_PROBE or work.max_seconds == np.inf:
         return
     sizes = sizes.astype(float)
-    if np.minimum(sizes ** min(max(top, 0) + 2, 12), 2 ** np.minimum(sizes, 99)).sum() < _QUICK:
+    if np.minimum(sizes ** min(max(top, 0) + 2, 12), 2 ** np.minimum(sizes, 99)).sum() < quick:
         return
     if top <= 2 and _glance(sizes, top, compute) < min(_LONG, work.max_seconds) / 3:
         return

@@ -46,11 +46,11 @@ def check_sizes(costs: Array, work: Work) -> None:
         raise LinkTooLarge(costs.argmax())
 
 
-def _link_degree(max_degree: int | None, shift: int) -> int:
+def link_degree(max_degree: int | None, shift: int) -> int:
     return (TOP_DEGREE if max_degree is None else max_degree) - shift
 
 
-def _shifted(bars: Bars, born: Array, owners: Array, entries: Array, shift: int, top: int) -> Barcodes:
+def shifted(bars: Bars, born: Array, owners: Array, entries: Array, shift: int, top: int) -> Barcodes:
     """Local barcodes from those of the links, whose vertices belong to `owners` and enter at `entries`."""
     filled = np.full(len(born), np.inf)
     np.minimum.at(filled, owners, entries)
@@ -79,12 +79,12 @@ def flag_barcodes(
     def block(links: Array) -> tuple[Array, Neighbours, Array, Array]:
         return links, around.take(links), born[links], horizons[links]
 
-    shared = source, shift, _link_degree(max_degree, shift), work
+    shared = source, shift, link_degree(max_degree, shift), work
 
     def probe(links: Array, degree: int) -> Barcodes:
         return _flag_block((source, shift, degree, work), block(links))
 
-    check_effort(around.sizes, _link_degree(max_degree, shift), probe, work)
+    check_effort(around.sizes, link_degree(max_degree, shift), probe, work)
     blocks = (block(rows[part]) for part in parts)
     return Barcodes.stack(work.map("Computing barcodes", _flag_block, shared, blocks, len(parts)))
 
@@ -97,7 +97,7 @@ def _flag_block(
     around = around._replace(distances=np.maximum(around.distances, born[owners]))
     with blaming(rows):
         bars = flag_persistence(source.induced(around, horizons), top, work)
-    return _shifted(bars, born, owners, around.distances, shift, top)
+    return shifted(bars, born, owners, around.distances, shift, top)
 
 
 def flag_betti(graph: Neighbours, max_degree: int | None, work: Work) -> tuple[Barcodes, Barcodes]:
@@ -112,7 +112,7 @@ def flag_betti(graph: Neighbours, max_degree: int | None, work: Work) -> tuple[B
     def probe(links: Array, degree: int) -> tuple[Array, ...]:
         return _fixed_block((graph, degree + 1, work), links)
 
-    check_effort(sizes, _link_degree(max_degree, 1), probe, work)
+    check_effort(sizes, link_degree(max_degree, 1), probe, work)
     results = list(work.map("Computing local homology", _fixed_block, shared, parts, len(parts)))
     keys = np.concatenate([result[6] for result in results])
     at_vertices, at_edges = (Barcodes.stack(result[at : at + 3] for result in results) for at in (0, 3))
@@ -133,12 +133,12 @@ def _fixed_block(shared: tuple[Neighbours, int | None, Work], part: slice | Arra
     edge_jobs = parents[owned], owned - around.starts[parents[owned]]
     found: list[Array] = []
     for shift, jobs in enumerate([vertex_jobs, edge_jobs], 1):
-        top, batches, done = _link_degree(max_degree, shift), [], 0
+        top, batches, done = link_degree(max_degree, shift), [], 0
         for cores in strong_cores(links, *jobs):
             with blaming(points[jobs[0][done:]]):
                 bars = flag_persistence(cores, top, work)
             born = np.zeros(len(cores.vertex_starts) - 1)
-            batches.append(_shifted(bars, born, owners_of(cores.vertex_starts), cores.births, shift, top))
+            batches.append(shifted(bars, born, owners_of(cores.vertex_starts), cores.births, shift, top))
             done += len(born)
         found.extend(Barcodes.stack(batches))
     return *found, (np.minimum(ours, theirs) * len(graph.starts) + np.maximum(ours, theirs))[owned]
@@ -165,7 +165,7 @@ def cell_barcodes(
     without = np.full(len(born), -1) if without is None else without
     parts = spans(cells.link_costs(simplices), _CELLS_PER_BLOCK, work.block_size)
     blocks = ((simplices[part], born[part], horizons[part], without[part]) for part in parts)
-    shared = cells, _link_degree(max_degree, simplices.shape[1]), work
+    shared = cells, link_degree(max_degree, simplices.shape[1]), work
     return Barcodes.stack(work.map("Computing barcodes", _cell_block, shared, blocks, len(parts)))
 
 
@@ -174,4 +174,4 @@ def _cell_block(shared: tuple[Cells, int, Work], block: tuple[Array, ...]) -> Ba
     owners, rows, values = cells.links(simplices, horizons, top + 2, without)
     values = np.maximum(values, born[owners])
     bars = cell_persistence(owners, rows, values, top, work)
-    return _shifted(bars, born, owners, values, simplices.shape[1], top)
+    return shifted(bars, born, owners, values, simplices.shape[1], top)

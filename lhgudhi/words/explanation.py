@@ -288,6 +288,8 @@ class Explainer:
             None if checks.is_auto(epsilon) else checks.number("epsilon", epsilon, cloud.least_scale)
         )
         with model.links(cloud, counted) as link:
+            if link.name == "cech":
+                raise ValueError("explain and reports show graphs, and a Čech link is none: use link='rips'")
             if counted and isinstance(link, ShellLink):
                 raise ValueError("n_neighbors is for link='rips'; the size of a shell is shell_neighbors")
             self._shells = ShellFinder(link) if isinstance(link, ShellLink) else None
