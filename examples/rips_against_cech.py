@@ -11,45 +11,40 @@ import csv
 from pathlib import Path
 
 import numpy as np
-from sklearn.metrics import adjusted_rand_score
 
 import lhgudhi as lh
 
 DEGREE = 3
+LINE = "{:3g} {:12.0%} {:16} {:5} {:15} {:5}  {}, {}"
 LATER = range(11)  # degrees that are added to the scale of the Čech complex
 
 
-def compare(name, words, rows):
-    printed = sorted({int(float(row["epsilon"])) for row in rows})
-    scales = list(range(printed[0], printed[-1] + len(LATER)))
-    rips = lh.sweep(words, printed, max_degree=DEGREE, link="rips")
-    cech = lh.sweep(words, scales, max_degree=DEGREE, link="cech")
+def compare_clouds(words, scales):
+    rips, cech = (lh.sweep(words, scales, max_degree=DEGREE, link=link) for link in ("rips", "cech"))
+    print("  ε  equal Betti  branching: Rips  Čech  clusters: Rips  Čech  bank: Rips, Čech")
+    for at, scale in enumerate(scales):
+        equal = (rips.betti[at] == cech.betti[at]).all(axis=1).mean()
+        branching = [(sweep.betti[at, :, 1] > 0).sum() for sweep in (rips, cech)]
+        clusters = [sweep.labels[at].max() + 1 for sweep in (rips, cech)]
+        bank = [sweep.betti[at, words.index("bank")].tolist() for sweep in (rips, cech)]
+        print(LINE.format(scale, equal, *branching, *clusters, *bank))
 
-    def later(step):
-        return cech.betti[[scales.index(scale + step) for scale in printed]]
 
-    print(f"{name}\n  ε  equal Betti  branching: Rips  Čech  clusters: Rips  Čech  adjusted Rand")
-    for scale, ours, theirs, labels in zip(printed, rips.betti, later(0), rips.labels):
-        others = cech.labels[scales.index(scale)]
-        print(
-            f"{scale:3} {(ours == theirs).all(axis=1).mean():12.0%} {(ours[:, 1] > 0).sum():16}"
-            f" {(theirs[:, 1] > 0).sum():5} {labels.max() + 1:15} {others.max() + 1:5}"
-            f" {adjusted_rand_score(labels, others):14.2f}"
+def compare_rows(words, rows):
+    """Whether the Betti numbers of the paper's rows come back, at their scale or a later one."""
+    chosen, top = sorted({word for word, _ in rows}), max(scale for _, scale in rows) + LATER[-1]
+    rips, cech = (
+        lh.PersistentLocalHomology(max_epsilon=top, max_degree=DEGREE, link=link).fit(words, points=chosen)
+        for link in ("rips", "cech")
+    )
+    repeated = [
+        sum(
+            np.array_equal(rips.betti(scale, [word]), cech.betti(scale + step, [word]))
+            for word, scale in rows
         )
-    places = tuple(
-        zip(*((printed.index(int(float(row["epsilon"]))), words.index(row["word"])) for row in rows))
-    )
-    kept = [(rips.betti[places] == later(step)[places]).all(axis=1).sum() for step in LATER]
-    print(
-        f"Rows of the table that Čech repeats: {kept[0]} of {len(rows)}; at best {max(kept)}, at ε + {np.argmax(kept)}°"
-    )
-    for scale, ours, theirs in zip(printed, rips.betti, later(0)):
-        print(f"bank at {scale}°: Rips {ours[words.index('bank')]}, Čech {theirs[words.index('bank')]}")
-    for link in "rips", "cech":
-        bars = lh.PersistentLocalHomology(link=link).fit(words, points=["bank"]).barcodes_[0][1]
-        longest = bars[np.argsort(bars[:, 0] - bars[:, 1])[:3]]
-        print(f"bank, {link}: {len(bars)} bars of degree 1, the longest {longest.round(1).tolist()}")
-    print()
+        for step in LATER
+    ]
+    print(f"Of {len(rows)} rows, those that Čech repeats at ε, ε + 1°, ...: {repeated}")
 
 
 def main():
@@ -59,8 +54,11 @@ def main():
     with open(folder / "tables.csv", newline="", encoding="utf-8") as file:
         table = list(csv.DictReader(file))
     for name in "skipgram", "glove":
-        rows = [row for row in table if row["dataset"] == name]
-        compare(name, lh.load_embedding(folder / f"{name}.txt"), rows)
+        words = lh.load_embedding(folder / f"{name}.txt")
+        rows = [(row["word"], float(row["epsilon"])) for row in table if row["dataset"] == name]
+        print(name)
+        compare_clouds(words, sorted({scale for _, scale in rows}))
+        compare_rows(words, rows)
 
 
 if __name__ == "__main__":
