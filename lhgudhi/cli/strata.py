@@ -96,7 +96,7 @@ def _cluster(model: "lh.PersistentLocalClustering", data: "lh.Embedding", output
         terminal.show(model.headline(), terminal.strata_table("Strata", model, top))
         outputs.write(model, strata_panels(model))
         return
-    title = "Largest clusters of like Rips links, which are not strata"
+    title = "Largest clusters of like links, which are not strata"
     terminal.show(model.headline(), terminal.groups_table(title, "cluster", model.labels_, model.rows, top))
     outputs.write(model, [partial(lh.plot_merge_tree, model, 28)])
 

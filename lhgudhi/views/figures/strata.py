@@ -62,7 +62,9 @@ def plot_strata(
     """
     expect(result, Clusterer, AnnulusHomology, Strata)
     if isinstance(result, Clusterer) and result.link_ != "shell":
-        raise ValueError("the clusters of Rips links are not strata: fit with link='shell'")
+        raise ValueError(
+            "the clusters of Rips links, or of Čech links, are not strata: fit with link='shell'"
+        )
     allowed = ("auto", "stratum", "dimension", *([] if isinstance(result, Strata) else ["kind"]))
     color_by = checks.choice("color_by", color_by, allowed)
     if points is None and not isinstance(result, Strata):
