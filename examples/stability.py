@@ -16,7 +16,7 @@ def main(sources):
         result = lh.stability(lh.load_embedding(source, limit=500), noise=[1, 2, 5], n_trials=10)
         print(source, result, sep="\n", end="\n\n")
         figure, cells = plt.subplots(2, 2, figsize=(12, 9), layout="constrained")
-        for panel, ax in zip(["labels", "clusters", "barcodes", "heights"], cells.flat):
+        for panel, ax in zip(["labels", "rest", "barcodes", "heights"], cells.flat):
             lh.plot_stability(result, panel, ax=ax)
         figure.savefig(f"stability-{Path(source.split(':')[-1]).stem}.png")
 

@@ -72,6 +72,7 @@ def compare(
         terminal.visible(both.headline()),
         *(terminal.compared_strata(both, top) if both.link_ == "shell" else []),
         terminal.frame_table("Clusters", both.summary),
+        *terminal.cluster_tables(both, top),
         terminal.frame_table("The fixed-ε result across the window", both.across_window),
         *(
             terminal.frame_table(
@@ -153,6 +154,8 @@ def stability(
     engine: o.Engine,
 ) -> None:
     """Test both clusterings under noise."""
+    from lhgudhi.views.figures.clusters import stability_panels
+
     outputs, levels = Outputs(out, f"{TABLES} {FIGURES}", source, given), o.pair("noise", noise)
     result = lh.stability(
         given.load(source, engine.metric),
@@ -164,7 +167,7 @@ def stability(
         **links.parsed(),
         **vars(engine),
     )
-    panels = ("labels", "clusters", "barcodes", "heights")
+    panels = stability_panels(result)
     outputs.write(result, [partial(lh.plot_stability, result, panel) for panel in panels])
     terminal.show(result.headline(), *(terminal.frame_table(*titled) for titled in result.tables().items()))
 

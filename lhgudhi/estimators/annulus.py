@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from sklearn.base import TransformerMixin
@@ -10,12 +10,13 @@ from sklearn.base import TransformerMixin
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array, components, owners_of
 from lhgudhi._runtime.blocks import Work
-from lhgudhi._runtime.types import Auto, Interval
+from lhgudhi._runtime.types import Auto, Interval, Points
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.complexes import FlagComplex
 from lhgudhi.data.gaps import horizon_of
 from lhgudhi.data.reading import read_cloud
 from lhgudhi.data.types import Data
+from lhgudhi.estimators.barcoded import Barcoded, as_words
 from lhgudhi.estimators.base import Estimator
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.links.base import shrinking
@@ -30,7 +31,7 @@ _FEW_PAIRS = 5e6  # in all shells together; their barcodes take about a second
 
 
 @dataclass(repr=False, eq=False)
-class AnnulusHomology(TransformerMixin, Estimator):
+class AnnulusHomology(TransformerMixin, Barcoded, Estimator):
     """Tells regular, boundary and singular points apart by the Rips barcode of a shell around each.
 
     Around a regular point of an m-dimensional space the shell is a sphere, so it has one bar in degree
@@ -74,6 +75,7 @@ class AnnulusHomology(TransformerMixin, Estimator):
     radii: Interval | Auto = "auto"
     dimension: int = 2
     max_dimension: int | None = None
+    first_link_degree = 0  # these are the shell's own degrees
 
     def fit(self, X: Data, y: object = None) -> Self:
         """Compute on an array, an embedding, a distance matrix or the graph of a GUDHI complex."""
@@ -149,13 +151,18 @@ class AnnulusHomology(TransformerMixin, Estimator):
 
     def fit_transform(self, X: Data, y: object = None) -> list[list[Array]]:
         """The fitted barcodes, clipped as by `transform`."""
-        return self.fit(X)._clipped(self.barcodes_.by_row())
+        return self.fit(X).diagrams()
 
-    def transform(self, X: Data) -> list[list[Array]]:
-        """For each new point, the diagrams of the fitted points in its shell, clipped to the shell's diameter."""
+    def transform(self, X: Data | Points) -> list[list[Array]]:
+        """For each new point, the diagrams of the fitted points in its shell, clipped to the shell's diameter.
+
+        X may also list fitted words.
+        """
         self._check_ready()
+        if (words := as_words(X)) is not None:
+            return self.diagrams(words)
         work, (inner, outer) = self.work(), self.radii_
-        around = self._cloud.guest_neighbourhoods(X, type(self).__name__, None, outer, work)[0]
+        around = self._cloud.guest_neighbourhoods(cast(Data, X), type(self).__name__, None, outer, work)[0]
         with local.naming("new row {}".format, work):
             shells = around.where(around.distances > inner)
             return self._clipped(

@@ -12,7 +12,7 @@ from lhgudhi.data.types import Data
 from lhgudhi.estimators.base import LinkEstimator
 from lhgudhi.links.base import Link
 from lhgudhi.links.shell.strata import KINDS, UNDETERMINED, Sorting
-from lhgudhi.results.clusters import cluster_columns, describe_clusters
+from lhgudhi.results.clusters import cluster_columns, describe_clusters, middling_table
 from lhgudhi.results.strata import describe_strata, strata_table
 
 if TYPE_CHECKING:
@@ -57,7 +57,15 @@ class Clusterer(ClusterMixin, LinkEstimator):
         return strata_table(self.labels_, self.kinds_, self.dimensions_, self._usual_betti())
 
     def tables(self) -> "dict[str, pd.DataFrame]":
-        return ({"Strata": self.strata_} if self.link_ == "shell" else {}) | super().tables()
+        return ({"Strata": self.strata_} if self.link_ == "shell" else self._middling()) | super().tables()
+
+    def _middling(self, kind: str = "Clusters") -> "dict[str, pd.DataFrame]":
+        return {} if self.link_ == "shell" else middling_table(self.labels_, self.rows.words, kind)
+
+    def __str__(self) -> str:
+        tables = self._middling() if hasattr(self, "_rows") else {}
+        parts = [f"{title}\n{frame.to_string()}" for title, frame in tables.items()]
+        return "\n\n".join([super().__str__(), *parts])
 
     def _cluster_columns(self) -> dict[str, Array]:
         return cluster_columns(self.labels_) | self._shell_columns()

@@ -8,6 +8,7 @@ import numpy as np
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array, components
 from lhgudhi._runtime.types import Auto, Interval
+from lhgudhi.estimators.barcoded import Barcoded
 from lhgudhi.estimators.clusterer import Clusterer
 from lhgudhi.links.base import Link
 from lhgudhi.links.shell.strata import Sorting
@@ -17,7 +18,7 @@ from lhgudhi.topology import single_linkage
 
 
 @dataclass(repr=False, eq=False)
-class PersistentLocalClustering(Clusterer):
+class PersistentLocalClustering(Barcoded, Clusterer):
     """Clusters of points whose local barcodes stay close over a window of scales.
 
     An edge weighs the largest bottleneck distance among its own barcode and those of its ends, and at least

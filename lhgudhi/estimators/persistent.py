@@ -1,7 +1,7 @@
 """Persistent local homology: a barcode for each point."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
 from sklearn.base import TransformerMixin
@@ -10,6 +10,7 @@ from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Auto, Points
 from lhgudhi.data.types import Data
+from lhgudhi.estimators.barcoded import Barcoded, as_words
 from lhgudhi.estimators.base import LinkEstimator
 from lhgudhi.links.shell.strata import KINDS
 from lhgudhi.results.diagrams import Diagrams
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(repr=False, eq=False)
-class PersistentLocalHomology(TransformerMixin, LinkEstimator):
+class PersistentLocalHomology(TransformerMixin, Barcoded, LinkEstimator):
     """The barcode of every point's link as the scale grows, exact up to the point's horizon.
 
     The horizon is the smaller of `max_epsilon` and the distance to the `n_neighbors`-th neighbour. Memory
@@ -118,20 +119,35 @@ class PersistentLocalHomology(TransformerMixin, LinkEstimator):
 
     def fit_transform(self, X: Data, y: object = None, *, points: Points | None = None) -> list[list[Array]]:
         """The fitted barcodes, clipped as by `transform`."""
-        self.fit(X, points=points)
-        return self._clipped(self.barcodes_.by_row(), self.horizons_)
+        return self.fit(X, points=points).diagrams()
 
-    def transform(self, X: Data) -> list[list[Array]]:
+    def transform(self, X: Data | Points) -> list[list[Array]]:
         """For each new point, its diagrams by degree among the fitted points, clipped to its horizon.
 
         A bar born at the horizon has no length left; on a lattice, where many are, raise `n_neighbors`.
         A fitted twin of the new point is left out. With `metric="precomputed"`, X holds the distances from
-        the new points to the fitted ones. The result suits `gudhi.representations`.
+        the new points to the fitted ones. X may also list words of the fitted input. The result suits
+        `gudhi.representations`.
         """
         self._check_ready()
+        words = as_words(X)
+        if words is not None and self._rows.origins is None:
+            return self.diagrams(words)
         link = self._link(self.link_, self._cloud, self.work())
         link = replace(link, max_degree=self.barcodes_.width - 1)
-        return self._clipped(*link.guest_barcodes(X, type(self).__name__, self.n_neighbors_, self._radius))
+        if words is not None:  # they need not be among the `points` of the fit
+            rows = self._cloud.rows
+            found = link.barcodes(rows.points[rows.indices(words)], self.n_neighbors_, self._radius)
+            return self._clipped(found.barcodes, found.horizons)
+        guests = cast(Data, X)
+        return self._clipped(
+            *link.guest_barcodes(guests, type(self).__name__, self.n_neighbors_, self._radius)
+        )
+
+    def finite_barcodes(self, rows: Array) -> Barcodes:
+        """The barcodes of these rows, each clipped to its own horizon."""
+        barcodes = self.barcodes_.flat.take(self.rows.points[rows])
+        return barcodes.clipped(-np.inf, self._finite(self.horizons_[rows]))
 
     def _clipped(self, barcodes: Barcodes, horizons: Array) -> list[list[Array]]:
         return barcodes.clipped(-np.inf, self._finite(horizons)).as_lists(self.barcodes_.width)

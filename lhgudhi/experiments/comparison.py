@@ -97,6 +97,8 @@ class Comparison(Findings):
         return {
             "Clusters": self.summary,
             **strata,
+            **self.fixed._middling("Fixed-ε clusters"),
+            **self.persistent._middling("Persistent clusters"),
             "Fixed ε across the window": self.across_window,
             "Features at ε": self.features,
         }

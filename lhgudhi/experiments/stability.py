@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
-from sklearn.metrics.cluster import adjusted_rand_score
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
@@ -18,6 +17,7 @@ from lhgudhi.estimators.base import ClusterOptions
 from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.estimators.fixed import LocalHomology
 from lhgudhi.experiments import noise as disturbances
+from lhgudhi.experiments.agreement import cut_for, plain_single_linkage, rand_index, rand_index_of_rest
 from lhgudhi.experiments.comparison import betti_changed, fit_both
 from lhgudhi.experiments.noise import Kind
 from lhgudhi.experiments.sweep import at_scales
@@ -32,6 +32,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _GRID = (np.arange(7) + 0.5) / 7  # where in its range each method's parameter is sampled for the averages
+METHODS = {
+    "fixed": "fixed ε",
+    "persistent": "persistent",
+    "matched": "persistent, as many clusters",
+    "single_linkage": "single linkage, as many clusters",
+    "fixed_averaged": "fixed ε, averaged",
+    "persistent_averaged": "persistent, averaged",
+}
 
 
 @dataclass(repr=False, eq=False)
@@ -58,8 +66,12 @@ class Stability(Findings):
 
         `t` is the largest change of a distance that lies within the window's top or ε, before or after; no
         other matters. `barcode_shift` is at most `t` and `height_shift` at most `height_bound`, which is 2t.
-        `ari_*` compare labels with the clean ones; `*_averaged` are means over seven values of ε or of the
-        tolerance. Shell links, and dropping points, have no `t` and no bounds.
+        `ari_*` compare labels with the clean ones, and `ari_*_rest` do so without the largest clean cluster.
+        `*_matched` is the persistent tree, and `*_single_linkage` plain single linkage, cut to as many clusters
+        as the fixed ε gives. `*_averaged` are means over seven values of ε or of the tolerance.
+
+        Only Rips links of moved points have bounds; else `t` and `bounds_hold` are NaN. With shell links so are
+        the largest shifts, which one changed shell takes to their cap: read `mean_barcode_shift`.
         """
         import pandas as pd
 
@@ -81,16 +93,34 @@ class Stability(Findings):
         import pandas as pd
 
         summary = self.summary
+        unit = self.unit if self.parameters["kind"] == "move" else ""
+        levels = [f"{level:g}{unit}" for level in summary.index]
         cells = {
-            name: [
-                f"{_rounded(m, 3)} ± {_rounded(s, 2)}" for m, s in zip(summary[name], summary[f"{name}_std"])
-            ]
+            name: list(map(_spread, summary[name], summary[f"{name}_std"]))
             for name in summary.columns[::2]
             if summary[name].notna().any()
         }
-        unit = self.unit if self.parameters["kind"] == "move" else ""
-        table = pd.DataFrame(cells, [f"noise {level:g}{unit}" for level in summary.index]).T
-        return {"Mean ± standard deviation by level of noise": table.rename_axis("figure")}
+        columns = {
+            "clusters_{}": "clusters",
+            "ari_{}": "ARI",
+            "ari_{}_rest": "ARI without the largest cluster",
+        }
+        blank = ["–"] * len(levels)
+        rows = [
+            [level, name, *(cells.get(column.format(method), blank)[place] for column in columns)]
+            for place, level in enumerate(levels)
+            for method, name in METHODS.items()
+            if f"ari_{method}" in cells
+        ]
+        labels = pd.DataFrame(rows, columns=["noise", "method", *columns.values()]).set_index("noise")
+        others = {
+            name: column for name, column in cells.items() if not name.startswith(("ari_", "clusters_"))
+        }
+        shifts = pd.DataFrame(others, [f"noise {level}" for level in levels]).T.rename_axis("figure")
+        return {
+            "Agreement with the clean labels": labels,
+            "Mean ± standard deviation by level of noise": shifts,
+        }
 
     def _record(self, row: int) -> dict[str, Any]:
         return {"noise": self.noise, "betti_changed": self._changed[:, self._rows.points[row]]}
@@ -98,8 +128,12 @@ class Stability(Findings):
     def headline(self) -> str:
         held = sum(trial["bounds_hold"] for trial in self._trials)
         bounded = self.parameters["kind"] != "drop" and self.parameters.get("link_", "rips") == "rips"
-        bounds = f"; bounds and certificates held in {held}" if bounded else ""
+        bounds = f"; bounds and certificates held in {held}" if bounded else "; no bound is proved here"
         return f"{self._rows.counted()}, {len(self._trials)} trials at {len(self.noise)} levels{bounds}"
+
+
+def _spread(mean: float, deviation: float) -> str:
+    return "–" if np.isnan(mean) else f"{_rounded(mean, 3)} ± {_rounded(deviation, 2)}"
 
 
 def _rounded(value: float, digits: int) -> str:
@@ -107,7 +141,7 @@ def _rounded(value: float, digits: int) -> str:
 
 
 class _Outcome(NamedTuple):
-    """Both methods on one cloud, at the chosen parameters and then over the grid."""
+    """The methods on one cloud. Each has one labelling or, if it is averaged, one for each place in the grid."""
 
     link: Link
     space: Space
@@ -224,10 +258,18 @@ def _outcome(link: Link, epsilon: float, frozen: PersistentLocalClustering, refi
     persistent = copy.copy(frozen).fit_link(link) if refit else frozen
     fixed = at_scales(link, np.r_[epsilon, low + (high - low) * _GRID])
     cuts = np.r_[persistent.tolerance_, (high - low) / 2 * _GRID]
-    labels = {
-        "fixed": [labels for _, labels in fixed],
-        "persistent": list(map(persistent.labels_at, cuts)),
-    }
+    by_scale, by_cut = [labels for _, labels in fixed], list(map(persistent.labels_at, cuts))
+    labels = {"fixed": by_scale[:1], "persistent": by_cut[:1]}
+    wanted = int(by_scale[0].max()) + 1
+    if link.name == "shell":
+        # Strata grow out of a cut, so the tree does not tell their number. Distances alone part no strata that meet.
+        labels["matched"] = [min(by_cut, key=lambda found: abs(found.max() + 1 - wanted))]
+    else:
+        cut = cut_for(persistent.linkage_[:, 2], len(link.cloud) - wanted)
+        labels["matched"] = [persistent.labels_at(cut) if cut >= 0 else np.arange(len(link.cloud))]
+        pairs = link.cloud.graph_within(epsilon, link.work)  # the fixed clusters refine its components
+        labels["single_linkage"] = [plain_single_linkage(pairs, wanted)]
+    labels |= {"fixed_averaged": by_scale[1:], "persistent_averaged": by_cut[1:]}
     assert isinstance(link.cloud, PointCloud)
     return _Outcome(link, link.cloud.space, graph, fixed[0][0], persistent, labels)
 
@@ -248,26 +290,23 @@ def _trial(
     bounded = link.bounded and kind != "drop"
     t = _distance_change(clean, noisy) if bounded else np.nan
     pairs = before.barcodes_.flat, kept, after.barcodes_.flat, np.arange(len(kept))
-    bars = barcode_distances(*pairs, *before.window_).max()
-    heights = height_shift(before.linkage_, after.linkage_, kept)
+    shifts = barcode_distances(*pairs, *before.window_)
+    bars, heights, holds = np.nan, np.nan, np.nan
+    if link.name != "shell":
+        bars, heights = shifts.max(), height_shift(before.linkage_, after.linkage_, kept)
+    if bounded:
+        rounding = 1e-12 * before.window_[1]
+        holds = bool(max(bars, heights / 2) <= t + rounding and before.certify(t).admits(after.labels_))
     figures = {"noise": level, "trial": trial, "t": t, "betti_changed": changed[kept].mean()}
-    figures |= {"barcode_shift": bars, "height_shift": heights, "height_bound": 2 * t}
-    scores = {
-        method: np.array(
-            [(adjusted_rand_score(a[kept], b), b.max() + 1) for a, b in zip(clean.labels[method], labels)]
-        )
-        for method, labels in noisy.labels.items()
-    }
-    for ending, part in ("", slice(1)), ("_averaged", slice(1, None)):
-        for method, table in scores.items():
-            figures |= dict(
-                zip([f"ari_{method}{ending}", f"clusters_{method}{ending}"], table[part].mean(axis=0))
-            )
-    rounding = 1e-12 * before.window_[1]
-    holds = not bounded or (
-        max(bars, heights / 2) <= t + rounding and before.certify(t).admits(after.labels_)
-    )
-    return figures | {"bounds_hold": bool(holds)}, changed
+    figures |= {"barcode_shift": bars, "mean_barcode_shift": shifts.mean()}
+    figures |= {"height_shift": heights, "height_bound": 2 * t}
+    for method, found in noisy.labels.items():
+        own = clean.labels[method]
+        figures[f"ari_{method}"] = np.mean([rand_index(a[kept], b) for a, b in zip(own, found)])
+        if len(found) == 1:
+            figures[f"ari_{method}_rest"] = rand_index_of_rest(own[0], kept, found[0])
+        figures[f"clusters_{method}"] = np.mean([labels.max() + 1 for labels in found])
+    return figures | {"bounds_hold": holds}, changed
 
 
 def _distance_change(clean: _Outcome, noisy: _Outcome) -> float:

@@ -1,8 +1,16 @@
 """Figures, columns and words that describe a clustering and its Betti numbers."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MIDDLING = 3, 100  # a pair says little, and a larger cluster of words has no one theme
 
 
 def cluster_figures(labels: Array) -> dict[str, float]:
@@ -21,6 +29,31 @@ def cluster_columns(labels: Array) -> dict[str, Array]:
 def describe_clusters(labels: Array) -> str:
     sizes = np.bincount(labels)
     return f"{len(sizes):,} cluster{'s' * (len(sizes) > 1)} (largest {sizes.max():,}; {(sizes == 1).sum():,} of one point)"
+
+
+def middling(labels: Array) -> Array:
+    """The clusters of middling size, largest first."""
+    sizes = np.bincount(labels)
+    order = np.argsort(-sizes, kind="stable")
+    return order[(MIDDLING[0] <= sizes[order]) & (sizes[order] <= MIDDLING[1])]
+
+
+def middling_table(
+    labels: Array, words: Sequence[str] | None, kind: str = "Clusters"
+) -> "dict[str, pd.DataFrame]":
+    """By its title, a table of the ten largest clusters of middling size, if there are any and they have words."""
+    import pandas as pd
+
+    if words is None or not len(found := middling(labels)):
+        return {}
+    members = [[words[row] for row in np.flatnonzero(labels == label).tolist()] for label in found[:10]]
+    columns = {
+        "size": list(map(len, members)),
+        "words": [", ".join(names[:8]) + ", …" * (len(names) > 8) for names in members],
+    }
+    part = f" (the largest 10 of {len(found):,})" * (len(found) > 10)
+    title = f"{kind} of {MIDDLING[0]} to {MIDDLING[1]} words{part}"
+    return {title: pd.DataFrame(columns, pd.Index(found[:10], name="cluster"))}
 
 
 def betti_columns(betti: Array) -> dict[str, Array]:

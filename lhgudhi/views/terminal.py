@@ -115,13 +115,23 @@ def analysis_tables(both: "Comparison", top: int) -> Iterator[str | Table]:
             for row in np.argsort(-lengths, kind="stable")[:top]
         ),
     )
-    for title, model in [("Largest fixed-ε clusters", fixed), ("Largest persistent clusters", persistent)]:
-        yield groups_table(title, "cluster", model.labels_, rows, top)
+    yield from cluster_tables(both, top)
+
+
+def cluster_tables(both: "Comparison", top: int) -> Iterator[Table]:
+    if both.link_ != "shell":
+        for method, model in [("fixed-ε", both.fixed), ("persistent", both.persistent)]:
+            yield groups_table(f"Largest {method} clusters", "cluster", model.labels_, both.rows, top)
 
 
 def groups_table(title: str, kind: str, labels: "Array", rows: "Rows", top: int) -> Table:
+    from lhgudhi.results.clusters import MIDDLING, middling  # not at start-up: it loads numba
+
     sizes = np.bincount(labels)
     largest = np.argsort(-sizes, kind="stable")[: max(1, min(top, (sizes > 1).sum()))]
+    if rows.words is not None and len(readable := middling(labels)[:top]):
+        largest = np.r_[largest[:1][largest[:1] != readable[0]], readable]
+        title += f": the first, then those of {MIDDLING[0]} to {MIDDLING[1]} words"
     members = (
         [str(label), sizes[label], some(map(rows.name, np.flatnonzero(labels == label).tolist()))]
         for label in largest

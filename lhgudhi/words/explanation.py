@@ -1,5 +1,6 @@
 """The words or points behind the numbers of one link."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
@@ -25,6 +26,7 @@ from lhgudhi.topology.persistence import flag_persistence
 from lhgudhi.words.shells import ShellFinder
 
 if TYPE_CHECKING:
+    import gudhi
     import pandas as pd
 
 _NEIGHBOURS = 50
@@ -203,6 +205,40 @@ class Explanation(Findings):
         met = [self.neighbors[other] for other in np.sort(edges[edges != place])]
         return Entry(scale, int((self.distances < scale).sum()) + 1, met)
 
+    def to_simplex_tree(self, max_dimension: int | Auto = "auto") -> "gudhi.SimplexTree":
+        """The filtered link up to the horizon. `prune_above_filtration(epsilon)` leaves the link at ε.
+
+        "auto" keeps the simplices that `bars` depend on. One that may exceed `max_simplices` is refused.
+
+        Returns
+        -------
+        gudhi.SimplexTree
+            Its vertex i is `neighbors[i]`. Its reduced homology in degree k is the local homology in degree k + 1.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> tree = lh.explain([[0], [-1], [2], [4]], 0).to_simplex_tree()
+        >>> tree.persistence(persistence_dim_max=True)
+        [(0, (1.0, inf)), (0, (2.0, 3.0))]
+        """
+        import gudhi
+
+        usual = self.parameters["max_degree"] or max([1, *(bar.degree + 1 for bar in self.bars)])
+        top = (
+            usual if checks.is_auto(max_dimension) else checks.integer("max_dimension", max_dimension, 1, 64)
+        )
+        size, limit = len(self.neighbors), self.parameters.get("max_simplices", checks.MAX_SIMPLICES)
+        if _most_simplices(size, self._edges, top) > limit:
+            raise checks.BudgetError(
+                f"up to dimension {top} this link may have more than max_simplices={limit:,}: lower max_dimension"
+            )
+        tree = gudhi.SimplexTree()
+        tree.insert_batch(np.arange(size)[None], self.distances)
+        tree.insert_batch(self._edges.T, self._times)
+        tree.expansion(top)
+        return tree
+
     def to_frame(self) -> "pd.DataFrame":
         """A row for each bar."""
         import pandas as pd
@@ -344,6 +380,17 @@ class Explainer:
             link.values,
             self._cloud,
         )
+
+
+def _most_simplices(size: int, edges: Array, dimension: int) -> int:
+    """A bound for a flag complex: a simplex is its first edge and some later neighbours of both its ends."""
+    later = np.zeros((size, size), np.float32)
+    first, second = np.sort(edges).T
+    later[first, second] = 1
+    shared = np.bincount((later @ later.T)[first, second].astype(int)).tolist()
+    return size + sum(
+        n * math.comb(common, more) for common, n in enumerate(shared) for more in range(dimension)
+    )
 
 
 def _surroundings(cloud: Cloud, point: int, epsilon: float, k: int, work: Work) -> tuple[Neighbours, float]:

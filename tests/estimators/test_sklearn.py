@@ -102,22 +102,26 @@ def test_grid_search_tells_a_plane_from_a_line(homology, grid, degree):
 @pytest.mark.parametrize(
     "model, window",
     [
-        (lh.PersistentLocalHomology(n_neighbors=20), lambda model: (-np.inf, model.horizons_.min())),
+        (lh.PersistentLocalHomology(n_neighbors=20), lambda model: (0, model.horizons_.min())),
         (lh.AnnulusHomology((1.5, 2.5)), lambda model: (0, 5)),
         (lh.PersistentLocalClustering(), lambda model: model.window_),
     ],
 )
+@pytest.mark.filterwarnings("ignore:the window drops")
 def test_bottleneck_matrix_equals_hera(model, window):
     X = cloud(4, 36, 4)
     model = clone(model).fit(np.vstack([X, X[:1]]))
     (low, high), barcodes = window(model), list(model.barcodes_)
-    matrix = lh.bottleneck_matrix(model)
+    degrees = range(model.barcodes_.width)
+    matrix = lh.bottleneck_matrix(model, None, (low, high), degrees=degrees)
     below = [[barcode_gap(a, b, low, high) for b in barcodes[:row]] for row, a in enumerate(barcodes)]
     assert np.allclose(matrix[np.tril_indices(37, -1)], np.concatenate(below), rtol=0, atol=1e-9)
     assert np.array_equal(matrix, matrix.T) and matrix.any() and not matrix.diagonal().any()
     rows, narrow = [30, 2, 36, 2], (0.9 * high, 0.99 * high)
     expected = [[barcode_gap(barcodes[i], barcodes[j], *narrow) for j in rows] for i in rows]
-    assert np.allclose(lh.bottleneck_matrix(model, rows, narrow), expected, rtol=0, atol=1e-9)
+    assert np.allclose(
+        lh.bottleneck_matrix(model, rows, narrow, degrees=degrees), expected, rtol=0, atol=1e-9
+    )
     labels = AgglomerativeClustering(3, metric="precomputed", linkage="average").fit_predict(matrix)
     assert labels[0] == labels[36]
 

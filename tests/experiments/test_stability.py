@@ -2,8 +2,8 @@ import gudhi
 import numpy as np
 import oracles
 import pytest
-from scipy.cluster.hierarchy import linkage
-from scipy.spatial.distance import cdist
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import cdist, squareform
 from sklearn.metrics import adjusted_rand_score
 
 import lhgudhi as lh
@@ -75,6 +75,22 @@ def test_a_trial_equals_brute_force(metric):
         "ari_persistent_averaged": np.mean(list(map(adjusted_rand_score, *cut))),
         "clusters_persistent_averaged": np.mean([len(set(labels)) for labels in cut[1]]),
     }
+    counts = [len(set(both.fixed.labels_)) for both in (a, b)]
+    trees = [linkage(squareform(distances, checks=False), "single") for distances in (D, E)]
+
+    def nearest_cut(tree, count):
+        cuts = [fcluster(tree, height, "distance") for height in [-1, *tree[:, 2]]]
+        return min(cuts, key=lambda labels: abs(len(set(labels)) - count))
+
+    for name, (clean, noisy) in {
+        "fixed": (a.fixed.labels_, b.fixed.labels_),
+        "matched": map(nearest_cut, (a.persistent.linkage_, b.persistent.linkage_), counts),
+        "single_linkage": map(nearest_cut, trees, counts),
+    }.items():
+        rest = clean != max(clean, key=clean.tolist().count)
+        expected[f"ari_{name}"] = adjusted_rand_score(clean, noisy)
+        expected[f"ari_{name}_rest"] = adjusted_rand_score(clean[rest], noisy[rest])
+        expected[f"clusters_{name}"] = len(set(noisy))
     assert result.trials.iloc[0][list(expected)].to_dict() == pytest.approx(expected, abs=1e-8)
     assert [result[row]["betti_changed"][0] for row in range(len(POINTS))] == changed.tolist()
 
@@ -95,7 +111,7 @@ def test_no_trial_breaks_a_bound(X, metric, kind):
     trials = result.trials
     assert len(trials) == 3 and trials["bounds_hold"].all() and "nan" not in repr(result).lower()
     if kind == "drop":
-        assert trials["t"].isna().all()
+        assert trials[["t", "bounds_hold"]].isna().all(axis=None)
     elif len(X) > 3:
         assert (trials["barcode_shift"] > 0).all()
         assert (trials["barcode_shift"] <= trials["t"] + 1e-12).all()
@@ -106,6 +122,13 @@ def test_no_trial_breaks_a_bound(X, metric, kind):
 def test_no_noise_changes_nothing(kind):
     trial = lh.stability(POINTS.astype(np.float32), 0, 1, kind=kind, metric="angular").trials.iloc[0]
     assert (trial.filter(like="ari") == 1).all() and not trial.filter(regex="shift|changed").any()
+
+
+def test_shells_claim_no_bound():
+    result = lh.stability(lh.make_figure_eight(600), [0.01], 1)
+    trial = result.trials.iloc[0]
+    assert trial[["t", "barcode_shift", "height_shift", "bounds_hold"]].isna().all()
+    assert 0 < trial["mean_barcode_shift"] < 0.05 and "no bound is proved" in result.headline()
 
 
 def test_twins_move_as_one_point():

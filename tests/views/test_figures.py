@@ -86,9 +86,11 @@ def test_jupyter_escapes_words():
 @pytest.mark.parametrize("kind", ["move", "drop"])
 def test_stability_curves_are_the_means_with_their_bounds(kind):
     result = lh.stability(oracles.cloud(0), [0.2, 0.1], 2, kind=kind)
+    methods = "fixed", "persistent", "matched", "single_linkage"
     for panel, columns in {
-        "labels": ["ari_fixed", "ari_fixed_averaged", "ari_persistent", "ari_persistent_averaged"],
-        "barcodes": ["barcode_shift", "t"],
+        "labels": [f"ari_{name}" for name in (*methods, "fixed_averaged", "persistent_averaged")],
+        "rest": [f"ari_{name}_rest" for name in methods],
+        "barcodes": ["barcode_shift", "t", "mean_barcode_shift"],
         "heights": ["height_shift", "height_bound"],
         "betti": ["betti_changed"],
     }.items():

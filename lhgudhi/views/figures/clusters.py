@@ -7,7 +7,7 @@ import numpy as np
 from lhgudhi._runtime import checks
 from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.experiments.comparison import Comparison
-from lhgudhi.experiments.stability import Stability
+from lhgudhi.experiments.stability import METHODS, Stability
 from lhgudhi.experiments.summaries import first_merges
 from lhgudhi.views.figures.strata import plot_strata
 from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, distance_unit, expect, short, titled, unit
@@ -16,7 +16,14 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-STABILITY_PANELS = "labels", "clusters", "barcodes", "heights", "betti"
+STABILITY_PANELS = "labels", "clusters", "barcodes", "heights", "betti", "rest"
+
+
+def stability_panels(result: Stability) -> tuple[str, ...]:
+    """The panels that have something to show of this result, as many as fill rows of two."""
+    if result.trials["height_shift"].isna().all():
+        return "labels", "rest", "clusters", "barcodes"
+    return "labels", "rest", "clusters", "betti", "barcodes", "heights"
 
 
 def plot_merge_tree(
@@ -133,7 +140,7 @@ def _draw_clouds(both: Comparison, ax: "Axes") -> "Axes":
 def plot_stability(result: Stability, panel: str = "labels", ax: "Axes | None" = None) -> "Axes":
     """Means over the trials, with a band of one standard deviation.
 
-    `panel` is "labels", "clusters", "barcodes", "heights" or "betti".
+    `panel` is "labels", "rest" (the same without the largest cluster), "clusters", "barcodes", "heights" or "betti".
 
     Returns
     -------
@@ -150,26 +157,26 @@ def plot_stability(result: Stability, panel: str = "labels", ax: "Axes | None" =
     """
     expect(result, Stability)
 
-    def both_methods(figure: str) -> list[tuple[str, str, str, str]]:
-        return [
-            (f"{figure}_{method}{ending}", name + note, colour, line)
-            for method, name, colour in [
-                ("fixed", "fixed ε", COLOURS[1]),
-                ("persistent", "persistent", COLOURS[0]),
-            ]
-            for ending, note, line in [("", "", "o-"), ("_averaged", ", averaged over its parameter", "s:")]
-        ]
+    def methods(column: str) -> list[tuple[str, str, str, str]]:
+        colours = COLOURS[1], COLOURS[0], COLOURS[2], "black", COLOURS[1], COLOURS[0]
+        lines = "o-", "o-", "d-", "^--", "s:", "s:"
+        return list(zip(map(column.format, METHODS), METHODS.values(), colours, lines))
 
     def bounded(shift: str, bound: str, name: str) -> list[tuple[str, str, str, str]]:
         return [(shift, "largest shift", COLOURS[0], "o-"), (bound, f"bound {name}", "black", "^--")]
 
     title, quantity, curves = {
-        "labels": ("Labels under noise", "adjusted Rand index with the clean labels", both_methods("ari")),
-        "clusters": ("Clusters under noise", "number of clusters", both_methods("clusters")),
+        "labels": ("Labels under noise", "adjusted Rand index with the clean labels", methods("ari_{}")),
+        "rest": (
+            "Labels outside the largest cluster",
+            "adjusted Rand index with the clean labels",
+            methods("ari_{}_rest"),
+        ),
+        "clusters": ("Clusters under noise", "number of clusters", methods("clusters_{}")),
         "barcodes": (
             "Barcodes under noise",
             f"bottleneck distance ({unit(result)})",
-            bounded("barcode_shift", "t", "t"),
+            [*bounded("barcode_shift", "t", "t"), ("mean_barcode_shift", "mean shift", COLOURS[2], "s-")],
         ),
         "heights": (
             "Merge heights under noise",
@@ -184,8 +191,8 @@ def plot_stability(result: Stability, panel: str = "labels", ax: "Axes | None" =
     }[checks.choice("panel", panel, STABILITY_PANELS)]
     ax, summary = axes(ax), result.summary.sort_index()
     for column, name, colour, line in curves:
-        mean, spread = summary[column], summary[f"{column}_std"]
-        if mean.notna().any():
+        if column in summary and summary[column].notna().any():
+            mean, spread = summary[column], summary[f"{column}_std"]
             ax.plot(summary.index, mean, line, color=colour, label=name, markersize=4)
             ax.fill_between(
                 summary.index, mean - spread, mean + spread, color=colour, alpha=0.12, linewidth=0
@@ -196,6 +203,11 @@ def plot_stability(result: Stability, panel: str = "labels", ax: "Axes | None" =
         "drop": "share of points dropped",
     }
     ax.set(xlabel=kinds.get(result.parameters["kind"], "level of noise"), ylabel=quantity, title=title)
-    ax.set_ylim(min(0, ax.get_ylim()[0]), 1.03 if panel in ("labels", "betti") else 1.05 * ax.get_ylim()[1])
-    ax.legend(frameon=False, fontsize=8)
+    ax.set_ylim(
+        min(0, ax.get_ylim()[0]), 1.03 if panel in ("labels", "rest", "betti") else 1.05 * ax.get_ylim()[1]
+    )
+    if ax.lines:
+        ax.legend(frameon=False, fontsize=8)
+    else:
+        ax.text(0.5, 0.5, "not measured in this experiment", ha="center", transform=ax.transAxes)
     return ax

@@ -1,19 +1,20 @@
 """Figures of one word: its link, its barcode, its Betti numbers. Each takes and returns an `Axes`."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array, components
 from lhgudhi._runtime.types import Point, Points
+from lhgudhi.estimators.pairwise import WithBarcodes
 from lhgudhi.experiments.sweep import Sweep
 from lhgudhi.views.figures.link_layout import link_layout
 from lhgudhi.views.figures.strata import coordinates
 from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, expect, label_points, short, titled, unit
 from lhgudhi.words.curves import betti_curve
-from lhgudhi.words.explanation import Explanation
+from lhgudhi.words.explanation import Bar, Explanation
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -99,7 +100,7 @@ def plot_link(explanation: Explanation, highlight: Points = "components", ax: "A
     return ax
 
 
-def _subject(result: Explanation | Sweep, word: Point) -> str:
+def _subject(result: Explanation | Sweep | WithBarcodes, word: Point) -> str:
     return f"point {word}" if result.rows.words is None else f"“{short(word)}”"
 
 
@@ -140,8 +141,12 @@ def _loops(explanation: Explanation, highlight: Points) -> Sequence[Sequence[Poi
     return [explanation.cycles[checks.integer("highlight", highlight, 0, len(explanation.cycles) - 1)]]
 
 
-def plot_barcode(explanation: Explanation, ax: "Axes | None" = None) -> "Axes":
-    """The 40 longest bars of degree 1 and more, with the words that begin and end each.
+def plot_barcode(
+    explanation: Explanation | WithBarcodes, word: Point | None = None, ax: "Axes | None" = None
+) -> "Axes":
+    """The 40 longest bars of an explanation, with the words that begin and end each, or of one word of a fitted model.
+
+    Local degree 0 is left out.
 
     Returns
     -------
@@ -155,9 +160,8 @@ def plot_barcode(explanation: Explanation, ax: "Axes | None" = None) -> "Axes":
     >>> ax = lh.plot_barcode(lh.explain(lh.load_embedding("sample:bank"), "bank", 69))
     >>> plt.close(ax.figure)
     """
-    expect(explanation, Explanation)
-    last = explanation.last_scale
-    bars = [bar for bar in explanation.bars if bar.degree]
+    expect(explanation, Explanation, *get_args(WithBarcodes))
+    word, bars, last = _bars_of(explanation, word)
     longest = sorted(bars, key=lambda bar: bar.birth - min(bar.death, last))[:_MOST_BARS]
     shown = sorted(longest, key=lambda bar: bar[:3])
     ax = axes(ax, (8, 1.8 + 0.22 * len(shown)))
@@ -177,6 +181,37 @@ def plot_barcode(explanation: Explanation, ax: "Axes | None" = None) -> "Axes":
             label=f"degree {degree}",
         )
         ax.plot(np.full(np.isinf(deaths).sum(), last), rows[np.isinf(deaths)], ">", color=colour)
+    if isinstance(explanation, Explanation):
+        _mark_causes(ax, explanation, shown)
+    else:
+        ax.set_yticks([])
+    part = f" (the longest {len(shown)} of {len(bars)})" if len(shown) < len(bars) else ""
+    titled(ax, f"Local barcode of {_subject(explanation, word)}{part if bars else ': no bars'}")
+    ax.set(xlabel=f"ε ({unit(explanation)})", ylim=(max(len(shown), 1) - 0.4, -0.6))
+    ax.grid(axis="y", linewidth=0.4, alpha=0.4)
+    ax.set_axisbelow(True)
+    return ax
+
+
+def _bars_of(result: Explanation | WithBarcodes, word: Point | None) -> tuple[Point, list[Bar], float]:
+    """The point's name, its bars, and the scale at which the picture ends."""
+    if isinstance(result, Explanation):
+        if word is not None:
+            raise TypeError("an explanation is of one word already; give the axes as ax=")
+        return result.word, [bar for bar in result.bars if bar.degree], result.last_scale
+    if word is None:
+        raise TypeError("a model has a barcode for each point: name one, as in plot_barcode(model, 'bank')")
+    row = result.rows.index(word)
+    bars = [
+        Bar(degree, birth, death, (), ())
+        for degree, diagram in enumerate(result.barcodes_[row])
+        for birth, death in diagram.tolist()
+        if degree >= result.first_link_degree
+    ]
+    return result.rows.name(row), bars, result.covered(np.array([row]))[1]
+
+
+def _mark_causes(ax: "Axes", explanation: Explanation, shown: list[Bar]) -> None:
     for side, causes in (ax, "begins"), (ax.secondary_yaxis("right"), "ends"):
         side.set_yticks(
             range(len(shown)),
@@ -185,7 +220,7 @@ def plot_barcode(explanation: Explanation, ax: "Axes | None" = None) -> "Axes":
             **PLAIN,
         )
         side.set_ylabel(f"{causes} with")
-    if explanation.epsilon <= last:
+    if explanation.epsilon <= explanation.last_scale:
         ax.axvline(
             explanation.epsilon,
             color="black",
@@ -193,12 +228,6 @@ def plot_barcode(explanation: Explanation, ax: "Axes | None" = None) -> "Axes":
             linestyle="--",
             label=f"ε = {explanation.epsilon:.4g}{explanation.unit}",
         )
-    part = f" (the longest {len(shown)} of {len(bars)})" if len(shown) < len(bars) else ""
-    titled(ax, f"Local barcode of {_subject(explanation, explanation.word)}{part if bars else ': no bars'}")
-    ax.set(xlabel=f"ε ({unit(explanation)})", ylim=(max(len(shown), 1) - 0.4, -0.6))
-    ax.grid(axis="y", linewidth=0.4, alpha=0.4)
-    ax.set_axisbelow(True)
-    return ax
 
 
 def plot_betti(result: Explanation | Sweep, word: Point | None = None, ax: "Axes | None" = None) -> "Axes":

@@ -161,7 +161,8 @@ def _stability(survey: Survey) -> dict[str, object]:
         "title": title,
         "text": f"{result.headline()}.{note}",
         "figures": [
-            _picture(panel, functools.partial(plot, panel)) for panel in cluster_figures.STABILITY_PANELS[:4]
+            _picture(panel, functools.partial(plot, panel))
+            for panel in cluster_figures.stability_panels(result)
         ],
         "tables": [_table(*titled) for titled in result.tables().items()],
     }
