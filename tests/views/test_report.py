@@ -32,7 +32,7 @@ def test_the_slider_and_the_picker_show_what_explain_finds(command, tmp_path):
         page.locator("#epsilon").press("End")
         assert page.locator("#link text").count() == 39
         widths = page.locator("img").evaluate_all("images => images.map(image => image.naturalWidth)")
-        assert len(widths) == 6 and all(widths)
+        assert len(widths) == 8 and all(widths)
 
 
 @pytest.mark.filterwarnings("error:Glyph")
