@@ -135,7 +135,10 @@ def explain(
     highlight = "loops" if len(link.components) == 1 and link.cycles else "components"
     outputs.write(
         link,
-        [spatial(partial(lh.plot_link, link, highlight), link.positions), partial(lh.plot_barcode, link)],
+        [
+            spatial(partial(lh.plot_link, link, highlight), link.positions),
+            partial(lh.plot_barcode, link, None),
+        ],
     )
     terminal.show(terminal.visible(link.headline()), *terminal.link_tables(link, top, entries))
 
