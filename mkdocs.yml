@@ -13,6 +13,7 @@ nav:
   - Experiments and explanations: experiments.md
   - Strata and singularities: strata.md
   - Word senses: senses.md
+  - Two embeddings: two-embeddings.md
   - The map: map.md
   - The command line: command-line.md
   - API reference: api.md

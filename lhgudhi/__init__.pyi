@@ -43,6 +43,7 @@ from .results.diagrams import Diagrams as Diagrams
 from .storage.files import load as load
 from .storage.files import save as save
 from .version import __version__ as __version__
+from .views.figures.change import plot_change as plot_change
 from .views.figures.clusters import plot_comparison as plot_comparison
 from .views.figures.clusters import plot_merge_tree as plot_merge_tree
 from .views.figures.clusters import plot_stability as plot_stability
@@ -57,6 +58,8 @@ from .views.figures.senses import plot_senses as plot_senses
 from .views.figures.strata import plot_strata as plot_strata
 from .views.pages.report import write_report as write_report
 from .views.pages.word_map import WordMapper as WordMapper
+from .words.change import EmbeddingChange as EmbeddingChange
+from .words.change import compare_embeddings as compare_embeddings
 from .words.explanation import Bar as Bar
 from .words.explanation import Entry as Entry
 from .words.explanation import Explanation as Explanation

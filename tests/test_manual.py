@@ -150,6 +150,10 @@ EXAMPLES = {
     "rips_against_cech.py": (lambda get: [get("data") / "paper"], "that Čech repeats"),
     "stability.py": (lambda get: ["sample:bank"], "stability-bank.png"),
     "strata.py": (lambda get: ["strata.png"], "strata.png"),
+    "two_embeddings.py": (
+        lambda get: ["sample:words"] * 2 + ["--size", 300, "--noise", 0.5],
+        "AUC of change",
+    ),
 }
 
 

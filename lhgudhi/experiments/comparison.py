@@ -1,5 +1,6 @@
 """Fixed-scale and persistent clustering side by side."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -153,6 +154,10 @@ def compare(
     >>> both.features.loc["bank", "persists"].tolist()
     [True, False]
     """
+    if isinstance(epsilon, Mapping) or hasattr(epsilon, "vectors") or getattr(epsilon, "ndim", 0) == 2:
+        raise TypeError(
+            "compare takes one input and a scale; for two embeddings, use compare_embeddings(a, b)"
+        )
     fixed = LocalHomology(epsilon, max_degree, **options)
     persistent = PersistentLocalClustering(window, tolerance, max_degree, **options)
     checks.integer("n_scales", n_scales, 0, 1000)

@@ -83,6 +83,7 @@ def specimens():
         "senses-link": edited_senses("link"),
         "senses-mutual": edited_senses("mutual"),
         "map": lh.WordMapper(n_blocks=3, node_size=4).fit(X),
+        "change": lh.compare_embeddings(X, words(POINTS + POINTS**2), 5, center=False),
         "embedding": X,
     }
 
@@ -118,6 +119,8 @@ def ask(name, result):
         yield "tables", [frame.reset_index().to_dict("list") for frame in frames]
     if kind in ("sweep", "stability", "certificate", "map") or source in ("words", "chosen"):
         yield "alias", result["alias"]
+    if kind == "change":
+        yield "sides", [result["bank"], result.matched]
     if kind == "strata":
         yield "strata", list(result)
     if kind == "senses":

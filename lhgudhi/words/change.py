@@ -1,0 +1,254 @@
+"""Two embeddings of the same words, compared by their neighbourhoods."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from lhgudhi._runtime import checks
+from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.blocks import Work
+from lhgudhi._runtime.types import Point
+from lhgudhi.data.embedding import Embedding, Vocabulary
+from lhgudhi.data.objects import as_embedding
+from lhgudhi.data.reading import read_cloud
+from lhgudhi.data.rows import Rows
+from lhgudhi.data.types import Vectors
+from lhgudhi.geometry.spaces import VectorSpace
+from lhgudhi.results.base import Findings
+from lhgudhi.words.change_scores import ROLES, Moves, Scores, score_changes
+from lhgudhi.words.matching import match_words
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class EmbeddingChange(Findings):
+    """How the neighbourhood of each shared word differs between two embeddings; see `compare_embeddings`.
+
+    Attributes
+    ----------
+    words : list of str
+        The shared words, in the order and spelling of `a`. The arrays have a row for each.
+    overlap : ndarray
+        The share of a word's neighbours that it has in both embeddings.
+    change : ndarray
+        From 0 to 1: the weight of the side that it lost or gained, against what is usual among its neighbours.
+        About 0.5 is usual between independent models.
+    horizons : ndarray of shape (n, 2)
+        The angle to its last neighbour in `a` and in `b`, in degrees.
+    matched : dict of str to int
+        The rows `in_a` and `in_b`; the words paired `as_written`, `by_alias` and `by_case`; and the
+        `ambiguous` ones, which were left out.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> words = lh.load_embedding("sample:words", limit=300)
+    >>> list(lh.compare_embeddings(words, words, 10).to_frame())
+    ['change', 'side', 'overlap', 'horizon_a', 'horizon_b']
+    """
+
+    metric_ = "angular"
+
+    def __init__(
+        self, rows: Rows, scores: Scores, matched: dict[str, int], parameters: dict[str, Any]
+    ) -> None:
+        self._rows, self._scores, self.matched, self.parameters = rows, scores, matched, parameters
+
+    @property
+    def words(self) -> list[str]:
+        return self._rows.words
+
+    @property
+    def overlap(self) -> Array:
+        return self._scores.overlap[self._rows.points]
+
+    @property
+    def change(self) -> Array:
+        return self._scores.sides.max(axis=1)[self._rows.points]
+
+    @property
+    def horizons(self) -> Array:
+        return self._scores.horizons[self._rows.points]
+
+    def neighbors(self, word: Point) -> "pd.DataFrame":
+        """A word's neighbours in either embedding, by the nearer of their two angles.
+
+        Returns
+        -------
+        DataFrame
+            By word: `angle_a`, `angle_b` and `role`, which is "kept", "lost", "gained", or "scattered" for
+            one that is a neighbour in one embedding only, but no part of a side.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> words = lh.load_embedding("sample:bank")
+        >>> set(lh.compare_embeddings(words, words, 10).neighbors("bank")["role"])
+        {'kept'}
+        """
+        moves: Moves = self._scores.moves
+        point = self._rows.points[self._rows.index(word)]
+        places = np.arange(*moves.starts[point : point + 2])
+        places = places[np.argsort(moves.angles[places].min(axis=1), kind="stable")]
+        columns = dict(zip(["angle_a", "angle_b"], moves.angles[places].T))
+        columns["role"] = np.array(ROLES)[moves.roles[places]]
+        return self._rows.frame(columns, self._rows.distinct[moves.members[places]])
+
+    def sides(self, word: Point) -> dict[str, list[str]]:
+        """The side of a word's neighbourhood that only `a` has, the one that only `b` has, and what both have.
+
+        Returns
+        -------
+        dict
+            The words "lost", "gained" and "kept", nearest first. `result[word]["side"]` tells which of the
+            first two gives the word its `change`.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> words = lh.load_embedding("sample:bank")
+        >>> lh.compare_embeddings(words, words, 10).sides("bank")["lost"]
+        []
+        """
+        roles = self.neighbors(word)["role"]
+        return {role: roles.index[roles == role].tolist() for role in ("lost", "gained", "kept")}
+
+    def top(self, count: int = 20, n_words: int = 4) -> "pd.DataFrame":
+        """The words that changed most, with the first `n_words` of each side.
+
+        Returns
+        -------
+        DataFrame
+            By word: `change`, `overlap`, `side`, and the words `lost`, `gained` and `kept`. It has no twins,
+            and no words that did not change.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> words = lh.load_embedding("sample:bank")
+        >>> len(lh.compare_embeddings(words, words, 10).top())
+        0
+        """
+        count, n_words = checks.integer("count", count, 0), checks.integer("n_words", n_words, 1)
+        change, distinct = self.change, self._rows.distinct
+        changed = distinct[change[distinct] > 0]
+        rows = changed[np.argsort(-change[changed], kind="stable")[:count]]
+        columns = self._columns()
+        frame = self._rows.frame({name: columns[name][rows] for name in ("change", "overlap", "side")}, rows)
+        sides = [self.sides(row) for row in rows]
+        for role in "lost", "gained", "kept":
+            frame[role] = [", ".join(side[role][:n_words]) for side in sides]
+        return frame
+
+    def headline(self) -> str:
+        found = self.matched
+        notes = {"by_alias": "by an alias", "by_case": "in another case", "ambiguous": "more are ambiguous"}
+        how = "".join(f"; {found[kind]:,} {note}" for kind, note in notes.items() if found[kind])
+        return (
+            f"{len(self.words):,} words matched (of {found['in_a']:,} and {found['in_b']:,}{how}), "
+            f"which keep {self.overlap.mean():.0%} of their {self.parameters['n_neighbors']} neighbours"
+        )
+
+    def tables(self) -> "dict[str, pd.DataFrame]":
+        top = self.top().round(3)
+        return {"The words that changed most": top} if len(top) else {}
+
+    def _columns(self) -> dict[str, Array]:
+        lost, gained = self._scores.sides[self._rows.points].T
+        side = np.select([gained > lost, lost > 0], ["gained", "lost"], "none")
+        horizons = dict(zip(["horizon_a", "horizon_b"], self.horizons.T))
+        return {"change": self.change, "side": side, "overlap": self.overlap} | horizons
+
+    def _record(self, row: int) -> dict[str, Any]:
+        return {name: column[row].item() for name, column in self._columns().items()} | self.sides(row)
+
+
+def compare_embeddings(
+    a: Vectors,
+    b: Vectors,
+    n_neighbors: int = 50,
+    *,
+    center: bool = True,
+    n_jobs: int | None = None,
+    verbose: bool = False,
+) -> EmbeddingChange:
+    """Find the words whose neighbourhoods lose or gain a whole side from `a` to `b`.
+
+    Only the shared words are used, and only angles within each embedding, so the two may differ in their
+    axes and dimensions.
+
+    Parameters
+    ----------
+    a, b : Embedding, or any vectors with words
+        Two models, or two periods of a corpus.
+    n_neighbors : int, default=50
+        The size of a neighbourhood. There must be more than twice as many shared words.
+    center : bool, default=True
+        Apply `Embedding.centered` to the shared words of each.
+    n_jobs : int, optional
+        Threads for the search; -1 is every core.
+    verbose : bool, default=False
+        Show progress bars.
+
+    Returns
+    -------
+    EmbeddingChange
+        For each shared word its `overlap`, its `change` and its `sides`.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> a = lh.load_embedding("sample:words", limit=300)
+    >>> mirrored = lh.Embedding(a.words, a.vectors[:, ::-1])
+    >>> float(lh.compare_embeddings(a, mirrored, 10).change.max())
+    0.0
+    """
+    k, work = checks.integer("n_neighbors", n_neighbors, 1), Work(n_jobs=n_jobs, verbose=verbose)
+    checks.choice("center", center, (True, False))
+    first, second = _with_words("a", a), _with_words("b", b)
+    matching = match_words(first, second)
+    _check_enough(len(matching.words), "words", k, first, second)
+    shared = [
+        Embedding(matching.words, whole.vectors[rows], copy=False)
+        for whole, rows in [(first, matching.a), (second, matching.b)]
+    ]
+    rows = Rows(_common_twins(shared), Vocabulary(matching.words))
+    _check_enough(len(rows.distinct), "distinct vectors", k, first, second)
+    space_a, space_b = (_space(words.take(rows.distinct), center) for words in shared)
+    scores = score_changes(space_a, space_b, k, work)
+    return EmbeddingChange(rows, scores, matching.counts, {"n_neighbors": k, "center": center})
+
+
+def _with_words(name: str, X: Vectors) -> Embedding:
+    if isinstance(X, str):
+        raise TypeError(f"{name} must be an embedding, not text: read it with load_embedding({X!r})")
+    embedding = as_embedding(X)
+    if embedding.words is None:
+        raise ValueError(
+            f"{name} has no words, by which rows are matched; name them with Embedding(words, vectors)"
+        )
+    return embedding
+
+
+def _check_enough(count: int, what: str, k: int, a: Embedding, b: Embedding) -> None:
+    if count <= 2 * k:
+        advice = "lower n_neighbors" if count > 2 else f"one begins {a.words[:3]}, the other {b.words[:3]}"
+        raise ValueError(
+            f"the embeddings share {count:,} {what}, but {k} neighbours need more than {2 * k:,}: {advice}"
+        )
+
+
+def _common_twins(embeddings: list[Embedding]) -> Array:
+    """For each word, the first that is its twin in both. Twins in only one have moved apart, and both count."""
+    twins = np.column_stack([read_cloud(words, "angular").rows.representatives for words in embeddings])
+    _, first, groups = np.unique(twins, axis=0, return_index=True, return_inverse=True)
+    return first[groups.ravel()]
+
+
+def _space(words: Embedding, center: bool) -> VectorSpace:
+    if not center:
+        return VectorSpace(words.vectors, "angular")
+    # In single precision, the principal axes of a rotated copy would differ by more than rounding.
+    precise = Embedding(words.words, words.vectors.astype(float), copy=False)
+    return VectorSpace(precise.centered().vectors.astype(np.float32), "angular")
