@@ -1,0 +1,143 @@
+"""Ranks words by how clearly their neighbours fall into two unrelated sides."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from lhgudhi._runtime import checks
+from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.types import Point, Points
+from lhgudhi.data.cloud import Cloud
+from lhgudhi.data.points import PointCloud
+from lhgudhi.data.reading import read_cloud
+from lhgudhi.data.types import Data
+from lhgudhi.estimators.base import Estimator
+from lhgudhi.geometry.spaces import VectorSpace
+from lhgudhi.words.split_signs import Directions, scores_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FEWEST_WORDS = 20
+_SHOWN = 5  # words of a side in a table
+
+
+def directions_of(cloud: Cloud) -> Directions:
+    if not isinstance(cloud, PointCloud) or not isinstance(cloud.space, VectorSpace) or cloud.metric != "angular":
+        raise ValueError(f"split neighbourhoods need vectors and their angles, but the metric is {cloud.metric!r}")
+    if len(cloud) < FEWEST_WORDS:
+        raise ValueError(f"split neighbourhoods need {FEWEST_WORDS} distinct vectors or more, not {len(cloud)}")
+    return Directions.of(cloud.space)
+
+
+@dataclass(repr=False, eq=False)
+class SplitNeighborhoods(Estimator):
+    """Finds the words whose neighbours fall into two unrelated sides, such as boot: shoe, heel | disk, linux.
+
+    A word scores high if, seen from it, its neighbours lie in opposite directions, if a blend of them comes much
+    nearer to it than they do alone, and if its two sides are far apart. What is usual at the word's density is
+    taken off. It is no test for homonyms: one with a rare second sense scores low. Memory grows with words times
+    neighbours.
+
+    The keyword options are those of `Estimator`. The metric is the angle.
+
+    Parameters
+    ----------
+    n_neighbors : int, default=50
+        At least 6. They are the nearest after the vectors' mean is removed, among twice as many.
+
+    Attributes
+    ----------
+    scores_ : array of shape (n,)
+        In standard deviations over this vocabulary.
+    horizons_ : array of shape (n,)
+        The angle to the `n_neighbors`-th neighbour.
+    dimensions_ : array of shape (n,)
+        The local dimension by maximum likelihood (Levina and Bickel).
+    n_neighbors_ : int
+        Lower than `n_neighbors` in a small vocabulary.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> split = lh.SplitNeighborhoods().fit(lh.load_embedding("sample:bank"))
+    >>> "river" in split.sides("bank")[1]
+    True
+    """
+
+    n_neighbors: int = 50
+
+    def fit(self, X: Data | Cloud, y: object = None) -> Self:
+        """Compute on an embedding, or on an array of vectors."""
+        k = checks.integer("n_neighbors", self.n_neighbors, 6, 1000)
+        self.work()  # a bad option is refused before the data are read
+        cloud = read_cloud(X, self.metric)
+        if checks.is_auto(self.metric) and cloud.metric == "euclidean":
+            cloud = read_cloud(X, "angular")
+        directions, k = directions_of(cloud), min(k, len(cloud) - 1)
+        with self._running(cloud) as work:
+            found = directions.splits(None, k, work)
+        self._describe_input(cloud)
+        points = cloud.rows.points
+        self.scores_, self.horizons_ = scores_of(found)[points], found.spreads[points, 0]
+        self.dimensions_, self.n_neighbors_ = found.dimensions[points], k
+        self._members, self._first = found.members, found.first
+        return self
+
+    def sides(self, word: Point) -> tuple[list[str | int], list[str | int]]:
+        """A word's neighbours on either side, most telling first. The first side holds the nearest one.
+
+        Returns
+        -------
+        two lists of words, or of row numbers
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> first, second = lh.SplitNeighborhoods(20).fit(lh.load_embedding("sample:bank")).sides("bank")
+        >>> len(first) + len(second)
+        20
+        """
+        return self._sides(self.rows.index(word))
+
+    def _sides(self, row: int, count: int | None = None) -> tuple[list[str | int], list[str | int]]:
+        rows, point = self._rows, self._rows.points[row]
+        members, first = rows.distinct[self._members[point]], self._first[point]
+        ours, theirs = ([rows.name(member) for member in members[side][:count]] for side in (first, ~first))
+        return ours, theirs
+
+    def top(self, count: int = 20) -> "pd.DataFrame":
+        """The words of the highest scores, with their sides. Of twins, only the first is listed.
+
+        Returns
+        -------
+        pandas.DataFrame
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> list(lh.SplitNeighborhoods().fit(lh.load_embedding("sample:bank")).top(3))
+        ['score', 'horizon', 'dimension', 'side_1', 'side_2']
+        """
+        distinct = self.rows.distinct
+        rows = distinct[np.argsort(-self.scores_[distinct], kind="stable")[: checks.integer("count", count, 0)]]
+        return self._rows.frame(self._columns(rows), rows)
+
+    def _columns(self, rows: Array | None = None) -> dict[str, Array]:
+        rows = np.arange(len(self._rows)) if rows is None else rows
+        sides = [[", ".join(map(str, side)) for side in self._sides(row, _SHOWN)] for row in rows]
+        first, second = np.array(sides, object).reshape(-1, 2).T
+        figures = {"score": self.scores_, "horizon": self.horizons_, "dimension": self.dimensions_}
+        return {name: column[rows] for name, column in figures.items()} | {"side_1": first, "side_2": second}
+
+    def _record(self, row: int) -> dict[str, Any]:
+        figures = {"score": self.scores_, "horizon": self.horizons_, "dimension": self.dimensions_}
+        return {name: float(column[row]) for name, column in figures.items()} | {"sides": self._sides(row)}
+
+    def tables(self) -> "dict[str, pd.DataFrame]":
+        return {"The most split neighbourhoods": self.top()}
+
+    def headline(self) -> str:
+        leaders = ", ".join(map(str, self.top(5).index))
+        return f"{self._rows.counted()} with {self.n_neighbors_} neighbours each; most split: {leaders}"
