@@ -12,6 +12,7 @@ nav:
   - Saving results: saving.md
   - Experiments and explanations: experiments.md
   - Strata and singularities: strata.md
+  - Split neighbourhoods: split.md
   - Word senses: senses.md
   - Two embeddings: two-embeddings.md
   - The map: map.md

@@ -66,3 +66,4 @@ from .words.explanation import Explanation as Explanation
 from .words.explanation import explain as explain
 from .words.senses.static import Sense as Sense
 from .words.senses.static import WordSenses as WordSenses
+from .words.split import SplitNeighborhoods as SplitNeighborhoods

@@ -148,6 +148,7 @@ EXAMPLES = {
     "recover_strata.py": (lambda get: ["figure-eight"], "HDBSCAN"),
     "reproduce_paper.py": (lambda get: [get("data") / "paper"], "Table 2"),
     "rips_against_cech.py": (lambda get: [get("data") / "paper"], "that Čech repeats"),
+    "split_words.py": (lambda get: ["sample:words", 0, 300], "baseline"),
     "stability.py": (lambda get: ["sample:bank"], "stability-bank.png"),
     "strata.py": (lambda get: ["strata.png"], "strata.png"),
     "two_embeddings.py": (

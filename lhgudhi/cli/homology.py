@@ -23,7 +23,7 @@ def _compared(
     given: o.Input,
     engine: o.Engine,
     brief: bool,
-) -> "lh.Comparison":
+) -> "tuple[lh.Comparison, lh.Embedding]":
     outputs = Outputs(out, f"{TABLES} {FIGURES} .html", source, given)
     parsed, data = scales.parsed() | links.parsed(), given.load(source, engine.metric)
     shown = [o.point(data, text) for text in word or []]
@@ -33,7 +33,7 @@ def _compared(
     if both.link_ != "shell":
         panels.append(partial(lh.plot_merge_tree, both, 28))
     outputs.write(both, panels, html=lambda path: lh.write_report(data, path, shown, both))
-    return both
+    return both, data
 
 
 def analyze(
@@ -51,8 +51,13 @@ def analyze(
 
     --out takes .csv, .json, .lhg, a figure, or .html for an interactive report, which opens on --word.
     """
-    both = _compared(source, out, word, scales, links, given, engine, brief=True)
-    terminal.show(*terminal.analysis_tables(both, top))
+    _show_analysis(*_compared(source, out, word, scales, links, given, engine, brief=True), top)
+
+
+def _show_analysis(both: "lh.Comparison", data: "lh.Embedding", top: int) -> None:
+    from lhgudhi.words.survey import split_of
+
+    terminal.show(*terminal.analysis_tables(both, split_of(data, both), top))
 
 
 def compare(
@@ -66,7 +71,7 @@ def compare(
     engine: o.Engine,
 ) -> None:
     """Set fixed-scale and persistent clustering side by side."""
-    both = _compared(source, out, None, scales, links, given, engine, brief=False)
+    both, _ = _compared(source, out, None, scales, links, given, engine, brief=False)
     features = both.features
     terminal.show(
         terminal.visible(both.headline()),
@@ -87,7 +92,7 @@ def compare(
 
 
 def demo(top: o.Top = 5, out: o.Out = None, *, engine: o.Engine) -> None:
-    """Sort a noisy shape into its strata, and split 'bank' into two senses.
+    """Sort a noisy shape into its strata, find words with two sides, and split 'bank'.
 
     A figure given to --out shows the strata. Any other file, such as report.html for an interactive report,
     holds the analysis of the bundled words.
@@ -102,8 +107,10 @@ def demo(top: o.Top = 5, out: o.Out = None, *, engine: o.Engine) -> None:
     Outputs(figures, FIGURES, "", o.Input()).write(model, strata_panels(model))
     if others := [path for path in out or [] if path not in figures]:
         groups = o.Scales(), o.Clusters(), o.Input(), engine
-        both = _compared("sample:words", others, ["bank"], *groups, brief=True)
-        terminal.show(*terminal.analysis_tables(both, top))
+        _show_analysis(*_compared("sample:words", others, ["bank"], *groups, brief=True), top)
+    else:
+        words = lh.SplitNeighborhoods(n_jobs=engine.n_jobs).fit(lh.load_embedding("sample:words"))
+        terminal.show(terminal.split_table(words, top))
     link = lh.explain(lh.load_embedding("sample:bank"), "bank", max_degree=1)
     terminal.show(f"Among 40 words of finance and water: {link.headline()}", *terminal.link_tables(link, 0))
 

@@ -12,7 +12,7 @@ import typer
 
 from lhgudhi._runtime.atomic import unfinished_discarded
 from lhgudhi._runtime.interrupts import interruptible
-from lhgudhi.cli import diff, homology, senses, strata, words
+from lhgudhi.cli import diff, homology, senses, split, strata, words
 from lhgudhi.cli.options import grouped
 from lhgudhi.version import __version__
 from lhgudhi.views.text import visible
@@ -84,6 +84,7 @@ for _command in (
     homology.compare,
     homology.stability,
     strata.strata,
+    split.split,
 ):
     _register(_command)
 _register(senses.senses)

@@ -16,6 +16,7 @@ from lhgudhi.results.diagrams import Diagrams
 from lhgudhi.storage.packing import pack_strata, unpack_strata
 from lhgudhi.storage.schema import Packed, Schema, same
 from lhgudhi.topology.barcodes import Barcodes
+from lhgudhi.words.split import SplitNeighborhoods
 
 _OPTIONS = same(
     "metric",
@@ -139,6 +140,20 @@ SCHEMAS: list[Schema] = [
             "dimensions": "dimensions_",
         },
         upgrades=(_with_time_limit,),
+    ),
+    Schema(
+        "SplitNeighborhoods",
+        SplitNeighborhoods,
+        same("n_neighbors") | _OPTIONS,
+        {
+            **_INPUT,
+            "used_n_neighbors": "n_neighbors_",
+            "scores": "scores_",
+            "horizons": "horizons_",
+            "dimensions": "dimensions_",
+            "members": "_members",
+            "first": "_first",
+        },
     ),
     Schema("Sweep", Sweep, same("epsilons", "betti", "labels") | _FINDINGS),
     Schema(

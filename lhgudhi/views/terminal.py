@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from lhgudhi.experiments.sweep import Sweep
     from lhgudhi.results.base import Result
     from lhgudhi.words.explanation import Entry, Explanation
+    from lhgudhi.words.split import SplitNeighborhoods
 
 
 def show(*parts: str | Table) -> None:
@@ -83,19 +84,13 @@ def compared_strata(both: "Comparison", top: int) -> Iterator[str | Table]:
         yield strata_table(title, model, top)
 
 
-def analysis_tables(both: "Comparison", top: int) -> Iterator[str | Table]:
-    fixed, persistent, rows, unit, noun = both.fixed, both.persistent, both.rows, both.unit, _noun(both)
-    low, high = persistent.window_
-    if both.link_ == "shell":
-        yield from compared_strata(both, top)
-        return
-    radius = f"ε = {fixed.epsilon_:.4g}{unit} ({len(fixed.edges_):,} edges)"
-    window = f"window {low:.4g}{unit} to {high:.4g}{unit}, tolerance {persistent.tolerance_:.3g}{unit}"
-    yield table(
-        f"Scales for {rows.counted().replace('point', noun)} ({both.metric_} metric)",
-        ["method", "scale", "clusters", "largest", "singletons"],
-        [["fixed ε", radius, *_sizes(fixed.labels_)], ["persistent", window, *_sizes(persistent.labels_)]],
-    )
+def split_table(split: "SplitNeighborhoods", top: int, words: list[str | int] | None = None) -> Table:
+    frame = split.top(top, words)[["score", "horizon", "dimension", "side_1", "side_2"]].round(1)
+    return frame_table("The most split neighbourhoods", frame)
+
+
+def _richest_tables(both: "Comparison", top: int) -> Iterator[Table]:
+    fixed, persistent, rows, noun = both.fixed, both.persistent, both.rows, _noun(both)
     frame, degrees = both.to_frame(), range(1, persistent.barcodes_.width)
     columns = {name: column.to_numpy() for name, column in frame.items()}
     yield table(
@@ -115,6 +110,24 @@ def analysis_tables(both: "Comparison", top: int) -> Iterator[str | Table]:
             for row in np.argsort(-lengths, kind="stable")[:top]
         ),
     )
+
+
+def analysis_tables(
+    both: "Comparison", split: "SplitNeighborhoods | None", top: int
+) -> Iterator[str | Table]:
+    fixed, persistent, rows, unit, noun = both.fixed, both.persistent, both.rows, both.unit, _noun(both)
+    low, high = persistent.window_
+    if both.link_ == "shell":
+        yield from compared_strata(both, top)
+        return
+    radius = f"ε = {fixed.epsilon_:.4g}{unit} ({len(fixed.edges_):,} edges)"
+    window = f"window {low:.4g}{unit} to {high:.4g}{unit}, tolerance {persistent.tolerance_:.3g}{unit}"
+    yield table(
+        f"Scales for {rows.counted().replace('point', noun)} ({both.metric_} metric)",
+        ["method", "scale", "clusters", "largest", "singletons"],
+        [["fixed ε", radius, *_sizes(fixed.labels_)], ["persistent", window, *_sizes(persistent.labels_)]],
+    )
+    yield from _richest_tables(both, top) if split is None else [split_table(split, top)]
     yield from cluster_tables(both, top)
 
 

@@ -32,5 +32,8 @@ def leanings(seen: Array, weights: Array) -> Array:
         sums = seen @ members
         nearness = sums / np.sqrt(np.maximum((members * sums).sum(axis=1, keepdims=True), 1e-12))
         leaning = nearness[:, :, 0] - nearness[:, :, 1]
-        members = np.stack([leaning >= 0, leaning < 0], axis=2) * (weights + weights.mean(axis=1)[:, None])[:, :, None]
+        members = (
+            np.stack([leaning >= 0, leaning < 0], axis=2)
+            * (weights + weights.mean(axis=1)[:, None])[:, :, None]
+        )
     return np.where(leaning[:, :1] >= 0, leaning, -leaning)

@@ -1,6 +1,6 @@
 """Ranks words by how clearly their neighbours fall into two unrelated sides."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -24,10 +24,18 @@ _SHOWN = 5  # words of a side in a table
 
 
 def directions_of(cloud: Cloud) -> Directions:
-    if not isinstance(cloud, PointCloud) or not isinstance(cloud.space, VectorSpace) or cloud.metric != "angular":
-        raise ValueError(f"split neighbourhoods need vectors and their angles, but the metric is {cloud.metric!r}")
+    if (
+        not isinstance(cloud, PointCloud)
+        or not isinstance(cloud.space, VectorSpace)
+        or cloud.metric != "angular"
+    ):
+        raise ValueError(
+            f"split neighbourhoods need vectors and their angles, but the metric is {cloud.metric!r}"
+        )
     if len(cloud) < FEWEST_WORDS:
-        raise ValueError(f"split neighbourhoods need {FEWEST_WORDS} distinct vectors or more, not {len(cloud)}")
+        raise ValueError(
+            f"split neighbourhoods need {FEWEST_WORDS} distinct vectors or more, not {len(cloud)}"
+        )
     return Directions.of(cloud.space)
 
 
@@ -107,8 +115,10 @@ class SplitNeighborhoods(Estimator):
         ours, theirs = ([rows.name(member) for member in members[side][:count]] for side in (first, ~first))
         return ours, theirs
 
-    def top(self, count: int = 20) -> "pd.DataFrame":
+    def top(self, count: int = 20, words: Points | None = None) -> "pd.DataFrame":
         """The words of the highest scores, with their sides. Of twins, only the first is listed.
+
+        With `words`, those come first.
 
         Returns
         -------
@@ -120,13 +130,16 @@ class SplitNeighborhoods(Estimator):
         >>> list(lh.SplitNeighborhoods().fit(lh.load_embedding("sample:bank")).top(3))
         ['score', 'horizon', 'dimension', 'side_1', 'side_2']
         """
-        distinct = self.rows.distinct
-        rows = distinct[np.argsort(-self.scores_[distinct], kind="stable")[: checks.integer("count", count, 0)]]
+        distinct, asked = self.rows.distinct, self.rows.indices([] if words is None else words)
+        rows = distinct[
+            np.argsort(-self.scores_[distinct], kind="stable")[: checks.integer("count", count, 0)]
+        ]
+        rows = np.r_[asked, rows[~np.isin(rows, asked)]]
         return self._rows.frame(self._columns(rows), rows)
 
     def _columns(self, rows: Array | None = None) -> dict[str, Array]:
         rows = np.arange(len(self._rows)) if rows is None else rows
-        sides = [[", ".join(map(str, side)) for side in self._sides(row, _SHOWN)] for row in rows]
+        sides = [[", ".join(map(str, side)) for side in self._sides(row, _SHOWN)] for row in rows.tolist()]
         first, second = np.array(sides, object).reshape(-1, 2).T
         figures = {"score": self.scores_, "horizon": self.horizons_, "dimension": self.dimensions_}
         return {name: column[rows] for name, column in figures.items()} | {"side_1": first, "side_2": second}

@@ -15,7 +15,8 @@ from lhgudhi.words.sides import leanings, seen_from_word
 _CANDIDATES = 2  # times the neighbours; centring changes their order
 _RIDGE = 1.0
 _NEAREST = 5
-_WEIGHTS = np.array([1.0, 0.8, 0.5])  # of the three signs
+_USUAL = 0.85  # the share of words from which the trend is taken
+_WEIGHTS = np.array([1.0, 0.6, 0.6])  # of the three signs
 
 
 class Splits(NamedTuple):
@@ -84,7 +85,9 @@ def _signs(among: Array, toward: Array) -> tuple[Array, Array]:
     """The signs, and each neighbour's leaning. A neighbour weighs its part in the best blend that gives the word."""
     blend = np.linalg.solve(among + _RIDGE * np.eye(toward.shape[1], dtype=among.dtype), toward[:, :, None])
     length = np.sqrt(np.maximum((blend * (among @ blend)).sum(axis=(1, 2)), 1e-12))
-    gain = (blend[:, :, 0] * toward).sum(axis=1) / length / np.maximum(toward[:, :_NEAREST].mean(axis=1), 0.05)
+    gain = (
+        (blend[:, :, 0] * toward).sum(axis=1) / length / np.maximum(toward[:, :_NEAREST].mean(axis=1), 0.05)
+    )
 
     weights = np.maximum(blend[:, :, 0], 1e-6)
     seen = seen_from_word(among, toward)
@@ -109,8 +112,12 @@ def scores_of(splits: Splits) -> Array:
     """The signs beyond what is usual at each word's density, in standard deviations."""
     spreads = _standard(splits.spreads)
     terms = np.column_stack([np.ones(len(spreads)), spreads, spreads**2, spreads.prod(axis=1)])
-    residues = splits.signs - terms @ np.linalg.lstsq(terms, splits.signs.astype(float))[0]
-    return _standard(_standard(residues) @ _WEIGHTS)
+    signs, usual = splits.signs.astype(float), np.ones(len(terms), bool)
+    for _ in range(3):  # the split words must not bend the trend towards themselves
+        residues = signs - terms @ np.linalg.lstsq(terms[usual], signs[usual])[0]
+        scores = _standard(_standard(residues) @ _WEIGHTS)
+        usual = scores <= np.quantile(scores, _USUAL)
+    return scores
 
 
 def _standard(values: Array) -> Array:

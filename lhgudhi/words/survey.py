@@ -5,16 +5,26 @@ from typing import Any
 import numpy as np
 
 from lhgudhi._runtime.types import Points
+from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.types import Data
 from lhgudhi.experiments.comparison import Comparison
 from lhgudhi.experiments.stability import Stability, stability
 from lhgudhi.experiments.summaries import bar_lengths
 from lhgudhi.words.explanation import Explainer, Explanation
+from lhgudhi.words.split import FEWEST_WORDS, SplitNeighborhoods
 
 _MOST_LINKS, _MOST_SHELLS = 300, 40
 _MOST_TESTED = 2000
 _NEIGHBOURS = 40
 _TRIALS = 5
+
+
+def split_of(X: Data | Cloud, both: Comparison) -> SplitNeighborhoods | None:
+    """The split neighbourhoods of a comparison's input, if it is vectors enough, measured by angle."""
+    if both.metric_ != "angular" or both.link_ == "shell" or len(both.rows.distinct) < FEWEST_WORDS:
+        return None
+    shared = "metric", "max_edges", "block_size", "n_jobs", "verbose"
+    return SplitNeighborhoods(**{name: getattr(both.fixed, name) for name in shared}).fit(X)
 
 
 class Survey:
@@ -23,7 +33,9 @@ class Survey:
     Attributes
     ----------
     chosen : list of int
-        The rows of `words`, then those with the longest bars, 300 in all, or 40 different shells.
+        The rows of `words`, then the most split or, without angles, those with the longest bars:
+        300 in all, or 40 different shells.
+    split : SplitNeighborhoods or None
     is_partial : bool
         Whether `stability` tests only the first 2,000 points, at their own automatic scales.
     """
@@ -41,7 +53,8 @@ class Survey:
             self._cloud, "auto", 2, "auto" if shells else _NEIGHBOURS, **self._options
         )
         asked = [] if words is None else self._cloud.rows.indices(words).tolist()
-        lengths = bar_lengths(both.to_frame())
+        self.split = split_of(self._cloud, both)
+        lengths = bar_lengths(both.to_frame()) if self.split is None else self.split.scores_
         # Points that share a shell have equal lengths.
         richest = np.unique(-lengths, return_index=True)[1] if shells else np.argsort(-lengths, kind="stable")
         most = max(_MOST_SHELLS if shells else _MOST_LINKS, len(asked))

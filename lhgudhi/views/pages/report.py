@@ -30,8 +30,8 @@ def write_report(
 ) -> None:
     """Write a self-contained HTML report on an embedding or a point cloud.
 
-    It holds the links of `words`, and of those with the longest bars, 300 in all, or 40 shells. Its stability
-    experiment runs five trials a level on the first 2,000 points.
+    It holds the links of `words`, and of the most split or those with the longest bars, 300 in all, or 40 shells.
+    Its stability experiment runs five trials a level on the first 2,000 points.
     `comparison` is `compare(X, **options)` by default.
 
     Returns
@@ -61,7 +61,8 @@ def write_report(
             faults.append(f"{both.rows.describe(row)}: {fault}")
     notes = []
     if len(survey.chosen) < len(both.rows):
-        notes.append(f"Shown here: the {len(survey.chosen)} that were asked for or have the longest bars.")
+        reason = "have the longest bars" if survey.split is None else "are the most split"
+        notes.append(f"Shown here: the {len(survey.chosen)} that were asked for or {reason}.")
     if faults:
         notes.append(f"Left out: {len(faults)}, such as {faults[0]}.")
     data = {
@@ -72,7 +73,7 @@ def write_report(
         "unit": both.unit,
         "colours": COLOURS,
         "links": links,
-        "sections": [_comparison(both), _stability(survey)],
+        "sections": [*_splits(survey), _comparison(both), _stability(survey)],
     }
     with replacing(path) as file:
         file.write(page("report", "Local homology report", data).encode())
@@ -115,6 +116,14 @@ def _table(title: str, frame: "pd.DataFrame") -> dict[str, object]:
     frame = frame.reset_index()
     rows = [list(map(cell_text, row)) for row in frame.itertuples(index=False)]
     return {"title": title, "columns": [str(name).replace("_", " ") for name in frame.columns], "rows": rows}
+
+
+def _splits(survey: Survey) -> list[dict[str, object]]:
+    if survey.split is None:
+        return []
+    text = "Words whose neighbours fall into two unrelated sides, beyond what is usual at their density."
+    tables = [_table("The most split", survey.split.top())]
+    return [{"title": "Split neighbourhoods", "text": text, "figures": [], "tables": tables}]
 
 
 def _comparison(both: Comparison) -> dict[str, object]:
