@@ -72,6 +72,21 @@ def downloads():
 
 
 @pytest.fixture(scope="session")
+def language_model():
+    """The name of a small real model, which is cached or may be downloaded."""
+    from lhgudhi.words.senses.encoder import load_encoder
+
+    name = "distilbert/distilbert-base-uncased"
+    try:
+        load_encoder(name)
+    except ModuleNotFoundError:
+        unavailable('this needs a language model: pip install ".[senses]"')
+    except ConnectionError:
+        unavailable(f"{name} is not cached; it needs the network and LHGUDHI_DOWNLOADS=1")
+    return name
+
+
+@pytest.fixture(scope="session")
 def spacy_model():
     """A function from a size ("lg", "md" or "sm") to the folder of that English model."""
 

@@ -7,7 +7,10 @@ from functools import lru_cache
 import regex
 
 # Scripts that put no space between words.
-UNSPACED = "".join(rf"\p{{{name}}}" for name in ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar"]) + "ー"
+UNSPACED = (
+    "".join(rf"\p{{{name}}}" for name in ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar"])
+    + "ー"
+)
 # The codes of ISO 639-1 for which simplemma has another.
 _DICTIONARIES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
 # Normalising would turn these into letters or digits, and join them to the word before.
