@@ -138,6 +138,13 @@ def benchmark_arguments(get):
 
 # For each example: its arguments, and a file that it writes or a text that it prints.
 EXAMPLES = {
+    "benchmarks/encoding.py": (
+        lambda get: [
+            get("data") / "senses" / "coarsewsd20-dev.tsv",
+            *("--model", get("language_model"), "--uses", 4, "--rounds", 1),
+        ],
+        "plain loop",
+    ),
     "benchmarks/run.py": (benchmark_arguments, "KeplerMapper"),
     "benchmarks/scale.py": (lambda get: ["sample:words", "--size", 0.002], "Each later question"),
     "evaluate_senses.py": (lambda get: ["sample:words", senses_file(get)], "Chinese Whispers"),
