@@ -18,7 +18,6 @@ from sklearn.metrics import adjusted_rand_score
 
 import lhgudhi as lh
 from lhgudhi.words.senses import contexts
-from lhgudhi.words.senses.sentences import forms, token_lists
 
 SENSES = 4
 
@@ -39,11 +38,12 @@ def k_means(vectors, count):
 
 
 def all_labels(models, word, rows, rng):
-    model, texts, own = models["lhgudhi"], list(rows["text"]), forms(word)
-    words = model.embedding_
+    model, texts = models["lhgudhi"], list(rows["text"])
+    words, lexicon = model.embedding_, model._graph.lexicon
+    own = lexicon.forms(word)
     unit = words.vectors
     centre = unit[words.index(word)]
-    sentences = contexts.sentence_vectors(token_lists(texts, own), own, centre, words, model._weights)
+    sentences = contexts.sentence_vectors(texts, own, centre, words, model._weights, lexicon)
     nearest = [row for row in np.argsort(-(unit @ centre))[:250] if words.words[row].lower() not in own]
     neighbours = unit[nearest[:200]]
 

@@ -46,7 +46,7 @@ class SenseTagger:
         n_senses: int = 4,
         n_words: int = 50_000,
     ) -> None:
-        from lhgudhi.words.senses.sentences import forms
+        from lhgudhi.words.senses.language import forms
 
         _add_extensions()
         self.vocab, self.name, self.n_senses, self.n_words = nlp.vocab, name, n_senses, n_words

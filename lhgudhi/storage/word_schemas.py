@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lhgudhi._runtime.container import Stored
+from lhgudhi._runtime.container import Fields, Stored
 from lhgudhi.mapper.graph import Mapper
 from lhgudhi.storage.packing import pack_ragged, unpack_ragged
 from lhgudhi.storage.schema import Packed, Schema, same
@@ -16,6 +16,11 @@ from lhgudhi.words.senses.static import Sense, WordSenses
 
 def _pack_lens(lens: Stored) -> Stored:
     return lens if isinstance(lens, str) or callable(lens) else np.asarray(lens)
+
+
+def _in_english(fields: Fields) -> Fields:
+    fitted = {"used_language": "en"} if "graph" in fields else {}
+    return fields | {"language": "en"} | fitted
 
 
 _MAPPER = Schema(
@@ -64,11 +69,19 @@ SCHEMAS: list[Schema] = [
         upgrades=(lambda fields: fields | {"radius": None, "centre": None, "positions": None},),
     ),
     Schema("Sense", Sense, same("name", "words", "vector", "bar", "edge", "core", "weights")),
-    Schema("SenseGraph", SenseGraph, same("cloud", "n_neighbors", "n_senses", "mutual", "nearest")),
+    Schema(
+        "SenseGraph",
+        SenseGraph,
+        same("cloud", "n_neighbors", "n_senses", "language", "mutual", "nearest"),
+        unsaved=("lexicon",),
+        upgrades=(_in_english,),
+    ),
     Schema(
         "WordSenses",
         WordSenses,
-        same("n_senses", "preprocess", "filtration", "n_neighbors", "n_words", "n_jobs", "verbose"),
+        same(
+            "n_senses", "preprocess", "filtration", "n_neighbors", "n_words", "n_jobs", "verbose", "language"
+        ),
         {
             "rows": "_rows",
             "embedding": "embedding_",
@@ -76,10 +89,12 @@ SCHEMAS: list[Schema] = [
             "used_preprocess": "preprocess_",
             "used_filtration": "filtration_",
             "used_n_neighbors": "n_neighbors_",
+            "used_language": "language_",
             "weights": "_weights",
             "edited": "_edited",
         },
         caches=("_found",),
+        upgrades=(_in_english,),
     ),
     _MAPPER,
     replace(_MAPPER, name="WordMapper", cls=WordMapper),

@@ -17,7 +17,7 @@ import lhgudhi as lh
 from lhgudhi._runtime.arrays import starts_of
 from lhgudhi.geometry.graphs import Filtrations
 from lhgudhi.topology.branches import main_branches
-from lhgudhi.words.senses.sentences import forms, token_lists
+from lhgudhi.words.senses.language import forms
 
 MONEY, RIVER = "a loan from the bank", "the bank of the creek"
 FILTRATIONS = "link", "mutual"
@@ -176,6 +176,7 @@ def test_preprocessing_leaves_the_input_alone(bank):
         ("a muddy creek", [1]),
         ([], []),
         ("", [-1]),
+        ([RIVER, np.nan, None], [1, -1, -1]),
         ([[]], [-1]),
         (["", "the bank, the banks", RIVER, "qzx bank vvk", []], [-1, -1, 1, -1, -1]),
     ],
@@ -197,14 +198,15 @@ def test_spacy_sentences(model):
 
 @pytest.mark.parametrize(
     "sentences",
-    [None, 3, b"bank", [RIVER, np.nan], [[["creek"]]], [[1, 2]], {"a": RIVER}, pd.DataFrame({"a": [RIVER]})],
+    [None, 3, b"bank", [RIVER, 2.5], [[["creek"]]], [[1, 2]], {"a": RIVER}, pd.DataFrame({"a": [RIVER]})],
 )
 def test_what_is_no_sentence_is_refused(model, sentences):
     with pytest.raises(TypeError, match="sentence"):
         model.disambiguate("bank", sentences)
 
 
-def test_the_word_and_accented_words_stay_whole():
+def test_the_word_and_accented_words_stay_whole(model):
+    token_lists = model._graph.lexicon.token_lists
     assert token_lists("E-mails, by mail", forms("e-mail")) == [["E-mails", "by", "mail"]]
     assert token_lists("C++ or C", forms("c++")) == [["C++", "or", "C"]]
     assert token_lists("a re\u0301sume\u0301", forms("bank")) == [["a", "r\xe9sum\xe9"]]

@@ -1,10 +1,11 @@
 """Sentences as vectors, and their likeness to senses."""
 
 import numpy as np
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from lhgudhi._runtime.arrays import Array, owners_of, starts_of
 from lhgudhi.data.embedding import Embedding
+from lhgudhi.words.senses.sentences import Lexicon
+from lhgudhi.words.senses.uses import Sentences
 
 _RARE = 3e-4  # a word of this probability has half the weight of a rare one
 _OWN = -2
@@ -18,7 +19,7 @@ def unit_rows(vectors: Array) -> Array:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30)
 
 
-def word_weights(words: Embedding) -> Array:
+def word_weights(words: Embedding, lexicon: Lexicon) -> Array:
     """Less for common words, and 0 for stop words and for what has no letter.
 
     Without counts, Zipf's law stands in for the probabilities; without ranks, all words are equally likely.
@@ -26,12 +27,12 @@ def word_weights(words: Embedding) -> Array:
     shares = 1 / (words.ranks + 2.7) if words.is_ranked else np.ones(len(words))
     if words.counts is not None and words.counts.any():
         shares = words.counts.astype(float)
-    telling = [word.lower() not in ENGLISH_STOP_WORDS and any(map(str.isalpha, word)) for word in words.words]
+    telling = list(map(lexicon.is_telling, words.words))
     return np.array(telling) * _RARE / (_RARE + shares / shares.sum())
 
 
 def sentence_vectors(
-    sentences: list[list[str]], own: set[str], centre: Array, words: Embedding, weights: Array
+    texts: Sentences, own: set[str], centre: Array, words: Embedding, weights: Array, lexicon: Lexicon
 ) -> Array:
     """Unit vectors of the context around the forms in `own`; zero where none of it is known.
 
@@ -39,13 +40,11 @@ def sentence_vectors(
     """
     from scipy.sparse import csr_matrix
 
-    assert words.vocabulary is not None
+    sentences = lexicon.token_lists(texts, own)
     tokens = [token for sentence in sentences for token in sentence]
-    known = {}
-    for token in set(tokens):
-        found = [_OWN] if token.lower() in own else words.vocabulary.all_rows(token)
-        # A name of several rows has no one vector to add.
-        known[token] = found[0] if len(found) == 1 else -1
+    known = {
+        token: _OWN if lexicon.bare(token).lower() in own else lexicon.row(token) for token in set(tokens)
+    }
     rows = np.array([known[token] for token in tokens], int)
     starts = starts_of(np.array(list(map(len, sentences)), int))
     used, columns = np.unique(np.maximum(rows, 0), return_inverse=True)

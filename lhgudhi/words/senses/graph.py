@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from lhgudhi.geometry.spaces import VectorSpace
 from lhgudhi.topology.branches import main_branches
 from lhgudhi.topology.collapse.edges import collapse_edges
 from lhgudhi.words.senses.contexts import unit_rows
-from lhgudhi.words.senses.sentences import forms
+from lhgudhi.words.senses.sentences import Lexicon
 
 _MUTUAL = 20
 _SMOOTHING = 5
@@ -47,28 +48,32 @@ class SenseGraph:
     cloud: Cloud
     n_neighbors: int
     n_senses: int
+    language: str
     mutual: Neighbours | None = None
     nearest: Array | None = None
 
     @classmethod
-    def build(cls, cloud: Cloud, mutual: bool, n_neighbors: int, n_senses: int, work: Work) -> "SenseGraph":
+    def build(
+        cls, cloud: Cloud, mutual: bool, n_neighbors: int, n_senses: int, language: str, work: Work
+    ) -> "SenseGraph":
         if not mutual:
-            return cls(cloud, n_neighbors, n_senses)
+            return cls(cloud, n_neighbors, n_senses, language)
         around = cloud.neighbourhoods(None, min(_MUTUAL, len(cloud) - 1), np.inf, work)[0]
         tails, heads = owners_of(around.starts).astype(np.int64), around.members.astype(np.int64)
         both = (tails < heads) & np.isin(heads * len(cloud) + tails, tails * len(cloud) + heads)
         closest = around.members[np.lexsort((heads, around.distances, tails))]
         nearest = closest[around.starts[:-1, None] + np.arange(min(_SMOOTHING, len(cloud) - 1))]
         graph = Neighbours.graph(len(cloud), tails[both], heads[both], around.distances[both])
-        return cls(cloud, n_neighbors, n_senses, graph, nearest)
+        return cls(cloud, n_neighbors, n_senses, language, graph, nearest)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        assert self.cloud.rows.vocabulary is not None
+        return Lexicon(self.cloud.rows.vocabulary, self.language)
 
     def _own_points(self, row: int) -> list[int]:
         rows = self.cloud.rows
-        assert rows.vocabulary is not None
-        known = rows.vocabulary.rows
-        spellings = (spelt for form in forms(rows.words[row]) for spelt in (form, form.title(), form.upper()))
-        own = [known[word] for word in spellings if word in known]
-        return rows.points[[row, *own]].tolist()
+        return rows.points[[row, *self.lexicon.own_rows(rows.words[row])]].tolist()
 
     def filtrations(self, rows: Array) -> tuple[Neighbours, Array, Filtrations]:
         """For some words: their neighbours but for their own forms, their horizons, and the filtrations."""

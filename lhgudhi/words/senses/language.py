@@ -1,8 +1,9 @@
-"""What depends on the language: the forms of a word, and where a word ends."""
+"""What depends on the language: the forms of a word, its stop words, and where a word ends."""
 
 import unicodedata
 from collections import defaultdict
-from functools import lru_cache
+from collections.abc import Mapping
+from functools import cache, lru_cache
 
 import regex
 
@@ -15,6 +16,8 @@ UNSPACED = (
 _DICTIONARIES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
 # Normalising would turn these into letters or digits, and join them to the word before.
 _RAISED = regex.compile(r"[™℠\p{No}]")
+_ENOUGH = 25  # stop words that tell a language
+_KNOWN = 0.7  # the share of the frequent words that its dictionary must hold
 
 
 def language_code(language: object) -> str:
@@ -38,19 +41,23 @@ def _key(word: str) -> str:
 
 
 @lru_cache(maxsize=2)
-def _inflections(language: str) -> dict[str, list[str]]:
-    """simplemma's dictionary, from lemmas to forms; empty if it has none for the language."""
+def _lemmas(language: str) -> Mapping[str, str]:
+    """simplemma's dictionary, from forms to lemmas; empty if it has none for the language."""
     from simplemma.strategies import DefaultDictionaryFactory
 
     try:
-        lemmas = DefaultDictionaryFactory().get_dictionary(_DICTIONARIES.get(language, language))
+        return DefaultDictionaryFactory().get_dictionary(_DICTIONARIES.get(language, language))
     except ValueError:
         return {}
+
+
+@lru_cache(maxsize=2)
+def _inflections(language: str) -> dict[str, list[str]]:
     inflections = defaultdict(list)
-    for form, lemma in lemmas.items():
+    for form, head in _lemmas(language).items():
         # It also lists abbreviations, such as SPG for spring.
         if not form.isupper():
-            inflections[_key(lemma)].append(form)
+            inflections[_key(head)].append(form)
     return dict(inflections)
 
 
@@ -61,3 +68,57 @@ def forms(word: str, language: str = "en") -> set[str]:
     start = word.removesuffix(last)
     endings = inflections.get(last, [last + "s"] if language == "en" and last[2:].isalpha() else [])
     return {word, *map(_key, inflections.get(word, [])), *(start + _key(form) for form in endings)}
+
+
+def lemma(word: str, language: str) -> str:
+    lemmas = _lemmas(language)
+    spellings = (spelt for spelt in (word, word.lower(), word.title()) if spelt.isprintable())
+    return next((lemmas[spelt] for spelt in spellings if spelt in lemmas), word)
+
+
+def paradigm(word: str, language: str) -> set[str]:
+    """As `forms`, but "mice" also has those of "mouse". A word with forms of its own, as "saw", has only those."""
+    head = _key(word if _key(word) in _inflections(language) else lemma(word, language))
+    found = {_key(word)} | forms(head, language)
+    # The dictionary lists some participles, such as "banking", only as nouns. Not every word has one: car, caring.
+    is_verb = language == "en" and found - {head, head + "s", head + "es", head + "'s"}
+    if is_verb and not any(form.endswith("ing") for form in found):
+        found.add(head.removesuffix("e") + "ing")
+    return found
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    import stopwordsiso
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    # The English list of stopwordsiso holds words that tell senses apart, such as "computer" and "home".
+    if language == "en":
+        return ENGLISH_STOP_WORDS
+    return frozenset(map(_key, stopwordsiso.stopwords("no" if language in ("nb", "nn") else language)))
+
+
+def _known_share(words: set[str], language: str) -> float:
+    lemmas = _lemmas(language)
+    return sum(word.isprintable() and (word in lemmas or word.title() in lemmas) for word in words) / len(
+        words
+    )
+
+
+def likely_language(words: list[str]) -> str:
+    """The language with most stop words among the most frequent words of a vocabulary.
+
+    If none has many: English for words in ASCII, and else "und", the code for an unknown language.
+    """
+    import stopwordsiso
+
+    # Short strings of Latin letters are stop words in too many languages.
+    telling = {_key(word) for word in words if len(word) > 2 or not word.isascii()}
+    counts = {code: len(telling & stop_words(code)) for code in sorted(stopwordsiso.langs())}
+    best, *others = sorted(counts, key=counts.__getitem__, reverse=True)[:4]
+    if counts[best] >= _ENOUGH:
+        if best == "en" or not _lemmas(best):
+            return best
+        # The lists differ in length, so Ukrainian has more Russian stop words than Ukrainian ones.
+        return next((code for code in (best, *others) if _known_share(telling, code) >= _KNOWN), "und")
+    return "en" if sum(map(str.isascii, words)) >= 0.9 * len(words) else "und"

@@ -1,71 +1,112 @@
-"""Sentences as tokens, and the forms of an English word."""
+"""Sentences as tokens, and tokens as rows of a vocabulary."""
 
-import re
 import unicodedata
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, TypeAlias, TypeGuard
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
-if TYPE_CHECKING:
-    from spacy.tokens import Token
+import numpy as np
+import regex
 
-Sentence: TypeAlias = str | Iterable[str] | Iterable["Token"]
-Sentences: TypeAlias = Sentence | Iterable[Sentence]
+from lhgudhi._runtime import checks
+from lhgudhi.data.embedding import Embedding, Vocabulary, folded
+from lhgudhi.words.senses import language
+from lhgudhi.words.senses.language import UNSPACED
+from lhgudhi.words.senses.uses import Sentences, listed, text_or_tokens, whole_word
 
-
-def forms(word: str) -> set[str]:
-    """The word and its regular inflections, in lower case."""
-    word = word.lower()
-    stems = {word, word.removesuffix("e"), word + word[-1:]}
-    inflected = {stem + ending for stem in stems for ending in ("ed", "ing")}
-    inflected |= {word + ending for ending in ("s", "es", "'s")}
-    if word.endswith("y"):
-        inflected |= {word[:-1] + "ies", word[:-1] + "ied"}
-    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
-        inflected.add(word[:-3] + "y" if word.endswith("ies") else word[:-1])
-    return {word} | inflected
+_TAG = r"[_|/][A-Z][A-Z_$]*"
+_TAGGED = regex.compile(rf"(.+?){_TAG}")
+_UNSPACED_RUN = regex.compile(f"[{UNSPACED}]+")
+_LONGEST = 12  # characters in a word of a script without spaces
 
 
-def token_lists(sentences: Sentences, own: set[str]) -> list[list[str]]:
-    """One sentence or many, each a string, a list of tokens, or a spaCy `Doc` or `Span`.
-
-    A list of strings is one tokenised sentence if none of them has a space and one is a form in `own`.
-    """
-    if isinstance(sentences, str) or hasattr(sentences, "vocab"):
-        items: list[object] = [sentences]
-    elif _is_list(sentences):
-        items = list(sentences)
-    else:
-        kind = type(sentences).__name__
-        raise TypeError(
-            f"sentences must be text, a list of tokens, a spaCy Doc, or a list of those, not {kind}"
-        )
-    words = [item.lower() for item in items if isinstance(item, str) and len(item.split()) < 2]
-    tokenised = len(words) == len(items) and not own.isdisjoint(words)
-    if tokenised or any(map(_is_spacy_token, items[:1])):
-        items = [items]
-    # A word such as "e-mail" or "c++" stays whole, or its parts would count as its context.
-    whole = sorted((form for form in own if not re.fullmatch(r"\w*('s)?", form)), key=len, reverse=True)
-    token = re.compile("".join(rf"(?i:{re.escape(form)})(?!\w)|" for form in whole) + r"\w+")
-    return [_tokens(sentence, number, token) for number, sentence in enumerate(items)]
+def _untagged(key: str) -> str:
+    found = _TAGGED.fullmatch(key)
+    return found[1] if found else key
 
 
-def _is_list(value: object) -> TypeGuard[Iterable[object]]:
-    # Iterating over a mapping or a DataFrame gives its keys, not its content.
-    return hasattr(value, "__iter__") and not (
-        isinstance(value, bytes | Mapping) or hasattr(value, "columns")
-    )
+def _has_tags(keys: Sequence[str]) -> bool:
+    """Only if most keys have one, as Washington_DC has none."""
+    sample = keys[:: 1 + len(keys) // 1000]
+    return 2 * sum(_untagged(key) != key for key in sample) > len(sample)
 
 
-def _is_spacy_token(value: object) -> bool:
-    return hasattr(value, "orth")
+def chosen_language(given: object, words: Embedding) -> str:
+    if not checks.is_auto(given):
+        return language.language_code(given)
+    keys = [words.words[row] for row in np.argsort(words.ranks)[: 300 if words.is_ranked else None]]
+    return language.likely_language(list(map(_untagged, keys)) if _has_tags(keys) else keys)
 
 
-def _tokens(sentence: object, number: int, token: re.Pattern[str]) -> list[str]:
-    if isinstance(sentence, str):
-        # An accent that is written apart from its letter would cut the word in two.
-        return token.findall(unicodedata.normalize("NFC", sentence))
-    if _is_list(sentence):
-        tokens = list(sentence)
-        if all(isinstance(item, str) or _is_spacy_token(item) for item in tokens):
-            return list(map(str, tokens))
-    raise TypeError(f"sentence {number} is neither text nor a list of tokens: {sentence!r:.80}")
+class Lexicon:
+    """A vocabulary read as words of a language. Its keys may carry tags, as bank_NOUN and bank|NOUN do."""
+
+    def __init__(self, vocabulary: Vocabulary, code: str) -> None:
+        self.vocabulary, self.language, self.tagged = vocabulary, code, _has_tags(vocabulary.words)
+
+    def bare(self, key: str) -> str:
+        return _untagged(key) if self.tagged else key
+
+    @cached_property
+    def _tagged_rows(self) -> dict[str, list[int]]:
+        rows = defaultdict(list)
+        for row, key in enumerate(self.vocabulary.words if self.tagged else ()):
+            rows[folded(_untagged(key))].append(row)
+        return dict(rows)
+
+    def forms(self, key: str) -> set[str]:
+        """The spellings, in lower case, that are the word itself and not its context."""
+        found = language.paradigm(self.bare(key), self.language)
+        return found | {form.replace("_", " ") for form in found if form.strip("_") == form}
+
+    def own_rows(self, key: str) -> list[int]:
+        own, known = self.forms(key), self.vocabulary.rows
+        spellings = (spelt for form in own for spelt in (form, form.title(), form.upper()))
+        tagged = [row for form in own for row in self._tagged_rows.get(folded(form), ())]
+        return [known[word] for word in spellings if word in known] + tagged
+
+    def row(self, token: str) -> int:
+        """The row of a token or else of its lemma, or -1. Of several tags, the first in the vocabulary."""
+        rows = self._rows(token)
+        # Tagged keys are mostly lemmas. Plain English ones have all the forms that are common enough to help.
+        if not rows and (self.tagged or self.language != "en"):
+            rows = self._rows(language.lemma(self.bare(token), self.language))
+        # A name of several rows has no one vector.
+        return rows[0] if len(rows) == 1 else -1
+
+    def _rows(self, token: str) -> list[int]:
+        return self.vocabulary.all_rows(token) or self._tagged_rows.get(folded(token), [])[:1]
+
+    def is_telling(self, key: str) -> bool:
+        word = self.bare(key)
+        return word.lower() not in language.stop_words(self.language) and any(map(str.isalpha, word))
+
+    def token_lists(self, sentences: Sentences, own: set[str]) -> list[list[str]]:
+        """One sentence or many, each a string, a list of tokens, or a spaCy `Doc` or `Span`.
+
+        A list of strings is one tokenised sentence if none of them has a space and one is a form in `own`.
+        """
+        items = listed(sentences)
+        words = [item for item in items if isinstance(item, str) and len(item.split()) < 2]
+        if len(words) == len(items) and any(self.bare(word).lower() in own for word in words):
+            items = [items]
+        # A word such as "e-mail" or "c++" stays whole, or its parts would count as its context.
+        whole = [form for form in own if form.strip() and not regex.fullmatch(r"\w*('s)?", form)]
+        choices = [f"(?i:{whole_word(form)})" for form in sorted(whole, key=len, reverse=True)]
+        choices += [rf"[^\W{UNSPACED}]+", _UNSPACED_RUN.pattern]
+        token = regex.compile(f"(?:{'|'.join(choices)})" + rf"(?:{_TAG}\b)?" * self.tagged)
+        given = [text_or_tokens(sentence, number) for number, sentence in enumerate(items)]
+        return [list(self._tokens(item, token)) if isinstance(item, str) else item for item in given]
+
+    def _tokens(self, text: str, token: regex.Pattern[str]) -> Iterator[str]:
+        for run in token.findall(unicodedata.normalize("NFC", text)):
+            if run.isascii() or not _UNSPACED_RUN.fullmatch(run):
+                yield run
+                continue
+            # Without spaces, the longest known word is taken each time.
+            start = 0
+            while start < len(run):
+                ends = range(min(start + _LONGEST, len(run)), start + 1, -1)
+                end = next((end for end in ends if self._rows(run[start:end])), start + 1)
+                yield run[start:end]
+                start = end

@@ -21,7 +21,8 @@ from lhgudhi.geometry.principal import centred_directions
 from lhgudhi.results.base import Result
 from lhgudhi.words.senses import contexts
 from lhgudhi.words.senses.graph import Candidate, SenseGraph
-from lhgudhi.words.senses.sentences import Sentences, forms, token_lists
+from lhgudhi.words.senses.sentences import chosen_language
+from lhgudhi.words.senses.uses import Sentences
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -97,11 +98,16 @@ class WordSenses(Result, BaseEstimator):
     n_jobs : int, optional
         Threads, as for `Estimator`.
     verbose : bool, default=False
+    language : str, default="auto"
+        An ISO 639 code, for stop words and inflections. "auto" reads it off the stop words among the most
+        frequent words. For a language without a dictionary, only the word as written is a form of it.
 
     Attributes
     ----------
     embedding_ : Embedding
         The words in use, with their preprocessed vectors.
+    language_ : str
+        The language in use; "und" if it is unknown.
 
     Examples
     --------
@@ -120,6 +126,7 @@ class WordSenses(Result, BaseEstimator):
     n_words: int = 50_000
     n_jobs: int | None = None
     verbose: bool = False
+    language: str = "auto"
 
     def fit(self, X: Vectors, y: object = None) -> Self:
         """Prepare an embedding, whose words come most frequent first unless it has counts.
@@ -146,6 +153,7 @@ class WordSenses(Result, BaseEstimator):
                 "frequent ones: give counts= or words= to load_embedding, or raise n_words"
             )
         words = words.take(np.sort(np.argsort(words.ranks)[:most])) if len(words) > most else words
+        language = chosen_language(self.language, words)
         preprocess = checks.choice("preprocess", self.preprocess, ("auto", True, False))
         preprocess = len(words) >= _SMALL if preprocess == "auto" else preprocess
         filtration = checks.choice("filtration", self.filtration, ("auto", "mutual", "link"))
@@ -161,11 +169,11 @@ class WordSenses(Result, BaseEstimator):
         k = usual if checks.is_auto(self.n_neighbors) else self.n_neighbors
         k = min(checks.integer("n_neighbors", k, 1, 4000), len(cloud) - 1)
         with cluster.one_shipment():
-            self._graph = SenseGraph.build(cloud, filtration == "mutual", k, self.n_senses, work)
+            self._graph = SenseGraph.build(cloud, filtration == "mutual", k, self.n_senses, language, work)
         # Set last, so that a refused fit leaves the model as it was.
         self.preprocess_, self.filtration_, self.n_neighbors_ = preprocess, filtration, k
-        self.embedding_, self._rows = words, cloud.rows
-        self._weights = contexts.word_weights(words)
+        self.embedding_, self._rows, self.language_ = words, cloud.rows, language
+        self._weights = contexts.word_weights(words, self._graph.lexicon)
         self._edited: dict[int, list[Sense]] = {}
         self._found: dict[int, list[Sense]] = {}
         return self
@@ -253,11 +261,10 @@ class WordSenses(Result, BaseEstimator):
         [1, -1]
         """
         senses, row = self.senses(word), self._row(word)
-        name = self.embedding_.words[row]
-        own = forms(name) | forms(word if isinstance(word, str) else name)
+        name, lexicon = self.embedding_.words[row], self._graph.lexicon
+        own = lexicon.forms(name) | lexicon.forms(word if isinstance(word, str) else name)
         centre = contexts.unit_rows(self.embedding_.vectors[row])
-        tokens = token_lists(sentences, own)
-        vectors = contexts.sentence_vectors(tokens, own, centre, self.embedding_, self._weights)
+        vectors = contexts.sentence_vectors(sentences, own, centre, self.embedding_, self._weights, lexicon)
         directions = np.reshape([sense.vector for sense in senses], (-1, len(centre)))
         scores = contexts.sense_scores(vectors, directions, centre, refine)
         # A first column stands for "no sense": it loses to every score, and beats only NaN.
