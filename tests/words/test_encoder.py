@@ -102,7 +102,7 @@ def test_only_whole_words_are_readable(tiny, tmp_path):
 
 @pytest.mark.parametrize("space", ["Ġ", "▁"])
 def test_tokenizers_that_mark_where_words_start(transformers, space):
-    tokens = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", space, "a", "b", space + "a"]
+    tokens = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", space, "a", "b", space + "a", "."]
     if space == "Ġ":
         tokenizer = transformers.RobertaTokenizer({t: i for i, t in enumerate(tokens)}, [(space, "a")])
     else:
@@ -110,7 +110,8 @@ def test_tokenizers_that_mark_where_words_start(transformers, space):
     pieces = Pieces(tokenizer)
     assert [pieces.word(token) for token in range(9)] == [""] * 8 + ["a"]
     windows = pieces.windows(["a b"], np.array([0, 0]), np.array([[0, 1], [2, 3]]))
-    assert windows == {(0, 8, 5, 7, 2): [(0, 1), (1, 3)]}
+    lead = [9] if space == "Ġ" else []
+    assert windows == {(0, *lead, 8, 5, 7, 2): [(0, 1 + len(lead)), (1, 3 + len(lead))]}
 
 
 @pytest.mark.parametrize(

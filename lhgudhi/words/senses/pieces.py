@@ -42,7 +42,10 @@ class Pieces:
         self._padding = tokenizer.pad_token_id or 0
         self._specials = {*tokenizer.all_special_ids}
         self._spaces = {self._tokenizer.token_to_id(space) for space in _SPACES}
-        self._marks_starts = self._cut([" a"])[0].tokens[0].startswith(_SPACES)
+        spaced = self._cut([" a"])[0].tokens[0]
+        self._marks_starts = spaced.startswith(_SPACES)
+        # At the very start RoBERTa predicts tokens with no space, which read as pieces of words.
+        self._lead = self._cut(["."])[0].ids if spaced.startswith("Ġ") else []
         framed = self._tokenizer.encode("a")
         inside = [place for place, text in enumerate(framed.sequence_ids) if text is not None]
         self._opening, self._closing = framed.ids[: inside[0]], framed.ids[inside[-1] + 1 :]
@@ -57,8 +60,9 @@ class Pieces:
             # With a space before it, a text's first word is cut as it is anywhere else.
             encodings = self._cut([" " + texts[row] for row in chosen])
             for row, encoding in zip(chosen, encodings, strict=True):
-                ids = encoding.ids
-                for use, piece in self._first_pieces(texts[row], row, encoding, uses_of[row]):
+                ids = self._lead + encoding.ids
+                for use, first in self._first_pieces(texts[row], row, encoding, uses_of[row]):
+                    piece = len(self._lead) + first
                     start = (piece - (WINDOW - _STRIDE) // 2) // _STRIDE * _STRIDE
                     start = max(0, min(start, len(ids) - WINDOW))
                     window = (*self._opening, *ids[start : start + WINDOW], *self._closing)
