@@ -52,8 +52,8 @@ class Pieces:
 
     def windows(self, texts: Sequence[str], rows: Array, spans: Array) -> Windows:
         uses_of = collections.defaultdict(list)
-        for use, (row, span) in enumerate(zip(rows.tolist(), spans.tolist(), strict=True)):
-            uses_of[row].append((use, *span))
+        for use, (row, (start, end)) in enumerate(zip(rows.tolist(), spans.tolist(), strict=True)):
+            uses_of[row].append((use, start, end))
         windows = collections.defaultdict(list)
         remaining = iter(uses_of)
         while chosen := list(itertools.islice(remaining, _TEXTS_AT_ONCE)):
