@@ -1,5 +1,6 @@
 """The schemas of explanations, senses and maps."""
 
+import os
 from dataclasses import replace
 
 import numpy as np
@@ -10,8 +11,12 @@ from lhgudhi.storage.packing import pack_ragged, unpack_ragged
 from lhgudhi.storage.schema import Packed, Schema, same
 from lhgudhi.views.pages.word_map import WordMapper
 from lhgudhi.words.explanation import Bar, Entry, Explanation
+from lhgudhi.words.senses.calibration import Calibration
+from lhgudhi.words.senses.contextual import ContextualSenses
 from lhgudhi.words.senses.graph import SenseGraph
+from lhgudhi.words.senses.induction import SenseTree
 from lhgudhi.words.senses.static import Sense, WordSenses
+from lhgudhi.words.senses.uses import Uses
 
 
 def _pack_lens(lens: Stored) -> Stored:
@@ -95,6 +100,29 @@ SCHEMAS: list[Schema] = [
         },
         caches=("_found",),
         upgrades=(_in_english,),
+    ),
+    Schema("Uses", Uses, same("texts", "rows", "spans")),
+    Schema("SenseTree", SenseTree, same("sums", "sizes", "joins", "heights")),
+    Schema("Calibration", Calibration, same("origin", "likeness")),
+    Schema(
+        "ContextualSenses",
+        ContextualSenses,
+        same("scale", "language", "n_jobs", "verbose") | {"model": Packed("model", os.fspath)},
+        {
+            "rows": "_rows",
+            "word": "_word",
+            "uses": "_uses_in",
+            "groups": "_groups",
+            "calibration": "_calibration",
+            "tokens": "_tokens",
+            "tree": "_tree",
+            "products": "_products",
+            "used_scale": "scale_",
+            "positions": "positions_",
+            "senses_of": "_senses_of",
+            "words": "_words",
+            "names": "_names",
+        },
     ),
     _MAPPER,
     replace(_MAPPER, name="WordMapper", cls=WordMapper),

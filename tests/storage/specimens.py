@@ -74,6 +74,7 @@ def specimens():
         "explanation-shell": lh.explain(lh.make_figure_eight(400), 3, link="shell"),
         "shells-barcodes": lh.PersistentLocalHomology(link="shell").fit(POINTS),
         "split": lh.SplitNeighborhoods(8).fit(X),
+        "contextual": lh.ContextualSenses().fit(POINTS, groups=np.arange(len(POINTS)) % 2),
         "unfitted": lh.PersistentLocalClustering((1, 2), homology_coeff_field=3),
         "sweep": lh.sweep(X, [30, 55]),
         "comparison": lh.compare(X, 50, (40, 60), n_scales=3),

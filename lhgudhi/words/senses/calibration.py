@@ -9,13 +9,26 @@ import numpy as np
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import Work
 from lhgudhi.words.senses.encoder import Encoded, Encoder
-from lhgudhi.words.senses.induction import Features
+from lhgudhi.words.senses.induction import Features, SenseTree
 
-_PREDICTED = float(__import__("os").environ.get("PW", 0.58))  # the weight of the predictions in a cosine
-_SHARED = 0.7  # senses part where their likeness falls below this share of that of one word's uses
+_PREDICTED = 0.55  # the weight of the predictions in a cosine
+_OF_WORD, _OF_PIECE = 1.1, 0.72
 
 # Each of these nouns keeps one meaning, in sentences on unrelated matters.
-_NOUNS = "doctor village river money window winter letter horse music water road child".split()
+_NOUNS = [
+    "doctor",
+    "village",
+    "river",
+    "money",
+    "window",
+    "winter",
+    "letter",
+    "horse",
+    "music",
+    "water",
+    "road",
+    "child",
+]
 _TEXT = """\
 The only doctor in the village refused to take any money from the miners.
 After a long winter the river flooded the road and several farms.
@@ -44,24 +57,28 @@ Without money or water the expedition turned back after nine days.""".splitlines
 
 
 class Calibration(NamedTuple):
-    """The mean direction of a model's states, the size of its vocabulary, and its cut."""
+    """The mean direction of a model's states, and the mean cosine of two uses of a word with one meaning."""
 
     origin: Array
-    n_tokens: int
-    scale: float
+    likeness: float
 
-    def features(self, encoded: Encoded) -> Features:
-        """Unit vectors that join the centred state with the set of predicted tokens."""
+    def features(self, encoded: Encoded, tokens: Array) -> Features:
+        """Unit vectors that join the centred state with the set of predictions, as far as `tokens` lists them."""
         from scipy.sparse import csr_array, hstack
         from sklearn.preprocessing import normalize
 
         states = normalize(normalize(encoded.states) - self.origin)
-        count, listed = encoded.predictions.shape
-        if not listed:
+        if not len(tokens):
             return states
-        values = np.full(count * listed, np.sqrt(_PREDICTED / listed), np.float32)
-        bags = csr_array((values, encoded.predictions.ravel(), listed * np.arange(count + 1)), (count, self.n_tokens))
+        uses, ranks = np.nonzero(np.isin(encoded.predictions, tokens))
+        places = uses, tokens.searchsorted(encoded.predictions[uses, ranks])
+        values = np.full(len(uses), np.sqrt(_PREDICTED / encoded.predictions.shape[1]), np.float32)
+        bags = csr_array((values, places), (len(states), len(tokens)))
         return hstack([csr_array(states * np.float32(np.sqrt(1 - _PREDICTED))), bags], format="csr")
+
+    def scale(self, tree: SenseTree) -> float:
+        """Senses share less than one word's uses do in this model, and clearly less than those of one piece."""
+        return float(1 - min(_OF_WORD * self.likeness, _OF_PIECE * np.sqrt(tree.cohesion)))
 
 
 @lru_cache(2)
@@ -72,10 +89,9 @@ def calibration_of(encoder: Encoder) -> Calibration:
     words = [(row, found) for row, text in enumerate(_TEXT) for found in re.finditer(r"\w{4,}", text)]
     rows, spans = np.array([row for row, _ in words]), np.array([found.span() for _, found in words])
     encoded = encoder.encode(_TEXT, rows, spans, Work())
-    rough = Calibration(normalize(encoded.states).mean(axis=0), encoder.n_tokens, np.nan)
+    origin = normalize(encoded.states).mean(axis=0)
     names = np.array([found.group() for _, found in words])
     nouns = np.flatnonzero(np.isin(names, _NOUNS))
-    features = rough.features(encoded)[nouns]
+    features = Calibration(origin, np.nan).features(encoded, np.unique(encoded.predictions))[nouns]
     cosines = safe_sparse_dot(features, features.T, dense_output=True)
-    likeness = cosines[np.triu(names[nouns, None] == names[nouns], 1)].mean()
-    return rough._replace(scale=float(1 - _SHARED * likeness))
+    return Calibration(origin, float(cosines[np.triu(names[nouns, None] == names[nouns], 1)].mean()))

@@ -69,7 +69,9 @@ def _pieces(features: Features) -> Array:
     count = features.shape[0]
     seeded = features[np.sort(np.random.default_rng(0).permutation(count)[:_SEEDED])]
     chords = np.sqrt(np.maximum(2 - 2 * safe_sparse_dot(seeded, seeded.T, dense_output=True), 0))
-    labels = fcluster(ward(squareform(chords, checks=False)), min(_PIECES, count // LEAST_PIECE), "maxclust") - 1
+    labels = (
+        fcluster(ward(squareform(chords, checks=False)), min(_PIECES, count // LEAST_PIECE), "maxclust") - 1
+    )
     sums, rounds = _sums(seeded, labels), 0
     while True:
         sizes = np.bincount(labels)
@@ -96,7 +98,9 @@ def _merges(products: Array, sizes: Array) -> tuple[Array, Array]:
         inner = _inner(between.diagonal(), weights)
         gaps = 1 - between / np.outer(weights, weights) / np.sqrt(np.minimum.outer(inner, inner))
         np.fill_diagonal(gaps, np.inf)
-        elder, younger = sorted(np.unravel_index(gaps.argmin(), gaps.shape), key=lambda group: -weights[group])
+        elder, younger = sorted(
+            np.unravel_index(gaps.argmin(), gaps.shape), key=lambda group: -weights[group]
+        )
         joins.append((founders[elder], founders.pop(younger)))
         heights.append(gaps[elder, younger])
         members[elder] += members[younger]
@@ -107,8 +111,8 @@ def _merges(products: Array, sizes: Array) -> tuple[Array, Array]:
 def own_scale(tree: SenseTree) -> float:
     """A cut from the vectors alone: senses share clearly less than the uses of one piece do.
 
-    That is a fifth less of the cosine or, for vectors that all point much the same way, half more of the distance.
+    That is a quarter less of the cosine or, for vectors that all point much the same way, 70% more of the distance.
     """
     cohesion = tree.cohesion
-    drop = np.clip(0.2 * cohesion, 0.1 * (1 - cohesion), 0.55 * (1 - cohesion))
+    drop = np.clip(0.25 * cohesion, 0.1 * (1 - cohesion), 0.7 * (1 - cohesion))
     return float(max(1 - (cohesion - drop) / np.sqrt(cohesion), 1e-4))

@@ -19,7 +19,7 @@ from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Vectors
 from lhgudhi.geometry.principal import centred_directions
 from lhgudhi.results.base import Result
-from lhgudhi.words.senses import contexts
+from lhgudhi.words.senses import contexts, editing
 from lhgudhi.words.senses.graph import Candidate, SenseGraph
 from lhgudhi.words.senses.sentences import chosen_language
 from lhgudhi.words.senses.uses import Sentences
@@ -272,14 +272,6 @@ class WordSenses(Result, BaseEstimator):
         labels = np.nan_to_num(choices, nan=-3).argmax(axis=1) - 1
         return (labels, scores) if return_scores else labels
 
-    def _place(self, senses: list[Sense], sense: int | str) -> int:
-        names = [candidate.name for candidate in senses]
-        if not names:
-            raise ValueError("the word has no senses: all its neighbours are forms of itself")
-        if isinstance(sense, str):
-            return names.index(checks.choice("the sense", sense, tuple(names)))
-        return checks.integer("the sense", sense, 0, len(senses) - 1)
-
     def rename(self, word: str, sense: int | str, name: str) -> Self:
         """Give one sense, known by its index or its name, a name of your own.
 
@@ -295,12 +287,7 @@ class WordSenses(Result, BaseEstimator):
         'water'
         """
         senses = self.senses(word)
-        place = self._place(senses, sense)
-        taken = [other.name for other in senses[:place] + senses[place + 1 :]]
-        if not isinstance(name, str) or not name.strip() or name.isdecimal() or name in taken:
-            raise ValueError(
-                f"a sense's name must be text that is no number and that no other sense of the word has, not {name!r}"
-            )
+        place = editing.place_to_rename([other.name for other in senses], sense, name)
         senses[place] = senses[place]._replace(name=name)
         self._edited[self._row(word)] = senses
         return self
@@ -320,10 +307,7 @@ class WordSenses(Result, BaseEstimator):
         1
         """
         found = self.senses(word)
-        listed = np.iterable(senses) and not isinstance(senses, str)
-        places = sorted({self._place(found, sense) for sense in senses}) if listed else []
-        if len(places) < 2:
-            raise ValueError(f"merging needs a list of at least two different senses, not {senses!r}")
+        places = editing.places_to_merge([sense.name for sense in found], senses)
         parts, vectors = [found[place] for place in places], self.embedding_.vectors
         rows = self._rows.indices([member for part in parts for member in part.words])
         weights = np.concatenate([part.weights for part in parts])
@@ -335,9 +319,8 @@ class WordSenses(Result, BaseEstimator):
             words=words, vector=self._direction(rows, weights), core=core, weights=weights[order]
         )
         kept = [sense for place, sense in enumerate(found) if place not in places[1:]]
-        self._edited[self._row(word)] = [
-            s._replace(name=str(n)) if s.name.isdecimal() else s for n, s in enumerate(kept)
-        ]
+        names = editing.renumbered([sense.name for sense in kept])
+        self._edited[self._row(word)] = [sense._replace(name=name) for sense, name in zip(kept, names)]
         return self
 
     def _chosen(self, words: Points | None) -> list[tuple[str, Sense]]:

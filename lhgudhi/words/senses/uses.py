@@ -131,7 +131,7 @@ class Finder:
         if not likely:
             return []
         found = [
-            (*match.span(), index)
+            (match.start(), match.end(), index)
             for index in set().union(*likely)
             for match in self._patterns[index].finditer(plain)
         ]
