@@ -80,3 +80,11 @@ def test_a_pipeline_without_the_component_loads_and_claims_nothing():
         "print([name for name in ('numba', 'sklearn', 'pandas', 'lhgudhi._runtime') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", job], text=True) == "[]\n"
+
+
+def test_tagged_keys_tag_plain_text_in_batches():
+    words, nlp = lh.load_embedding("sample:bank"), spacy.blank("en")
+    tagger = nlp.add_pipe("lhgudhi_senses", config={"words": ["bank_NOUN"]})
+    tagger.senses = lh.WordSenses(2).fit(lh.Embedding([f"{w}_NOUN" for w in words.words], words.vectors))
+    docs = nlp.pipe(["banks of a creek", "no word", "a bank loan"], batch_size=2)
+    assert list(map(tags, docs)) == [[("banks", 1, "1")], [], [("bank", 0, "0")]]
