@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span
 
 import lhgudhi as lh
 from lhgudhi.words.senses.sentences import Lexicon
-from lhgudhi.words.senses.uses import Finder
+from lhgudhi.words.senses.uses import Finder, spellings_of
 
 Contextual: TypeAlias = (
     "lh.ContextualSenses | Sequence[lh.ContextualSenses] | Mapping[str, lh.ContextualSenses]"
@@ -91,12 +91,12 @@ class StaticLabeller:
 
 
 class ContextualLabeller:
-    def __init__(self, models: Contextual, words: list[str] | None, name: str, language: str) -> None:
+    def __init__(self, models: Contextual, words: list[str] | None, name: str) -> None:
         self.by_word = _by_word(models)
         self.models = models if isinstance(models, lh.ContextualSenses) else self.by_word
         self.words = list(self.by_word) if words is None else words
         _check_known(self.words, self.by_word, name)
-        self.finder = Finder(self.words, language)
+        self.finder = Finder(list(spellings_of(word, self.by_word[word].language)) for word in self.words)
 
     def labels(self, docs: list[Doc]) -> Iterator[Label]:
         for word, uses in _found(docs, self.finder, self.words).items():
@@ -116,7 +116,7 @@ def _by_word(models: object) -> "dict[str, lh.ContextualSenses]":
                 "the model must be a fitted WordSenses or ContextualSenses, or a list or mapping of "
                 f"ContextualSenses, not {type(model).__name__}"
             )
-        check_is_fitted(model)
+        check_is_fitted(model, "scale_")
         word = model.word_ if word is None else word
         if not isinstance(word, str):
             raise ValueError(
@@ -133,7 +133,7 @@ def _by_word(models: object) -> "dict[str, lh.ContextualSenses]":
 Labeller: TypeAlias = StaticLabeller | ContextualLabeller
 
 
-def labeller_for(models: Models, words: list[str] | None, name: str, language: str) -> Labeller:
+def labeller_for(models: Models, words: list[str] | None, name: str) -> Labeller:
     if isinstance(models, lh.WordSenses):
         return StaticLabeller(models, words, name)
-    return ContextualLabeller(models, words, name, language)
+    return ContextualLabeller(models, words, name)

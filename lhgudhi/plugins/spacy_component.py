@@ -69,7 +69,7 @@ class SenseTagger:
     def senses(self, fitted: "Models") -> None:
         from lhgudhi.plugins.labellers import labeller_for
 
-        self._labeller = labeller_for(fitted, self.words, self.name, self.language)
+        self._labeller = labeller_for(fitted, self.words, self.name)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))

@@ -88,3 +88,40 @@ def test_tagged_keys_tag_plain_text_in_batches():
     tagger.senses = lh.WordSenses(2).fit(lh.Embedding([f"{w}_NOUN" for w in words.words], words.vectors))
     docs = nlp.pipe(["banks of a creek", "no word", "a bank loan"], batch_size=2)
     assert list(map(tags, docs)) == [[("banks", 1, "1")], [], [("bank", 0, "0")]]
+
+
+def contextual(model, word, places):
+    frames = ["I saw the {} {}.", "They found a {} {}.", "There is one {} {}.", "We like that {} {}."]
+    texts = [frame.format(word, place) for frame in frames for place in places]
+    return lh.ContextualSenses(model).fit(texts, word=word)
+
+
+def test_contextual_senses_tag_each_use_and_survive_the_disk(language_model, tmp_path):
+    mouse = contextual(
+        language_model, "mouse", ["eating cheese in its nest", "and keyboard for the computer"]
+    )
+    bank = contextual(language_model, "bank", ["that lends money", "of the river"])
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sentencizer")
+    nlp.add_pipe("lhgudhi_senses").senses = [mouse.rename(0, "first"), bank]
+    sentences = ["Cats eat mice, so click the mouse button.", "Nothing here.", "Banks lend money."]
+    expected = [
+        (sentences[use.sentence][use.start : use.end], use.label, model.senses_[use.label].name)
+        for model in (mouse, bank)
+        for use in model.predict_uses(sentences).itertuples()
+    ]
+    assert [tag[0] for tag in expected] == ["mice", "mouse", "Banks"]
+    assert tags(nlp(" ".join(sentences))) == expected
+    nlp.to_disk(tmp_path)
+    docs = spacy.load(tmp_path).pipe(sentences, batch_size=2)
+    assert list(map(tags, docs)) == [expected[:2], [], expected[2:]]
+
+
+def test_contextual_senses_need_a_word_each():
+    model = lh.ContextualSenses().fit([[1, 0]] * 4 + [[0, 1]] * 3, word="bank")
+    nameless = lh.ContextualSenses().fit([[1, 0]] * 4 + [[0, 1]] * 3)
+    tagger = spacy.blank("en").add_pipe("lhgudhi_senses", config={"words": ["mole"]})
+    faults = {"two models": [model, model], "mapping": nameless, "empty": [], "cannot tag 'mole'": model}
+    for message, models in (faults | {"not fitted": lh.ContextualSenses()}).items():
+        with pytest.raises(ValueError, match=message):
+            tagger.senses = models

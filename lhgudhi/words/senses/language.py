@@ -55,8 +55,8 @@ def _lemmas(language: str) -> Mapping[str, str]:
 def _inflections(language: str) -> dict[str, list[str]]:
     inflections = defaultdict(list)
     for form, head in _lemmas(language).items():
-        # It also lists abbreviations, such as SPG for spring.
-        if not form.isupper():
+        # It also lists abbreviations, such as SPG for spring, and contractions, such as can’t for can.
+        if not form.isupper() and not form.endswith(("n’t", "n't")):
             inflections[_key(head)].append(form)
     return dict(inflections)
 
@@ -66,7 +66,10 @@ def forms(word: str, language: str = "en") -> set[str]:
     word, inflections = _key(word), _inflections(language)
     last = regex.split(r"[\s_-]", word)[-1]
     start = word.removesuffix(last)
-    endings = inflections.get(last, [last + "s"] if language == "en" and last[2:].isalpha() else [])
+    endings = inflections.get(last, [])
+    # The dictionary lacks the plurals of rare and new words.
+    if language == "en" and len(endings) < 2 and last[2:].isalpha() and last + "s" not in _lemmas(language):
+        endings = [*endings, last + "s"]
     return {word, *map(_key, inflections.get(word, [])), *(start + _key(form) for form in endings)}
 
 

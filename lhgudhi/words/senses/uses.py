@@ -85,7 +85,9 @@ def as_texts(sentences: Sentences) -> list[str]:
     return texts
 
 
-def _spellings(word: Word, language: str) -> set[str]:
+def spellings_of(word: Word, language: str) -> set[str]:
+    """The folded forms that count as a use of the word."""
+    language = language_code(language)
     given = list(word) if is_list(word) else [word]
     names = [name.strip() for name in given if isinstance(name, str) and folded(name).strip()]
     if not names or len(names) < len(given):
@@ -109,13 +111,12 @@ class Finder:
     """Finds the uses of some words. Each is a string, which stands for its inflections too, or a list of forms."""
 
     def __init__(self, words: Iterable[Word], language: str = "en") -> None:
-        language = language_code(language)
         self._patterns: list[regex.Pattern[str]] = []
         # A word's pattern runs only on a text with one of its clues: a run of letters, or else any string.
         self._runs: dict[bytes, set[int]] = defaultdict(set)
         self._strings: dict[str, set[int]] = defaultdict(set)
         for index, word in enumerate([words] if isinstance(words, str) else words):
-            spellings = sorted(_spellings(word, language), key=lambda form: (-len(form), form))
+            spellings = sorted(spellings_of(word, language), key=lambda form: (-len(form), form))
             self._patterns.append(regex.compile("|".join(map(whole_word, spellings))))
             for form in spellings:
                 if form.isascii() and (runs := _ascii_runs(form)):
