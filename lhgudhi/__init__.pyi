@@ -66,6 +66,8 @@ from .words.explanation import Explanation as Explanation
 from .words.explanation import explain as explain
 from .words.senses.contextual import ContextSense as ContextSense
 from .words.senses.contextual import ContextualSenses as ContextualSenses
+from .words.senses.corpus import TextSenses as TextSenses
+from .words.senses.corpus import senses_in_text as senses_in_text
 from .words.senses.static import Sense as Sense
 from .words.senses.static import WordSenses as WordSenses
 from .words.split import SplitNeighborhoods as SplitNeighborhoods

@@ -3,21 +3,35 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import lhgudhi as lh
 from lhgudhi._runtime import export
+from lhgudhi._runtime.atomic import replacing
 from lhgudhi.cli import options as o
 from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs
 from lhgudhi.views import terminal
+from lhgudhi.views.sense_tables import sense_tables
 from lhgudhi.views.text import some
 
 
 def senses(
-    source: o.Source,
-    word: Annotated[str, Argument(help="The word.")],
+    names: Annotated[
+        list[str],
+        Argument(metavar="[SOURCE] WORD...", help="With --corpus, the words. Else vectors, and one word."),
+    ],
+    corpus: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="A plain text. Repeat it to compare groups.")
+    ] = None,
+    model: Annotated[
+        str | None, Option(help="With --corpus: a language model on the hub, or a folder.")
+    ] = None,
+    language: Annotated[str | None, Option(help="An ISO 639 code, for inflections and stop words.")] = None,
+    max_uses: Annotated[int, Option(help="With --corpus: the sample of each word from each file.")] = 1000,
+    scale: Annotated[str, Option(help="With --corpus: higher gives fewer senses; or auto.")] = "auto",
+    random_state: o.Seed = 0,
     sentences: Annotated[Path | None, Option(help="Tag the sentences of this file, one a line.")] = None,
     refine: Annotated[bool, Option("--refine", help="Adapt the senses to those sentences.")] = False,
     n_senses: Annotated[int, Option(help="The most candidates.")] = 4,
@@ -30,11 +44,57 @@ def senses(
     given: o.Input,
     running: o.Running,
 ) -> None:
-    """List candidates for a word's senses, and tag sentences.
+    """Find the senses of words in a text, or list candidates from word vectors.
 
-    Uses the 50,000 most frequent words unless --limit or --words says otherwise. A .csv or .json file gets
-    the tagged sentences if there are any, and else the senses.
+    With --corpus FILE WORD..., a language model reads a sample of each word's uses. A .csv or .json file
+    gets the tagged uses.
+
+    With SOURCE WORD, uses the 50,000 most frequent words unless --limit or --words says otherwise. A .csv or
+    .json file gets the tagged sentences if there are any, and else the senses.
     """
+    options: dict[str, Any] = vars(running) | ({} if language is None else {"language": language})
+    if corpus:
+        vectors_only = given != o.Input(encoding=given.encoding) or preprocess is not None
+        if vectors_only or sentences or refine or n_senses != 4:
+            raise ValueError(
+                "--corpus takes no options for word vectors, such as --sentences, --n-senses, --words or --limit"
+            )
+        outputs = Outputs(out, f"{TABLES} {FIGURES}", str(corpus[0]), given, *corpus[1:])
+        options |= {"scale": o.scale("scale", scale)} | ({} if model is None else {"model": model})
+        found = lh.senses_in_text(
+            corpus, names, max_uses=max_uses, random_state=random_state, encoding=given.encoding, **options
+        )
+        outputs.write(found, **dict.fromkeys(["png", "svg", "pdf"], partial(_write_figure, found)))
+        terminal.show(*sense_tables(found, top))
+    elif model is not None or scale != "auto" or max_uses != 1000:
+        raise ValueError("--model, --scale and --max-uses need --corpus")
+    elif len(names) != 2:
+        raise ValueError("give a SOURCE of vectors and one WORD, or --corpus FILE and any number of words")
+    else:
+        _from_vectors(names[0], names[1], sentences, refine, n_senses, preprocess, top, out, given, options)
+
+
+def _write_figure(found: "lh.TextSenses", path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure((12, 4.5 * len(found.models)), layout="constrained")
+    lh.plot_senses(found, ax=figure.add_subplot())
+    with replacing(path) as file:
+        figure.savefig(file, format=path.suffix.lower()[1:], dpi=130)
+
+
+def _from_vectors(
+    source: str,
+    word: str,
+    sentences: Path | None,
+    refine: bool,
+    n_senses: int,
+    preprocess: bool | None,
+    top: int,
+    out: list[Path] | None,
+    given: o.Input,
+    options: dict[str, Any],
+) -> None:
     import pandas as pd
 
     from lhgudhi.readers.word_lists import read_lines
@@ -50,7 +110,7 @@ def senses(
     data = given.load(source, by_angle=True)
     o.point(data, word)
     model = lh.WordSenses(
-        n_senses, "auto" if preprocess is None else preprocess, n_words=max(len(data), 2), **vars(running)
+        n_senses, "auto" if preprocess is None else preprocess, n_words=max(len(data), 2), **options
     )
     found, frame = model.fit(data).senses(word), model.to_frame(word)
     brief = frame.assign(words=[some(sense.words, 10) for sense in found]).set_index("sense")

@@ -33,14 +33,14 @@ def open_source(source: object, reading: Reading) -> Iterator[Content]:
             )
         yield found
         return
-    with _open_file(found, source) as file:
+    with open_file(found, source) as file:
         content = registry.read_file(file, reading)
         with contextlib.nullcontext() if isinstance(content, Table) else contextlib.closing(content):  # type: ignore[type-var]
             yield content
 
 
 def read_simplices(path: FilePath, reading: Reading) -> Iterator[list[int]]:
-    with _open_file(Path(path).expanduser(), path) as file:
+    with open_file(Path(path).expanduser(), path) as file:
         yield from registry.read_simplices(file, reading)
 
 
@@ -61,7 +61,7 @@ def _located(source: object, reading: Reading) -> Table | Path:
 
 
 @contextlib.contextmanager
-def _open_file(path: Path, source: object) -> Iterator[File]:
+def open_file(path: Path, source: object) -> Iterator[File]:
     """The decompressed file, or the only one in an archive. Errors in reading it name the source."""
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder; for a model, write spacy:{path} or hf:{path}")

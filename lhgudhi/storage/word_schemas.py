@@ -13,6 +13,7 @@ from lhgudhi.views.pages.word_map import WordMapper
 from lhgudhi.words.explanation import Bar, Entry, Explanation
 from lhgudhi.words.senses.calibration import Calibration
 from lhgudhi.words.senses.contextual import ContextualSenses
+from lhgudhi.words.senses.corpus import TextSenses
 from lhgudhi.words.senses.graph import SenseGraph
 from lhgudhi.words.senses.induction import SenseTree
 from lhgudhi.words.senses.static import Sense, WordSenses
@@ -124,6 +125,7 @@ SCHEMAS: list[Schema] = [
             "names": "_names",
         },
     ),
+    Schema("TextSenses", TextSenses, same("models", "counts", "lines", "parameters")),
     _MAPPER,
     replace(_MAPPER, name="WordMapper", cls=WordMapper),
 ]

@@ -75,6 +75,12 @@ def specimens():
         "shells-barcodes": lh.PersistentLocalHomology(link="shell").fit(POINTS),
         "split": lh.SplitNeighborhoods(8).fit(X),
         "contextual": lh.ContextualSenses().fit(POINTS, groups=np.arange(len(POINTS)) % 2),
+        "text-senses": lh.TextSenses(
+            {"bank": lh.ContextualSenses().fit(POINTS)},
+            {"bank": 40, "mole": 1},
+            {"bank": np.arange(len(POINTS)) + 1},
+            {"max_uses": len(POINTS)},
+        ),
         "unfitted": lh.PersistentLocalClustering((1, 2), homology_coeff_field=3),
         "sweep": lh.sweep(X, [30, 55]),
         "comparison": lh.compare(X, 50, (40, 60), n_scales=3),

@@ -1,4 +1,4 @@
-"""The neighbourhood of a word, coloured by sense."""
+"""The uses or the neighbourhood of a word, coloured by sense."""
 
 from typing import TYPE_CHECKING
 
@@ -7,20 +7,31 @@ import numpy as np
 from lhgudhi._runtime.arrays import Array
 from lhgudhi.views.figures.link_layout import link_layout
 from lhgudhi.views.figures.links import draw_graph
-from lhgudhi.views.figures.style import COLOURS, PLAIN, axes, expect, short
+from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, expect, short
+from lhgudhi.words.senses.contextual import ContextualSenses
+from lhgudhi.words.senses.corpus import TextSenses
 from lhgudhi.words.senses.static import WordSenses
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def plot_senses(model: WordSenses, word: str, n_words: int = 12, ax: "Axes | None" = None) -> "Axes":
-    """The nearest `n_words` of each sense, with the edges that the filtration has among them.
+def plot_senses(
+    model: ContextualSenses | TextSenses | WordSenses,
+    word: str | None = None,
+    n_words: int = 12,
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """A word's senses.
+
+    For `ContextualSenses`, the uses in the plane beside the barcode and its cut. For `TextSenses`, such a row
+    for each word, or for `word` alone. For `WordSenses`, the nearest `n_words` of each sense of `word`, with
+    the edges that the filtration has among them.
 
     Returns
     -------
     matplotlib.axes.Axes
-        `ax`, or else the axes of a new figure.
+        `ax`, or else the axes of a new figure. Where there are several panels, the first.
 
     Examples
     --------
@@ -29,7 +40,13 @@ def plot_senses(model: WordSenses, word: str, n_words: int = 12, ax: "Axes | Non
     >>> ax = lh.plot_senses(lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank")), "bank", 5)
     >>> plt.close(ax.figure)
     """
-    expect(model, WordSenses)
+    expect(model, ContextualSenses, TextSenses, WordSenses)
+    if isinstance(model, TextSenses):
+        return _rows(list(model.models.values()) if word is None else [model[word]], ax)
+    if isinstance(model, ContextualSenses):
+        return _rows([model], ax)
+    if word is None:
+        raise TypeError("say which word to draw: plot_senses(model, word)")
     senses = model.senses(word)
     names, groups, edges = model.neighborhood(word, n_words)
     ax, positions = axes(ax, (9, 7)), _layout(groups, edges)
@@ -44,6 +61,51 @@ def plot_senses(model: WordSenses, word: str, n_words: int = 12, ax: "Axes | Non
     colours = [COLOURS[group % len(COLOURS)] for group in groups]
     draw_graph(ax, positions, edges, colours, names, range(len(names)))
     return ax
+
+
+def _rows(models: list[ContextualSenses], ax: "Axes | None") -> "Axes":
+    ax = axes(ax, (12, 4.5 * len(models)))
+    cell = ax.get_subplotspec()
+    if cell is None:
+        raise ValueError("ax must be a subplot, as it is divided into panels")
+    grid = cell.subgridspec(len(models), 2, width_ratios=(3, 2))
+    ax.set_subplotspec(grid[0, 0])
+    for row, model in enumerate(models):
+        _draw_uses(axes(ax.figure.add_subplot(grid[row, 0])) if row else ax, model)
+        _draw_bars(axes(ax.figure.add_subplot(grid[row, 1])), model)
+    return ax
+
+
+def _draw_uses(ax: "Axes", model: ContextualSenses) -> None:
+    labels = model.use_labels_
+    for number, sense in enumerate(model.senses_):
+        turn, colour = divmod(number, len(COLOURS))
+        x, y = model.positions_[labels == number].T
+        name = f"{number}: {short(sense.name, 36)} ({sense.share:.0%})"
+        ax.scatter(x, y, 18, COLOURS[colour], marker="o^s"[turn % 3], alpha=0.7, linewidths=0, label=name)
+    legend = ax.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2, fontsize=9)
+    for text in legend.get_texts():
+        text.set(**PLAIN)
+    of = "" if model.word_ is None else f" of “{short(model.word_)}”"
+    ax.set_title(f"{len(labels):,} uses{of}, in their first two principal coordinates", **PLAIN)
+    ax.set(xticks=[], yticks=[])
+
+
+def _draw_bars(ax: "Axes", model: ContextualSenses) -> None:
+    deaths = model.bars_[:, 1]
+    cut = [model.scale_] if np.isfinite(model.scale_) else []
+    edge = 1.15 * max([*deaths[np.isfinite(deaths)], *cut, 0]) or 1
+    colours, names = [GREY] * len(deaths), [""] * len(deaths)
+    for number, sense in enumerate(model.senses_):
+        bar = next(bar for bar, death in enumerate(deaths) if death == sense.bar[1] and not names[bar])
+        colours[bar], names[bar] = COLOURS[number % len(COLOURS)], f"{number}: {short(sense.name)}"
+    ax.barh(range(len(deaths)), np.minimum(deaths, edge), 0.6, color=colours)
+    ax.set_yticks(range(len(deaths)), names, fontsize=9, **PLAIN)
+    ax.tick_params(left=False)
+    for scale in cut:
+        ax.axvline(scale, color="black", linestyle="--", linewidth=1)
+    ax.set(xlim=(0, edge), ylim=(len(deaths) - 0.4, -0.6), xlabel="scale")
+    ax.set_title(f"Bars that pass the cut at {model.scale_:.3g}")
 
 
 def _layout(groups: Array, edges: Array) -> Array:

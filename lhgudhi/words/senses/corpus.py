@@ -1,0 +1,280 @@
+"""The senses of several words in a corpus of any size."""
+
+import os
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from lhgudhi._runtime import checks
+from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.blocks import Work, progress
+from lhgudhi._runtime.types import FilePath, Point
+from lhgudhi.readers.prose import cut_if_long, read_passages
+from lhgudhi.readers.word_lists import is_path
+from lhgudhi.results.base import Findings
+from lhgudhi.words.senses.contextual import FEWEST_USES, ContextualSenses
+from lhgudhi.words.senses.encoder import load_encoder
+from lhgudhi.words.senses.sampling import Passage, sample_uses
+from lhgudhi.words.senses.shifts import group_codes
+from lhgudhi.words.senses.uses import Finder, Sentences, as_texts, is_list
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MEGABYTE = 2**20
+_FILE_NAME = re.compile(r"\S+\.[a-z]\w{1,3}")
+_COMPRESSED = re.compile(r"\.(gz|bz2|xz)$", re.I)
+
+
+@dataclass(repr=False, eq=False)
+class TextSenses(Findings):
+    """What `senses_in_text` found. `result[word]` is that word's `ContextualSenses`.
+
+    Attributes
+    ----------
+    models : dict of str to ContextualSenses
+        For each word with enough uses.
+    counts : dict of str to int
+        Every word's uses in the whole text, before sampling.
+    lines : dict of str to int array
+        The line of each sampled use, or the number of its sentence in a list. Both count from 1.
+    parameters : dict
+    shifts : Series
+        With groups: each word's `shift_`, largest first. NaN for a word that only one group uses.
+    too_rare : dict of str to int
+        The counts of the words that have no model.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> bank = lh.ContextualSenses().fit([[1, 0]] * 4 + [[0, 1]] * 3)
+    >>> result = lh.TextSenses({"bank": bank}, {"bank": 7, "mole": 1}, {"bank": range(1, 8)}, {})
+    >>> result["bank"].n_senses_, result.too_rare
+    (2, {'mole': 1})
+    """
+
+    models: dict[str, ContextualSenses]
+    counts: dict[str, int]
+    lines: dict[str, Array]
+    parameters: dict[str, Any]
+
+    def __getitem__(self, word: Point) -> ContextualSenses:  # type: ignore[override]
+        if word in self.too_rare:
+            raise KeyError(_too_few({str(word): self.counts[str(word)]}))
+        if word not in self.models:
+            raise KeyError(f"{word!r} is not among the words: {', '.join(self.models)}")
+        return self.models[str(word)]
+
+    def __contains__(self, word: object) -> bool:
+        return word in self.models
+
+    @property
+    def too_rare(self) -> dict[str, int]:
+        return {word: count for word, count in self.counts.items() if word not in self.models}
+
+    @property
+    def shifts(self) -> "pd.Series":
+        import pandas as pd
+
+        shifts = {
+            word: model.shift_ if len(model.shares_.dropna()) > 1 else np.nan
+            for word, model in self.models.items()
+        }
+        return pd.Series(shifts, name="shift").rename_axis("word").sort_values(ascending=False, kind="stable")
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each sampled use.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Indexed by word, with the columns label, sense, group (if there are groups), line and text.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> bank = lh.ContextualSenses().fit([[1, 0]] * 4 + [[0, 1]] * 3)
+        >>> lh.TextSenses({"bank": bank}, {"bank": 7}, {"bank": range(1, 8)}, {}).to_frame().shape
+        (7, 3)
+        """
+        import pandas as pd
+
+        frames = []
+        for word, model in self.models.items():
+            uses = model.to_frame()
+            frames.append(uses[uses["label"] >= 0].assign(word=word, line=self.lines[word]))
+        return pd.concat(frames).set_index("word").filter(["label", "sense", "group", "line", "text"])
+
+    def tables(self) -> "dict[str, pd.DataFrame]":
+        import pandas as pd
+
+        senses = {word: model.tables()["Senses"] for word, model in self.models.items()}
+        tables = {"Senses": pd.concat(senses, names=["word"])}
+        if hasattr(self, "shifts"):
+            shares = {word: model.shares_.T.rename_axis("sense") for word, model in self.models.items()}
+            tables["Shares by group"] = pd.concat(shares, names=["word"])
+            tables["Shifts"] = self.shifts.to_frame()
+        return tables
+
+    def headline(self) -> str:
+        found = [
+            f"{word!r} has {model.n_senses_} sense{'s' * (model.n_senses_ > 1)}"
+            for word, model in self.models.items()
+        ]
+        return "; ".join(found + [f"{word!r} has too few uses ({n})" for word, n in self.too_rare.items()])
+
+
+def senses_in_text(
+    source: FilePath | Iterable[FilePath] | Mapping[str, FilePath] | Sentences,
+    words: str | Iterable[str],
+    *,
+    groups: Iterable[object] | None = None,
+    max_uses: int = 1000,
+    random_state: int | None = 0,
+    encoding: str = "utf-8",
+    **options: Any,
+) -> TextSenses:
+    """Find the senses of words in a corpus, which is read once and never held in memory.
+
+    Parameters
+    ----------
+    source : path, list of paths, mapping of names to paths, or list of sentences
+        Plain text, which may be compressed. Each of several files is a group, named by its key or its stem.
+    words : str or list of str
+        Each is found with its inflections. One with too few uses gets a warning and no model.
+    groups : list, optional
+        The group of each sentence, or of each file in a list.
+    max_uses : int, default=1000
+        So many uses of each word are drawn at random from each group.
+    random_state : int, default=0
+    encoding : str, default="utf-8"
+    **options
+        Of `ContextualSenses`: `model`, `scale`, `language`, `n_jobs`, and `verbose` for progress bars.
+
+    Returns
+    -------
+    TextSenses
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> lh.senses_in_text(["1900.txt", "2000.txt"], ["cell", "mouse"]).shifts  # doctest: +SKIP
+    >>> lh.senses_in_text(["The bank shut.", "Both banks flooded."], "bank")
+    Traceback (most recent call last):
+    ValueError: senses need at least 6 uses, and dozens to be reliable, but there are 2 of 'bank'
+    """
+    template = ContextualSenses(**options)
+    checks.auto_or_number("scale", template.scale)
+    work = Work(n_jobs=template.n_jobs, verbose=bool(template.verbose))
+    most, seed = checks.integer("max_uses", max_uses, FEWEST_USES), checks.seed(random_state)
+    asked = _listed_words(words)
+    finder = Finder(asked, template.language)
+    items, groups = _parts(source, groups)
+    codes = [0] * len(items) if groups is None else group_codes(groups, len(items))[0].tolist()
+    if files := _files(items):
+        is_long = sum(path.stat().st_size for path in files) > _MEGABYTE
+        passages = _read(files, codes, encoding, work)
+    else:
+        texts = as_texts(items)
+        is_long = sum(map(len, texts)) > _MEGABYTE
+        passages = (
+            Passage(code, number, part)
+            for number, (code, text) in enumerate(zip(codes, texts), 1)
+            for part in cut_if_long(text)
+        )
+    if is_long:
+        load_encoder(template.model)  # a model that cannot be had should not cost a long read
+    sample = sample_uses(passages, asked, finder, most, seed, multiline=bool(files))
+    enough = {word: uses for word, uses in sample.uses.items() if len(uses.rows) >= FEWEST_USES}
+    rare = {word: count for word, count in sample.counts.items() if word not in enough}
+    if not enough:
+        raise ValueError(_too_few(rare))
+    if rare:
+        warnings.warn(_too_few(rare), stacklevel=2)
+    group_of = dict(zip(codes, groups or []))
+    models = template.fit_uses(enough, None if groups is None else [group_of[code] for code in sample.groups])
+    parameters = template.get_params() | {"model": os.fspath(template.model)}
+    parameters |= {"max_uses": most, "random_state": seed}
+    return TextSenses(models, sample.counts, {word: sample.lines[word] for word in models}, parameters)
+
+
+def _too_few(counts: dict[str, int]) -> str:
+    listed = ", ".join(f"{count} of {word!r}" for word, count in counts.items())
+    return f"senses need at least {FEWEST_USES} uses, and dozens to be reliable, but there are {listed}"
+
+
+def _listed_words(words: object) -> list[str]:
+    listed = list(words) if is_list(words) else [words]
+    if not listed or not all(isinstance(word, str) for word in listed):
+        raise TypeError(f"words must be a word or a list of words, not {words!r:.80}")
+    return list(dict.fromkeys(str(word).strip() for word in listed))
+
+
+def _parts(source: object, groups: Iterable[object] | None) -> tuple[list[Any], list[object] | None]:
+    """The files, as paths, or else the sentences; and the group of each."""
+    if groups is not None and (not is_list(groups) or isinstance(source, Mapping) or is_path(source)):
+        raise TypeError("groups must be a list with an entry for each sentence or each file of a list")
+    if isinstance(source, Mapping):
+        if not all(map(is_path, source.values())):
+            raise TypeError(
+                "a mapping must give a file for each name; give sentences as a list, with groups="
+            )
+        return list(map(Path, source.values())), list(source)
+    if is_path(source):
+        return [Path(source)], None
+    if not is_list(source):
+        raise TypeError(
+            f"source must be a file, or a list of files or sentences, not {type(source).__name__}"
+        )
+    items: list[Any] = list(source)
+    named = None if groups is None else list(groups)
+    if not all(map(_names_file, items)):
+        return as_texts(items), named
+    if named is None and len(items) > 1:
+        named = [Path(_COMPRESSED.sub("", os.fspath(item))).stem for item in items]
+        if len(set(named)) < len(named):
+            raise ValueError(f"each file is a group and needs a name of its own, but the names are {named}")
+    return list(map(Path, items)), named
+
+
+def _names_file(item: object) -> bool:
+    if isinstance(item, str):
+        return bool(_FILE_NAME.fullmatch(item)) or os.path.exists(os.path.expanduser(item))
+    return is_path(item)
+
+
+def _files(items: list[Any]) -> list[Path]:
+    files = [item.expanduser() for item in items if isinstance(item, Path)]
+    for path in files:
+        if not os.path.exists(path):
+            raise FileNotFoundError(f"there is no file {str(path)!r:.200}")
+        if path.is_dir():
+            raise IsADirectoryError(f"{path} is a folder; give the text files in it")
+    return files
+
+
+def _read(files: list[Path], codes: list[int], encoding: str, work: Work) -> Iterator[Passage]:
+    for path, code in zip(files, codes):
+        batches: Iterable[list[tuple[int, str]]] = _by_megabyte(read_passages(path, encoding))
+        if work.verbose:
+            # The length of a packed text is unknown, and a count of 0 gives a bar that pulses.
+            is_packed = _COMPRESSED.search(path.name) or path.suffix.lower() == ".zip"
+            count = 0 if is_packed else path.stat().st_size // _MEGABYTE + 1
+            batches = progress(batches, "Reading the text", count)
+        yield from (Passage(code, line, text) for batch in batches for line, text in batch)
+
+
+def _by_megabyte(passages: Iterable[tuple[int, str]]) -> Iterator[list[tuple[int, str]]]:
+    batch, size = [], 0
+    for passage in passages:
+        batch.append(passage)
+        size += len(passage[1].encode())
+        if size >= _MEGABYTE:
+            yield batch
+            batch, size = [], 0
+    yield batch
