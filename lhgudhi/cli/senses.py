@@ -64,7 +64,7 @@ def senses(
         found = lh.senses_in_text(
             corpus, names, max_uses=max_uses, random_state=random_state, encoding=given.encoding, **options
         )
-        outputs.write(found, **dict.fromkeys(["png", "svg", "pdf"], partial(_write_figure, found)))
+        outputs.write(found, (), **dict.fromkeys(["png", "svg", "pdf"], partial(_write_figure, found)))
         terminal.show(*sense_tables(found, top))
     elif model is not None or scale != "auto" or max_uses != 1000:
         raise ValueError("--model, --scale and --max-uses need --corpus")

@@ -1,6 +1,6 @@
 """The uses or the neighbourhood of a word, coloured by sense."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -42,7 +42,9 @@ def plot_senses(
     """
     expect(model, ContextualSenses, TextSenses, WordSenses)
     if isinstance(model, TextSenses):
-        return _rows(list(model.models.values()) if word is None else [model[word]], ax)
+        if word is None:
+            return _rows(list(model.models.values()), ax)
+        return _rows([cast(ContextualSenses, model[word])], ax)
     if isinstance(model, ContextualSenses):
         return _rows([model], ax)
     if word is None:
@@ -98,14 +100,14 @@ def _draw_bars(ax: "Axes", model: ContextualSenses) -> None:
     colours, names = [GREY] * len(deaths), [""] * len(deaths)
     for number, sense in enumerate(model.senses_):
         bar = next(bar for bar, death in enumerate(deaths) if death == sense.bar[1] and not names[bar])
-        colours[bar], names[bar] = COLOURS[number % len(COLOURS)], f"{number}: {short(sense.name)}"
+        colours[bar], names[bar] = COLOURS[number % len(COLOURS)], f"{number}: {short(sense.name, 30)}"
     ax.barh(range(len(deaths)), np.minimum(deaths, edge), 0.6, color=colours)
     ax.set_yticks(range(len(deaths)), names, fontsize=9, **PLAIN)
     ax.tick_params(left=False)
     for scale in cut:
         ax.axvline(scale, color="black", linestyle="--", linewidth=1)
     ax.set(xlim=(0, edge), ylim=(len(deaths) - 0.4, -0.6), xlabel="scale")
-    ax.set_title(f"Bars that pass the cut at {model.scale_:.3g}")
+    ax.set_title(f"The barcode, cut at {model.scale_:.3g}")
 
 
 def _layout(groups: Array, edges: Array) -> Array:
