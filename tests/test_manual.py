@@ -137,6 +137,12 @@ def benchmark_arguments(get):
 
 
 # For each example: its arguments, and a file that it writes or a text that it prints.
+def marked_senses_file(get):
+    lines = (get("data") / "senses" / "coarsewsd20-dev.tsv").read_text("utf-8").splitlines(keepends=True)
+    Path("marked.tsv").write_text("".join([lines[0], *lines[1:3390:60]]), "utf-8")
+    return "marked.tsv"
+
+
 EXAMPLES = {
     "benchmarks/encoding.py": (
         lambda get: [
@@ -147,6 +153,10 @@ EXAMPLES = {
     ),
     "benchmarks/run.py": (benchmark_arguments, "KeplerMapper"),
     "benchmarks/scale.py": (lambda get: ["sample:words", "--size", 0.002], "Each later question"),
+    "evaluate_contextual_senses.py": (
+        lambda get: [get("language_model"), *[marked_senses_file(get)] * 2],
+        "average linkage",
+    ),
     "evaluate_senses.py": (lambda get: ["sample:words", senses_file(get)], "Chinese Whispers"),
     "fixed_against_persistent.py": (lambda get: [get("words_file")], "fixed-against-persistent.png"),
     "make_sample.py": (lambda get: [get("spacy_model")("lg"), "."], "bank.npz"),

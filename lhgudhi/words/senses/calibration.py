@@ -71,7 +71,7 @@ class Calibration(NamedTuple):
         if not len(tokens):
             return states
         uses, ranks = np.nonzero(np.isin(encoded.predictions, tokens))
-        places = uses, tokens.searchsorted(encoded.predictions[uses, ranks])
+        places = uses.astype(np.int32), tokens.searchsorted(encoded.predictions[uses, ranks]).astype(np.int32)
         values = np.full(len(uses), np.sqrt(_PREDICTED / encoded.predictions.shape[1]), np.float32)
         bags = csr_array((values, places), (len(states), len(tokens)))
         return hstack([csr_array(states * np.float32(np.sqrt(1 - _PREDICTED))), bags], format="csr")
