@@ -13,7 +13,8 @@ nav:
   - Experiments and explanations: experiments.md
   - Strata and singularities: strata.md
   - Split neighbourhoods: split.md
-  - Word senses: senses.md
+  - Senses in a text: senses.md
+  - Senses from vectors: static-senses.md
   - Two embeddings: two-embeddings.md
   - The map: map.md
   - The command line: command-line.md
