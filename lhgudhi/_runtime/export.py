@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # What a spreadsheet would take for a formula, a number, a date or a truth value; and our own escape.
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(t|ch|il|e|y|ust|[a-z]*(ary|ber))?"
-_NOT_TEXT = re.compile(
+NOT_TEXT = re.compile(
     r"\s*[=+\-@]|['\t\r\n]|(true|false|#n/a|#[a-z/0]+[!?])$|[\s$€£(.]*\d[\d\s.,:/%)e+-]*([ap]m)?$"
     rf"|{_MONTH}[ /-]?\d[\d ,/-]*$|\d+[ /-]?{_MONTH}[\d /-]*$",
     re.IGNORECASE,
@@ -25,11 +25,11 @@ _NOT_TEXT = re.compile(
 
 def unescaped(cell: str) -> str:
     """A word of `write_csv` without the apostrophe that it added."""
-    return cell[1:] if cell.startswith("'") and _NOT_TEXT.match(cell[1:]) else cell
+    return cell[1:] if cell.startswith("'") and NOT_TEXT.match(cell[1:]) else cell
 
 
 def _escaped(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and _NOT_TEXT.match(cell) else cell
+    return f"'{cell}" if isinstance(cell, str) and NOT_TEXT.match(cell) else cell
 
 
 def _heading(name: str) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from lhgudhi._runtime import checks
-from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.arrays import Array, starts_of
 from lhgudhi._runtime.types import Point, Points
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.points import PointCloud
@@ -108,6 +108,15 @@ class SplitNeighborhoods(Estimator):
         20
         """
         return self._sides(self.rows.index(word))
+
+    def side_rows(self, count: int) -> list[tuple[Array, Array]]:
+        """For either side, the rows of every word's first `count`, stored flat: where each word's begin, and the rows."""
+        rows, found = self.rows, []
+        members, first = rows.distinct[self._members[rows.points]], self._first[rows.points]
+        for side in first, ~first:
+            kept = side & (side.cumsum(axis=1) <= count)
+            found.append((starts_of(kept.sum(axis=1)), members[kept]))
+        return found
 
     def _sides(self, row: int, count: int | None = None) -> tuple[list[str | int], list[str | int]]:
         rows, point = self._rows, self._rows.points[row]

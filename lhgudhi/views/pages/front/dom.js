@@ -1,0 +1,46 @@
+// Elements from values. A string always becomes a text node, so a word can never be read as markup.
+
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value != null && value !== false) element.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(element, ...children);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child != null && child !== false) element.append(child);
+  return element;
+}
+
+export const h = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const button = (text, onclick, attributes) => h("button", { type: "button", onclick, ...attributes }, text);
+
+// A labelled menu. `options` maps values to their texts.
+export function menu(label, options, onchange) {
+  const entries = Object.entries(options).map(([value, text]) => h("option", { value }, text));
+  const select = h("select", { "aria-label": label, onchange: () => onchange(select.value) }, entries);
+  const show = (value) => (select.value = Object.hasOwn(options, value) ? value : Object.keys(options)[0]);
+  return { element: h("label", null, label, select), show };
+}
+
+export function figure(value, digits = 4) {
+  if (typeof value !== "number") return String(value ?? "");
+  if (!Number.isFinite(value)) return Number.isNaN(value) ? "–" : value > 0 ? "∞" : "−∞";
+  return Number.isInteger(value) ? value.toLocaleString("en") : String(Number(value.toPrecision(digits)));
+}
+
+export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+const graphemes = new Intl.Segmenter();
+
+export function shortened(text, length = 22) {
+  if (text.length <= length) return text;
+  const parts = Array.from(graphemes.segment(text.slice(0, 20 * length)), (part) => part.segment);
+  return parts.length <= length ? text : parts.slice(0, length - 1).join("") + "…";
+}
