@@ -1,0 +1,118 @@
+// All about one point: its link at a scale ε, its components and loops in words, and its barcode.
+
+import { barcode, isAlive } from "lh/barcode.js";
+import { kindColour } from "lh/colours.js";
+import { button, counted, figure, fill, h, shortened } from "lh/dom.js";
+import { drawing } from "lh/drawing.js";
+import { graphAt, paintLink } from "lh/link.js";
+import { wordList } from "lh/table.js";
+
+const STEPS = 200;
+
+// It shows `app.row`, or else always the link `given`, whose words need not be the page's.
+export function pointPanel(app, given) {
+  const title = h("h2"), status = h("p", { class: "note", role: "status" });
+  const slider = h("input", { type: "range", min: 0, max: STEPS, "aria-label": "ε", oninput: () => setScale(scaleAt(slider.value), true) });
+  const typed = h("input", { type: "number", step: "any", "aria-label": "ε as a number", onchange: () => setScale(typed.value) });
+  const turn = h("input", { type: "range", min: 0, max: 360, step: 5, value: 30, oninput: () => draw() });
+  const turning = h("label", null, "Turn", turn), picture = drawing("the link", turning), bars = barcode();
+  const [unit, presets] = [h("span"), h("span", { class: "presets" })];
+  const [betti, meaning, parts, groups] = [h("p", { class: "betti", "aria-live": "polite" }), h("p", { class: "note" }), h("div"), h("div")];
+  const body = h("div", { hidden: true },
+    h("div", { class: "tools scale" }, h("label", null, "ε", typed, unit), slider, presets), betti,
+    h("div", { class: "halves" }, h("div", null, picture.element, meaning), h("div", null, parts, groups, h("h3", null, "Barcode"), bars.element)));
+  const common = given ? NaN : app.data.epsilon, rowsByName = new Map();
+  let row, link, low, epsilon, loop, asked = 0;
+
+  const scaleAt = (step) => (+step === STEPS ? link.high : low + ((link.high - low) * step) / STEPS);
+  // The address says whose scale it holds, since another point has a telling scale of its own.
+  const owner = () => (given ? "given" : String(row));
+  const setScale = (eps, replace = false) => app.go({ eps, "eps-of": owner() }, { replace });
+
+  function rowOf(name) {
+    if (!rowsByName.size) app.names.forEach((text, at) => rowsByName.has(text) || rowsByName.set(text, at));
+    return given ? undefined : rowsByName.get(name);
+  }
+  const pick = (name) => rowOf(name) !== undefined && app.select(rowOf(name));
+
+  function named(names) {
+    const rows = names.map(rowOf);
+    if (!rows.includes(undefined)) return wordList(app, rows, link.radius == null ? 40 : 8);
+    return h("p", { class: "words" }, names.map((name) => h("bdi", null, name)));
+  }
+
+  function draw() {
+    const graph = graphAt(link, epsilon), namesOf = (places) => named(places.map((place) => link.names[place]));
+    const numbers = Array.from({ length: link.degrees }, (_, degree) => link.bars.filter((bar) => bar[0] === degree && isAlive(bar, epsilon)).length);
+    betti.textContent = `Local Betti numbers, from degree 0: ${numbers.join(" ")}. ${counted(graph.size, "neighbour")} in ${counted(graph.components.length, "component")}.`;
+    const paint = () => picture.show(
+      (width) => paintLink(link, graph, { loop: graph.loops[loop], turn: (turn.value * Math.PI) / 180, onpick: pick }, width),
+      `link of ${shortened(link.name, 40)}`,
+    );
+    const traces = graph.loops.map((_, number) => button(`Loop ${number + 1}`, () => trace(number), { title: "Trace it in the picture" }));
+    function trace(number) {
+      loop = number;
+      traces.forEach((other, at) => (other.ariaPressed = at === loop));
+      if (link.places) paint();
+    }
+    const swatch = (number) => h("i", { class: "swatch", style: `background:${kindColour(number)}` });
+    fill(parts,
+      graph.size > 0 && h("h3", null, "Components"),
+      graph.components.map((places, number) => h("div", { class: "part component" }, swatch(number), namesOf(places))),
+      graph.loops.length > 0 && h("h3", null, "Loops"),
+      graph.loops.map((places, number) => h("div", { class: "part cycle" }, traces[number], namesOf(places))));
+    trace(loop < graph.loops.length ? loop : 0);
+    bars.show({ ...link, low, epsilon });
+  }
+
+  function showScale(state) {
+    const own = (state["eps-of"] ?? owner()) === owner() && Number.isFinite(+state.eps);
+    const wanted = own ? +state.eps : link.epsilon, scale = Math.min(wanted, link.high);
+    status.textContent = wanted > link.high ? `This link was followed only to ε = ${figure(link.high)}${link.unit}, and is shown there.` : "";
+    typed.value = Number(scale.toPrecision(6));
+    slider.value = (STEPS * (scale - low)) / (link.high - low || 1);
+    slider.ariaValueText = figure(scale) + link.unit;
+    if (scale === epsilon) return;
+    epsilon = scale;
+    draw();
+  }
+
+  function open(found) {
+    [link, epsilon, loop] = [found, undefined, 0];
+    const first = Math.min(...[link.entries[0], link.epsilon, link.high, common].filter(Number.isFinite));
+    low = first - (link.high - first || Math.abs(first)) / 30;
+    if (first >= 0) low = Math.max(low, 0);
+    [body.hidden, turning.hidden, picture.element.hidden, unit.textContent] = [false, link.axes !== 3, !link.places, link.unit];
+    const preset = (text, scale) => Number.isFinite(scale) && button(`${text}: ${figure(scale)}${link.unit}`, () => setScale(scale));
+    fill(presets, preset("Its own", link.epsilon), preset("The analysis’s", common));
+    meaning.textContent = !link.places ? "This link has too many neighbours to draw."
+      : link.radius == null ? `The ${app.noun}s within ε of this one, joined where they are within ε of each other. Small dots enter later.`
+      : `A shell of radius ${figure(link.radius, 3)} around the point, which is the unit of ε. It holds the points within ε/4 of that radius, joined where they are within ε of each other.`;
+    const listed = (heading, lists) => lists.length > 0 && [h("h3", null, heading), lists.map((names, at) => h("div", { class: "part" }, `${at + 1}.`, named(names)))];
+    fill(groups, listed("Its two sides", link.sides), listed("Its senses", link.senses));
+    showScale(app.state);
+  }
+
+  async function load() {
+    const ticket = ++asked, held = given ?? app.data.points?.[row];
+    [link, body.hidden] = [null, true];
+    fill(title, h("bdi", null, given?.name ?? (row < 0 ? "" : (app.noun === "point" ? "Point " : "") + app.names[row])));
+    if (held) return open(held);
+    status.textContent = row < 0 ? `Pick or find a ${app.noun} to see its link.`
+      : app.served ? "Computing…"
+      : app.data.faults?.[row] ?? `This file holds no picture of its link. To see it, run “lhgudhi explore” on the same data, or name it when you write a report: --word, or words= in Python.`;
+    if (row < 0 || !app.served) return;
+    const answer = await app.ask(`point/${row}`).catch((fault) => fault);
+    if (ticket !== asked) return;
+    if (answer instanceof Error) status.textContent = answer.message;
+    else open(answer);
+  }
+
+  function update(state) {
+    if (row !== app.row) {
+      row = app.row;
+      load();
+    } else if (link) showScale(state);
+  }
+  return { element: h("div", { class: "panel" }, title, status, body), update };
+}

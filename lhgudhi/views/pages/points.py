@@ -1,0 +1,69 @@
+"""One point's link, as front/panel.js shows it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.types import Name
+from lhgudhi.views.figures.link_layout import MOST_DRAWN, link_layout
+from lhgudhi.views.figures.strata import coordinates
+from lhgudhi.views.pages.document import View
+from lhgudhi.words.explanation import Explanation
+from lhgudhi.words.loops import loops_by_scale
+
+Groups = Sequence[Sequence[Name]]
+
+
+def point_view() -> View:
+    """The panel alone, for the point in the address."""
+    return View("point", "point", "Link", "The neighbours of one point, and how they join as ε grows.", {})
+
+
+def point_data(
+    explanation: Explanation, sides: Groups | None = None, senses: Groups | None = None
+) -> dict[str, object]:
+    """The link up to its horizon. A page's `epsilon`, if it has one, is offered beside the link's own."""
+    link = explanation
+    place_of = {name: place for place, name in enumerate(link.neighbors)}
+    loops = [
+        [scale, [[place_of[name] for name in loop] for loop in found]]
+        for scale, found in loops_by_scale(link)
+    ]
+    places = _places(link)
+    return {
+        "name": str(link.word),
+        "unit": link.unit,
+        "radius": link.radius,
+        "epsilon": link.epsilon,
+        "high": link.last_scale,
+        "degrees": len(link.betti),
+        "names": list(map(str, link.neighbors)),
+        "entries": link.distances.astype(float),
+        "edges": link.edges,
+        "times": link.edge_times.astype(float),
+        "places": None if places is None else places.astype(np.float32),
+        "axes": 0 if link.positions is None or places is None else places.shape[1],
+        "bars": [[*bar[:3], *(" – ".join(map(str, cause)) for cause in bar[3:])] for bar in link.bars],
+        "loops": loops,
+        "sides": _texts(sides),
+        "senses": _texts(senses),
+    }
+
+
+def _texts(groups: Groups | None) -> list[list[str]]:
+    return [] if groups is None else [list(map(str, group)) for group in groups]
+
+
+def _places(link: Explanation) -> Array | None:
+    """Within 1 of the origin, where a shell has its centre."""
+    if link.centre is not None and link.positions is not None:
+        places = coordinates(np.vstack([link.centre, link.positions]))[0]
+        places = places[1:] - places[0]
+        return places / (np.linalg.norm(places, axis=1).max(initial=0) or 1)
+    if len(link.neighbors) > MOST_DRAWN:
+        return None
+    # Early edges are drawn short, so that the picture suits every position of the slider.
+    times = link.edge_times
+    lengths = 1 + 2 * np.searchsorted(np.sort(times), times) / max(len(times), 1)
+    return 2 * link_layout(len(link.neighbors), link.edges, lengths) - 1
