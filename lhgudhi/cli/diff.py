@@ -1,5 +1,6 @@
 """The command that compares two embeddings."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -28,7 +29,7 @@ def diff(
     The options for reading apply to both. Uses the 50,000 most frequent words of each unless --limit or
     --words says otherwise.
     """
-    outputs = Outputs(out, f"{TABLES} {FIGURES}", a, given, Path(b))
+    outputs = Outputs(out, f"{TABLES} {FIGURES} .html", a, given, Path(b))
     given.limit = 50_000 if given.limit is None and given.words is None else given.limit
     first, second = given.load(a, by_angle=True), given.load(b, by_angle=True)
     result = lh.compare_embeddings(first, second, n_neighbors, **vars(running))
@@ -44,5 +45,7 @@ def diff(
         title = f"{word!r}: change {record['change']:.2f}, overlap {record['overlap']:.2f}"
         sides = [(side, len(words), some(words, top)) for side, words in result.sides(word).items()]
         shown = terminal.table(title, ["side", "size", "words"], sides)
-    outputs.write(result, [lambda ax: lh.plot_change(result, word, ax=ax)])
+    outputs.write(
+        result, [lambda ax: lh.plot_change(result, word, ax=ax)], html=partial(lh.write_html, result)
+    )
     terminal.show(result.headline(), shown)

@@ -59,12 +59,17 @@ def senses(
             raise ValueError(
                 "--corpus takes no options for word vectors, such as --sentences, --n-senses, --words or --limit"
             )
-        outputs = Outputs(out, f"{TABLES} {FIGURES}", str(corpus[0]), given, *corpus[1:])
+        outputs = Outputs(out, f"{TABLES} {FIGURES} .html", str(corpus[0]), given, *corpus[1:])
         options |= {"scale": o.scale("scale", scale)} | ({} if model is None else {"model": model})
         found = lh.senses_in_text(
             corpus, names, max_uses=max_uses, random_state=random_state, encoding=given.encoding, **options
         )
-        outputs.write(found, (), **dict.fromkeys(["png", "svg", "pdf"], partial(_write_figure, found)))
+        outputs.write(
+            found,
+            (),
+            html=partial(lh.write_html, found),
+            **dict.fromkeys(["png", "svg", "pdf"], partial(_write_figure, found)),
+        )
         terminal.show(*sense_tables(found, top))
     elif model is not None or scale != "auto" or max_uses != 1000:
         raise ValueError("--model, --scale and --max-uses need --corpus")

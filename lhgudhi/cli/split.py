@@ -1,5 +1,6 @@
 """The command for split neighbourhoods."""
 
+from functools import partial
 from typing import Annotated
 
 from typer import Option
@@ -22,8 +23,8 @@ def split(
     engine: o.Engine,
 ) -> None:
     """The words whose neighbours fall into two unrelated sides."""
-    outputs, data = Outputs(out, TABLES, source, given), given.load(source, engine.metric)
+    outputs, data = Outputs(out, f"{TABLES} .html", source, given), given.load(source, engine.metric)
     shown = [o.point(data, text) for text in word or []]
     model = lh.SplitNeighborhoods(n_neighbors, **vars(engine)).fit(data)
-    outputs.write(model, [])
+    outputs.write(model, html=partial(lh.write_html, model))
     terminal.show(terminal.split_table(model, top, list(shown)))

@@ -63,7 +63,7 @@ def strata(
         outputs.write(found)
         terminal.show(found.headline(), terminal.frame_table("Strata", found.tables()["Strata"].head(top)))
         return
-    outputs = Outputs(out, f"{TABLES} {FIGURES}", source, given)
+    outputs = Outputs(out, f"{TABLES} {FIGURES}" + " .html" * (method != "annulus"), source, given)
     if method != "annulus":
         if method == "shell" and links.link not in ("auto", "shell"):
             raise ValueError(f"--method shell contradicts --link {links.link}")
@@ -94,11 +94,11 @@ def _cluster(model: "lh.PersistentLocalClustering", data: "lh.Embedding", output
         model.fit_link(link)
     if model.link_ == "shell":
         terminal.show(model.headline(), terminal.strata_table("Strata", model, top))
-        outputs.write(model, strata_panels(model))
+        outputs.write(model, strata_panels(model), html=partial(lh.write_html, model))
         return
     title = "Largest clusters of like links, which are not strata"
     terminal.show(model.headline(), terminal.groups_table(title, "cluster", model.labels_, model.rows, top))
-    outputs.write(model, [partial(lh.plot_merge_tree, model, 28)])
+    outputs.write(model, [partial(lh.plot_merge_tree, model, 28)], html=partial(lh.write_report, data))
 
 
 def strata_panels(model: "lh.PersistentLocalClustering | lh.AnnulusHomology") -> list[Panel]:

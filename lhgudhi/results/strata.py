@@ -11,7 +11,7 @@ from lhgudhi.results.clusters import betti_columns
 if TYPE_CHECKING:
     import pandas as pd
 
-_NAMES = {-1: "undetermined piece", 0: "point", 1: "curve", 2: "surface", 3: "solid"}
+NAMES = {-1: "undetermined piece", 0: "point", 1: "curve", 2: "surface", 3: "solid"}
 
 
 def _by_stratum(labels: Array, kinds: Array, dimensions: Array) -> tuple[Array, Array]:
@@ -49,6 +49,6 @@ def describe_strata(labels: Array, kinds: Array, dimensions: Array) -> str:
 def _listed(dimensions: Array, adjective: str = "") -> str:
     parts = []
     for dimension, count in sorted(Counter(dimensions.tolist()).items(), reverse=True):
-        name = _NAMES.get(dimension, f"{dimension}-manifold")
+        name = NAMES.get(dimension, f"{dimension}-manifold")
         parts.append(f"{count:,} {adjective}{name}{'s' * (count > 1)}")
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lhgudhi._runtime import checks
-from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.arrays import Array, keep_values, owners_of, take_rows
 from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.types import Point
 from lhgudhi.data.embedding import Embedding, Vocabulary
@@ -113,6 +113,17 @@ class EmbeddingChange(Findings):
         """
         roles = self.neighbors(word)["role"]
         return {role: roles.index[roles == role].tolist() for role in ("lost", "gained", "kept")}
+
+    def side_rows(self, count: int) -> dict[str, tuple[Array, Array]]:
+        """For each side, the rows of every word's first `count`, stored flat: where each word's begin, and the rows."""
+        moves, rows, found = self._scores.moves, self._rows, {}
+        order = np.lexsort((moves.angles.min(axis=1), owners_of(moves.starts)))
+        for role in "lost", "gained", "kept":
+            here = moves.roles[order] == ROLES.index(role)
+            starts, places = take_rows(keep_values(moves.starts, here), rows.points)
+            early = np.arange(len(places)) - starts[owners_of(starts)] < count
+            found[role] = keep_values(starts, early), rows.distinct[moves.members[order][here][places[early]]]
+        return found
 
     def top(self, count: int = 20, n_words: int = 4) -> "pd.DataFrame":
         """The words that changed most, with the first `n_words` of each side.

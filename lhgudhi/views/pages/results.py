@@ -1,0 +1,63 @@
+"""One result as one page."""
+
+from lhgudhi._runtime.atomic import check_writable
+from lhgudhi._runtime.types import FilePath
+from lhgudhi.estimators.clusterer import Clusterer
+from lhgudhi.results.base import Result
+from lhgudhi.views.pages import findings
+from lhgudhi.views.pages.cloud import cloud_view
+from lhgudhi.views.pages.document import View, names_of, page, write_page
+from lhgudhi.words.change import EmbeddingChange
+from lhgudhi.words.senses.contextual import ContextualSenses
+from lhgudhi.words.senses.corpus import TextSenses
+from lhgudhi.words.split import SplitNeighborhoods
+
+
+def write_html(result: Result, path: FilePath) -> None:
+    """Write a result as one page that can be searched and browsed, and needs no network.
+
+    It takes a `SplitNeighborhoods`, an `EmbeddingChange`, a `ContextualSenses`, a `TextSenses`, or the strata of
+    points with coordinates. For both clusterings and their links see `write_report`, and for a map
+    `WordMapper.to_html`.
+
+    Returns
+    -------
+    None
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "split.html")
+    ...     lh.write_html(lh.SplitNeighborhoods().fit(lh.load_embedding("sample:bank")), path)
+    ...     "Split neighbourhoods" in path.read_text("utf-8")
+    True
+    """
+    check_writable(path)
+    view, names = _view_of(result)
+    write_page(page(view.title, result.headline(), [view], names), path)
+
+
+def _view_of(result: Result) -> tuple[View, dict[str, object]]:
+    match result:
+        case SplitNeighborhoods():
+            return findings.split_view(result), names_of(result.rows)
+        case EmbeddingChange():
+            return findings.change_view(result), names_of(result.rows)
+        case ContextualSenses():
+            return findings.senses_view([result]), {"noun": "word", "names": [result.word_ or "the word"]}
+        case TextSenses():
+            models = list(result.models.values())
+            shifts = result.shifts if hasattr(models[0], "shift_") else None
+            return findings.senses_view(models, shifts), {"noun": "word", "names": list(result.models)}
+        case Clusterer():
+            names = names_of(result.rows)
+            if result.link_ != "shell" or result.points_ is None:
+                raise ValueError(
+                    "only strata of points with coordinates have a page of their own; use write_report"
+                )
+            return cloud_view(result, result.points_), names
+    raise TypeError(
+        f"a {type(result).__name__} has no page of its own; see write_report and WordMapper.to_html"
+    )
