@@ -15,12 +15,15 @@ treasury currency account banker teller vault"""
 WATER = """river stream creek shore riverbank canal lake pond estuary delta brook meadow valley flood bridge
 waterway embankment upstream ferry marsh"""
 COMMON_WORDS = 3000
+# Model-made, for these 3,000 words only. A general list, such as better-profanity's, also takes "gay" and "god".
+LEFT_OUT = {"ass", "bitch", "damn", "dick", "fuck", "fucked", "fucking", "porn", "shit"}
 
 
 def main(model: str = "en_core_web_lg", folder: str = "lhgudhi/datasets/sample") -> None:
     vocabulary = lh.load_embedding(f"spacy:{model}")
     bank = [vocabulary.index(word) for word in f"{FINANCE} {WATER}".split()]
-    for name, rows in {"bank": bank, "words": sorted({*range(COMMON_WORDS), *bank})}.items():
+    common = [row for row, word in enumerate(vocabulary.words) if word not in LEFT_OUT][:COMMON_WORDS]
+    for name, rows in {"bank": bank, "words": sorted({*common, *bank})}.items():
         sample = vocabulary.take(rows)
         # Half precision keeps the files under 2 MB.
         np.savez_compressed(
