@@ -222,9 +222,29 @@ class Mapper(Result, BaseEstimator):
             # Words of unknown frequency all tie.
             values = words.ranks + 1 if words.is_ranked else np.full(len(words), (len(words) + 1) / 2)
         else:
-            frame = self.local_homology().to_frame()
-            values = frame["length_1"].to_numpy() + frame["length_2"].to_numpy()
+            values = self.word_details().lengths()
         return np.array([values[rows].mean() for rows in self.nodes_])
+
+    def word_details(self) -> details.WordDetails:
+        """What the page tells of every word, from one search for its 40 neighbours. It is computed once, and is not saved.
+
+        Returns
+        -------
+        named tuple
+            `n_neighbors`, the `bars` of positive degree, their `horizons`, and the neighbours' two `sides`.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
+        >>> len(model.word_details().sides)
+        2
+        """
+        self._check_ready()
+        if "details" not in self._extras:
+            work = Work(n_jobs=self.n_jobs, verbose=bool(self.verbose))
+            self._extras["details"] = details.word_details(self._embedding, work)
+        return self._extras["details"]
 
     def local_homology(self) -> PersistentLocalHomology:
         """Every word's local barcode up to its 40th neighbour. It is computed once, and is not saved.
@@ -268,9 +288,9 @@ class Mapper(Result, BaseEstimator):
 
     @property
     def has_details(self) -> bool:
-        """Whether `local_homology` and `sense_rows` are already computed."""
+        """Whether `word_details` is already computed."""
         self._check_ready()
-        return "senses" in self._extras
+        return "details" in self._extras
 
     def nodes_of(self, word: str | int) -> list[int]:
         """The two nodes that hold a word.

@@ -1,18 +1,16 @@
 """The map of a vocabulary as one offline page."""
 
-import base64
 import html
 
 import numpy as np
 from sklearn.utils import estimator_html_repr
 
-from lhgudhi._runtime.arrays import Array
-from lhgudhi._runtime.atomic import check_writable, replacing
+from lhgudhi._runtime.arrays import Array, starts_of
+from lhgudhi._runtime.atomic import check_writable
 from lhgudhi._runtime.types import FilePath
+from lhgudhi.mapper.details import WordDetails
 from lhgudhi.mapper.graph import Mapper
-from lhgudhi.views.figures.style import COLOURS
-from lhgudhi.views.pages.page import asset, page
-from lhgudhi.views.text import visible
+from lhgudhi.views.pages.document import View, names_of, page, write_page
 
 _STEPS_PER_DEGREE = 100
 _MOST_IN_NOTEBOOK = 20_000
@@ -41,30 +39,13 @@ class WordMapper(Mapper):
         >>> "Map of a vocabulary" in model.to_html(homology=False)
         True
         """
-        from plotly.offline import get_plotlyjs
-
         rows = self.rows
         if path is not None:
             check_writable(path)
-        members = [self.node_rows(node) for node in range(len(self.nodes_))]
-        shades = ["frequency", "component", "homology"] if homology else ["frequency", "component"]
-        data = {
-            "headline": self.headline(),
-            "unit": "°",
-            "colours": [COLOURS[n] for n in (5, 4, 2, 3, 1, 0)],
-            "words": [visible(rows.name(row)) for row in range(len(rows))],
-            "members": _packed(np.concatenate(members), "<u4"),
-            "sizes": list(map(len, members)),
-            "edges": _packed(np.column_stack([self.edges_, self.edge_costs()]), "<u4"),
-            "layouts": {name: self.node_positions(name).T.round(3) for name in ("tsne", "graph")},
-            "values": {name: self.node_values(name).round(3) for name in shades},
-            "details": _details(self) if homology else None,
-        }
-        text = page("map", "Map of a vocabulary", data, get_plotlyjs(), asset("map_graph.js"))
+        text = page("Map of a vocabulary", self.headline(), [map_view(self, homology)], names_of(rows))
         if path is None:
             return text
-        with replacing(path) as file:
-            file.write(text.encode())
+        write_page(text, path)
         return None
 
     def _repr_mimebundle_(self, **options: object) -> dict[str, str]:
@@ -79,31 +60,41 @@ def _notebook_html(model: WordMapper) -> str:
         return estimator_html_repr(model)
     homology = len(model.rows) <= _MOST_IN_NOTEBOOK or model.has_details
     text = html.escape(str(model.to_html(homology=homology)))
-    return (
-        f'<iframe sandbox="allow-scripts" style="width:100%;height:680px;border:0" srcdoc="{text}"></iframe>'
-    )
+    allowed = "allow-scripts allow-downloads"
+    return f'<iframe sandbox="{allowed}" style="width:100%;height:760px;border:0" srcdoc="{text}"></iframe>'
 
 
-def _packed(values: Array, kind: str) -> str:
-    return base64.b64encode(np.ascontiguousarray(values, kind).tobytes()).decode()
+def map_view(model: Mapper | None, homology: bool = True) -> View:
+    """Without a model, the tab alone. The model's words are the first of the page's names."""
+    about = "Each dot is a cluster of words of like meaning and frequency. Near dots are related; wide gaps mean nothing."
+    if model is None:
+        return View("map", "map", "Map", about, None)
+    members = [model.node_rows(node) for node in range(len(model.nodes_))]
+    shades = ["frequency", "component", "homology"] if homology else ["frequency", "component"]
+    data = {
+        "nodes": {"starts": starts_of(np.array(list(map(len, members)))), "rows": np.concatenate(members)},
+        "edges": model.edges_,
+        "costs": model.edge_costs(),
+        "layouts": {name: model.node_positions(name).astype(np.float32) for name in ("tsne", "graph")},
+        "values": {name: model.node_values(name).astype(np.float32) for name in shades},
+        "details": _details(model.word_details()) if homology else None,
+    }
+    return map_view(None)._replace(data=data)
 
 
-def _packed_angles(degrees: Array) -> str:
-    return _packed(np.minimum(np.round(degrees * _STEPS_PER_DEGREE), 2**16 - 1), "<u2")
+def _steps(degrees: Array) -> Array:
+    """Whole numbers compress well. -1 stands for infinity."""
+    return np.where(np.isfinite(degrees), np.round(degrees * _STEPS_PER_DEGREE), -1).astype(int)
 
 
-def _details(model: Mapper) -> dict[str, object]:
-    """Every word's bars and sense candidates, in arrays small enough for a page."""
-    fitted, senses = model.local_homology(), model.sense_rows()
-    bars = fitted.barcodes_.by_row()
-    bars = bars.where(bars.degrees > 0)
+def _details(details: WordDetails) -> dict[str, object]:
     return {
         "steps": _STEPS_PER_DEGREE,
-        "neighbours": fitted.n_neighbors_,
-        "barStarts": _packed(bars.starts, "<u4"),
-        "degrees": _packed(bars.degrees, "u1"),
-        "ends": _packed_angles(bars.ends),
-        "horizons": _packed_angles(fitted.horizons_),
-        "senseShape": senses.shape[1:],
-        "senses": _packed(senses, "<i4"),
+        "neighbours": details.n_neighbors,
+        "starts": details.bars.starts,
+        "degrees": details.bars.degrees,
+        "births": _steps(details.bars.ends[:, 0]),
+        "lengths": _steps(details.bars.ends[:, 1] - details.bars.ends[:, 0]),
+        "horizons": _steps(details.horizons),
+        "sides": [{"starts": starts, "rows": rows} for starts, rows in details.sides],
     }

@@ -1,0 +1,82 @@
+// The map of a vocabulary. The address holds its layout, colouring, camera and one choice.
+
+import { button, fill, h, menu, shortened } from "lh/dom.js";
+import { scatter } from "lh/scatter.js";
+import { searchBox } from "lh/search.js";
+import { choices } from "lh/views/map_choices.js";
+import { colourNames, colouringOf } from "lh/views/map_colours.js";
+import { mapGraph } from "lh/views/map_graph.js";
+
+const CAMERA = "map-camera", BOX = "map-box", IN_TOOLTIP = 30;
+const NOTHING = { point: null, row: null, node: null, from: null, to: null, [BOX]: null };
+const HELP = "Pick a dot to read its words, find a word, or give both ends of a path. Zoom in for more labels.";
+
+export default function (root, data, app) {
+  const graph = mapGraph(data), { members, homes } = graph, names = app.names.slice(0, homes.length);
+  const sizes = Float32Array.from(members, (rows) => Math.min(2.2, Math.max(0.7, ((rows.length * members.length) / (2 * homes.length)) ** 0.4)));
+  // Large clusters of common words get their labels first.
+  const obscurity = members.map((rows, node) => data.values.frequency[node] / rows.length);
+  const order = [...members.keys()].sort((a, b) => obscurity[a] - obscurity[b]);
+  const panel = null;
+  const colourings = {};
+  let shown;
+
+  function tooltip(node) {
+    const rows = members[node], words = Array.from(rows.subarray(0, IN_TOOLTIP), (row) => shortened(names[row]));
+    return words.join(", ") + (rows.length > IN_TOOLTIP ? `, … (${rows.length} in all)` : "");
+  }
+
+  const plot = scatter(app, {
+    name: "map", key: CAMERA, tooltip,
+    onpick: (node) => app.go({ ...NOTHING, node: node < 0 ? null : node }),
+    onbox: (box) => app.go({ ...NOTHING, [BOX]: box.join("_") }),
+  });
+  const closest = Math.max(1, Math.sqrt(members.length) / 10);
+  const framing = (nodes) => (nodes?.length ? { [CAMERA]: plot.framing(nodes, closest) } : {});
+  const choose = choices(app, graph, data.details, (node) => app.go({ ...NOTHING, node, ...framing([node]) }));
+
+  function setEnd(key, row) {
+    const ends = { from: app.state.from, to: app.state.to, [key]: names[row] };
+    const [from, to] = [names.indexOf(ends.from), names.indexOf(ends.to)];
+    app.go({ ...NOTHING, ...ends, ...framing(from >= 0 && to >= 0 ? graph.path(from, to) : null) });
+  }
+
+  const from = searchBox("From", names, (row) => setEnd("from", row)), to = searchBox("To", names, (row) => setEnd("to", row));
+  // A box and a camera are places, which mean nothing in the other layout.
+  const layout = menu("Layout", { tsne: "by meaning", graph: "by shared words" }, (value) => app.go({ layout: value, [CAMERA]: null, [BOX]: null }));
+  const colour = menu("Colour", colourNames(data.values), (value) => app.go({ colour: value }));
+  const edges = button("Edges", () => app.go({ edges: app.state.edges ? null : "on" }), { title: "Join the dots that share words" });
+  const aside = h("aside", { "aria-live": "polite" });
+  plot.element.prepend(h("div", { class: "tools" }, layout.element, colour.element, edges));
+  root.append(h("div", { class: "beside map" }, plot.element, h("div", null, h("div", { class: "tools route" }, from.element, to.element), aside)));
+
+  function chosen(state) {
+    if (app.row >= 0) return choose.word(app.row, panel?.element);
+    if (/^\d+$/.test(state.node) && members[Number(state.node)]) return choose.node(Number(state.node));
+    if (state[BOX]) return choose.box(plot.within(state[BOX].split("_").map(Number)));
+    const absent = [state.from, state.to].find((end) => end !== undefined && !names.includes(end));
+    if (absent) return choose.message(`“${absent}” is not on the map.`);
+    return state.from && state.to ? choose.path(names.indexOf(state.from), names.indexOf(state.to)) : choose.message(HELP);
+  }
+
+  function update(state) {
+    const shade = colour.show(state.colour);
+    colourings[shade] ??= colouringOf(shade, data.values);
+    edges.ariaPressed = String(Boolean(state.edges));
+    plot.set({ positions: data.layouts[layout.show(state.layout)], colouring: colourings[shade], edges: state.edges ? data.edges : null, sizes, order });
+    panel?.update(state);
+    const key = JSON.stringify(Object.keys(NOTHING).map((part) => state[part]));
+    if (key === shown) return;
+    from.show(names.indexOf(state.from));
+    to.show(names.indexOf(state.to));
+    const { parts, selected = [], marked = [], labels } = chosen(state);
+    plot.set({ selected, marked, label: (node) => names[labels?.get(node) ?? members[node][0]] });
+    fill(aside, parts).scrollTop = 0;
+    // On a phone the panel lies under the map.
+    if (shown) aside.querySelector("h2")?.scrollIntoView({ block: "nearest" });
+    shown = key;
+  }
+
+  const found = (row) => ({ ...NOTHING, ...app.keyOf(row), ...framing(homes[row]) });
+  return { update, found };
+}

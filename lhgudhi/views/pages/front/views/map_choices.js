@@ -1,0 +1,76 @@
+// What can be chosen on the map: a word, a node, a box or a path.
+// Each gives the `parts` of the side panel, the `selected` nodes, the `marked` edges, and `labels` that replace the usual ones.
+
+import { button, counted, h } from "lh/dom.js";
+import { listAt } from "lh/ranking.js";
+import { saveTable } from "lh/save.js";
+import { wordList } from "lh/table.js";
+
+const note = (text) => h("p", { class: "note" }, text);
+
+export function choices(app, graph, details, openNode) {
+  const { members, homes } = graph, name = (row) => h("bdi", null, app.names[row]);
+  const list = (rows, label, most) => h("div", { role: "group", "aria-label": label }, wordList(app, rows, most));
+  const nodeButton = (node, text) => button(text, () => openNode(node), { class: "word" });
+  const nodeParts = (node, most) => [
+    h("h3", null, nodeButton(node, `Node ${node}`), `: ${counted(members[node].length, app.noun)}`),
+    list(members[node], `Node ${node}`, most),
+  ];
+
+  function exporter(file, rows) {
+    const lines = () => Array.from(rows, (row) => [app.names[row], ...(homes[row] ?? [])]);
+    return button("Export CSV", () => saveTable(file, [app.noun, "first_node", "second_node"], lines()));
+  }
+
+  function stored(row) {
+    const sides = details.sides.map((side) => listAt(side, row)).filter((rows) => rows.length);
+    return [
+      sides.length > 0 && [
+        h("h3", null, "Sense candidates"),
+        note("Its neighbours, cut into two sides. Unrelated sides suggest two senses."),
+        sides.map((rows, at) => h("div", { class: "side" }, list(rows, `Side ${at + 1}`))),
+      ],
+    ];
+  }
+
+  // A served page's `panel` has the heading, and all that is computed for the word.
+  function word(row, panel) {
+    const own = panel ?? [h("h2", null, name(row)), details && stored(row)], nodes = homes[row];
+    if (!nodes) return { parts: [own, note(`The map holds only the first ${counted(homes.length, app.noun)}.`)] };
+    const parts = [own, nodes.map((node) => nodeParts(node))];
+    return { parts, selected: nodes, marked: nodes, labels: new Map(nodes.map((node) => [node, row])) };
+  }
+
+  function node(number) {
+    const rows = members[number], others = graph.neighbours(number);
+    const parts = [
+      h("h2", null, `Node ${number}: `, name(rows[0])),
+      note(`${counted(rows.length, app.noun)}, the most central first.`),
+      list(rows, `Node ${number}`, 200),
+      exporter(`node-${number}`, rows),
+      h("h3", null, `Shares ${app.noun}s with ${counted(others.length, "node")}`),
+      h("p", { class: "words" }, others.map((other) => nodeButton(other, name(members[other][0])))),
+    ];
+    return { parts, selected: [number], marked: others.flatMap((other) => [number, other]) };
+  }
+
+  function box(nodes) {
+    const rows = graph.rowsIn(nodes), title = `${counted(nodes.length, "node")}, ${counted(rows.length, app.noun)}`;
+    return { parts: [h("h2", null, title), rows.length > 0 && exporter("map-box", rows), list(rows, "In the box", 200)], selected: nodes };
+  }
+
+  function path(from, to) {
+    const title = h("h2", null, name(from), " → ", name(to)), nodes = graph.path(from, to);
+    if (!nodes.length) return { parts: [title, note("They lie in different components, so no path joins them.")] };
+    const steps = nodes.slice(1).map((next, at) => [nodes[at], next]);
+    const chain = [...new Set([from, ...steps.map(([a, b]) => graph.firstShared(a, b)), to])];
+    const parts = [
+      title, note("Each step passes through a word that two nodes share."),
+      list(chain, "Path", Infinity), exporter("map-path", chain), nodes.map((stop) => nodeParts(stop, 10)),
+    ];
+    return { parts, selected: nodes, marked: steps.flat(), labels: new Map([[nodes.at(-1), to], [nodes[0], from]]) };
+  }
+
+  const message = (text) => ({ parts: note(text) });
+  return { word, node, box, path, message };
+}
