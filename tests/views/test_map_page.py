@@ -1,116 +1,213 @@
-"""The map in real Chromium. `opened` fails on any network request or console error."""
+"""The map in real Chromium, by real keys, clicks and touches. `opened` fails on any request or console error."""
 
+import csv
+import io
+
+import numpy as np
 import pytest
-from browser import opened
+from browser import canvas, downloaded, drag, find, labels, on_page, opened, place, touches
 
 import lhgudhi as lh
+from lhgudhi.views.pages.document import names_of, write_page
+from lhgudhi.views.pages.document import page as page_of
+from lhgudhi.views.pages.word_map import map_view
+
+expect = pytest.importorskip("playwright.sync_api").expect
 
 MARKUP = ["</script>", "<b>a&b", "=1+1", "<img src=x onerror=alert(1)>"]
-PIXEL = """(node) => {
-  const [x, y] = places(), { xaxis, yaxis } = plot.layout, share = (v, [low, high]) => (v - low) / (high - low);
-  return [share(x[node], xaxis.range) * plot.clientWidth, (1 - share(y[node], yaxis.range)) * plot.clientHeight];
-}"""
+ODD = [*MARKUP, "crème", "🧀", "long" * 60, "emulate"]
 
 
 @pytest.fixture(scope="module")
-def mapped(tmp_path_factory):
-    words, path = lh.load_embedding("sample:words"), tmp_path_factory.mktemp("map") / "map.html"
-    model = lh.WordMapper().fit(lh.Embedding(words.words[:-4] + MARKUP, words.vectors))
-    model.to_html(path)
-    return model, path
+def model():
+    words = lh.load_embedding("sample:words", limit=1000)
+    return lh.WordMapper().fit(lh.Embedding(words.words[: -len(ODD)] + ODD, words.vectors))
 
 
-@pytest.fixture
-def page(mapped):
-    with opened(mapped[1]) as page:
-        page.wait_for_selector("body[data-ready]")
-        yield page
+@pytest.fixture(scope="module")
+def path(model, tmp_path_factory):
+    model.to_html(path := tmp_path_factory.mktemp("map") / "map.html")
+    return path
 
 
-def search(page, word):
-    page.fill("#search", word)
-    page.press("#search", "Enter")
-    page.wait_for_selector("#labels .marked")
+def title(page):
+    return expect(page.locator("aside h2"))
 
 
-def test_search_shows_a_words_nodes_barcode_and_senses(page, mapped):
-    model, words = mapped[0], mapped[0]._embedding
-    search(page, "Money")
-    barcode = lh.PersistentLocalHomology(n_neighbors=40).fit(words, points=["money"]).barcodes_[0]
-    senses = lh.WordSenses().fit(words).senses("money")
-    assert page.inner_text("#panel h2") == "money"
-    assert page.locator("#barcode .bar").count() == len(barcode[1]) + len(barcode[2])
-    assert [s.split("\n") for s in page.locator(".sense").all_inner_texts()] == [s.words[:5] for s in senses]
-    assert all(f"Node {node}:" in page.inner_text("#panel") for node in model.nodes_of("money"))
+def listed(page, group):
+    return page.get_by_role("group", name=group, exact=True).locator("button.word").all_inner_texts()
 
 
-def test_hovering_and_clicking_open_a_node_and_then_a_word(page, mapped):
-    search(page, "money")
-    page.mouse.move(*page.evaluate(PIXEL, node := mapped[0].nodes_of("money")[0]))
-    words = mapped[0].node_words(node)
-    assert page.wait_for_selector("#tip").inner_text().startswith(", ".join(words[:5]))
-    page.mouse.down()
-    page.mouse.up()
-    page.wait_for_selector("text=Joined to the nodes of")
-    page.locator("#panel .words button").nth(3).click()
-    assert page.inner_text("#panel h2") == words[3] and page.is_visible("#barcode")
+def exported(page):
+    text = downloaded(page, page.get_by_role("button", name="Export CSV")).decode("utf-8-sig")
+    return list(csv.reader(io.StringIO(text)))[1:]
 
 
-def test_zooming_reveals_labels_and_dragging_pans(page, mapped):
-    span, before = (
-        "plot.layout.xaxis.range[1] - plot.layout.xaxis.range[0]",
-        set(page.locator("#labels span").all_inner_texts()),
-    )
-    whole = page.evaluate(span)
-    page.mouse.move(*page.evaluate(PIXEL, mapped[0].nodes_of("money")[0]))
-    for _ in range(14):
-        page.mouse.wheel(0, -100)
-    page.wait_for_function(f"() => {span} < {whole / 2}")
-    assert set(page.locator("#labels span").all_inner_texts()) - before
-    left = page.evaluate("plot.layout.xaxis.range[0]")
-    page.mouse.move(300, 400)
-    page.mouse.down()
-    page.mouse.move(500, 400, steps=4)
-    page.mouse.up()
-    page.wait_for_function(f"() => plot.layout.xaxis.range[0] < {left}")
+def settled(page, act):
+    """Does something that moves the camera, and waits for the address to follow."""
+    before = page.url
+    act()
+    page.wait_for_function("(before) => location.href !== before", arg=before)
 
 
-def test_a_path_is_the_one_that_python_finds(page, mapped):
-    page.fill("#from", "money")
-    page.fill("#to", "music")
-    page.click("#find")
-    assert page.locator("#chain button").all_inner_texts() == mapped[0].path_words("money", "music")
-    page.fill("#to", "zzzz")
-    page.click("#find")
-    assert "not on the map" in page.inner_text("#panel")
+def gap(drawn):
+    return np.subtract(place(drawn, 0), place(drawn, 1))
 
 
-def test_selection_colours_edges_and_the_graph_layout(page, mapped):
-    page.select_option("#drag", "select")
-    page.mouse.move(5, 70)
-    page.mouse.down()
-    page.mouse.move(920, 850, steps=4)
-    page.mouse.up()
-    page.wait_for_selector("#panel h2:has-text('nodes,')")
-    page.select_option("#colour", "homology")
-    assert "bar length" in page.inner_text("#legend")
-    page.check("#edges")
-    assert page.evaluate("plot.data[0].x.length") == 3 * len(mapped[0].edges_)
-    first = page.evaluate("plot.data[2].x")
-    page.select_option("#layout", "graph")
-    assert page.evaluate("plot.data[2].x") != first
+class TestDesktop:
+    @pytest.fixture(scope="class")
+    def browser_page(self, path):
+        with opened(path) as page:
+            yield page
+
+    @pytest.fixture
+    def page(self, browser_page, path):
+        browser_page.goto(path.as_uri() + "#")
+        canvas(browser_page, "map")
+        return browser_page
+
+    def test_a_typed_word_shows_its_nodes_sides_and_barcode(self, page, model):
+        find(page, "Money")
+        title(page).to_have_text("money")
+        for node in model.nodes_of("money"):
+            assert listed(page, f"Node {node}") == model.node_words(node)[:60]
+        row = model.rows.index("money")
+        for number, (starts, rows) in enumerate(model.word_details().sides, 1):
+            assert listed(page, f"Side {number}") == [
+                model.words_[r] for r in rows[starts[row] : starts[row + 1]]
+            ]
+        bars = model.local_homology().barcodes_["money"]
+        expect(page.locator("aside .bar")).to_have_count(min(len(bars[1]), 12) + min(len(bars[2]), 12))
+        page.get_by_text("The bars as a table").click()
+        births = sorted(float(line[1]) for line in exported(page))
+        assert births == pytest.approx(sorted([*bars[1][:, 0], *bars[2][:, 0]]), abs=0.006)
+
+    def test_an_absent_word_chooses_no_other(self, page):
+        for box in "Find a", "From":
+            find(page, "emu", box)
+            expect(page.get_by_text("“emu” is not here")).to_be_visible()
+            assert "emulate" not in page.url
+            title(page).to_have_count(0)
+
+    def test_a_typed_path_is_the_one_that_python_finds(self, page, model):
+        find(page, "money", "From")
+        find(page, "music", "To")
+        assert listed(page, "Path") == model.path_words("money", "music")
+        assert [line[0] for line in exported(page)] == model.path_words("money", "music")
+
+    def test_a_label_opens_its_own_node_and_tooltips_stay_right(self, page, model):
+        drawn = canvas(page, "map")
+        for node, at in list(labels(drawn).items())[:10]:
+            page.mouse.move(*at)
+            expect(page.get_by_role("tooltip")).to_contain_text(", ".join(model.node_words(node)[:2]))
+            page.mouse.click(*at)
+            title(page).to_have_text(f"Node {node}: {model.node_words(node)[0]}")
+            assert listed(page, f"Node {node}") == model.node_words(node)
+            page.keyboard.press("Escape")
+            title(page).to_have_count(0)
+
+    def test_a_box_lists_and_exports_all_its_words_and_then_gives_way(self, page, model):
+        drawn = canvas(page, "map")
+        page.get_by_role("button", name="Select a box").click()
+        size = drawn.bounding_box()
+        drag(page, on_page(drawn, 2, 2), on_page(drawn, size["width"] - 2, size["height"] - 2))
+        title(page).to_have_text(f"{len(model.nodes_)} nodes, 1,000 words")
+        page.get_by_role("button", name="800 more").click()
+        assert listed(page, "In the box") == model.words_
+        lines = exported(page)
+        assert [line[0].removeprefix("'") for line in lines] == model.words_
+        assert lines[model.rows.index("=1+1")] == ["'=1+1", *map(str, model.nodes_of("=1+1"))]
+        page.mouse.move(*place(drawn, 5))
+        named = page.get_by_role("tooltip").inner_text().split(", ")[0]
+        page.mouse.click(*place(drawn, 5))
+        title(page).to_contain_text(f": {named}")
+        assert "map-box" not in page.url
+
+    def test_reload_back_and_forward_keep_the_view_and_its_menus(self, page):
+        page.get_by_label("Layout").press("ArrowDown")
+        page.get_by_label("Colour", exact=True).press("End")
+        page.get_by_role("button", name="Edges").click()
+        find(page, "money", "From")
+        find(page, "music", "To")
+        before = gap(canvas(page, "map"))
+        page.reload()
+        title(page).to_have_text("money → music")
+        assert gap(canvas(page, "map")) == pytest.approx(before)
+        expect(page.get_by_role("combobox", name="To", exact=True)).to_have_value("music")
+        expect(page.get_by_role("button", name="Edges")).to_have_attribute("aria-pressed", "true")
+        expect(page.locator(".legend")).to_contain_text("stay apart in groups")
+        for _ in range(4):
+            page.go_back()
+        expect(page.get_by_label("Colour", exact=True)).to_have_value("frequency")
+        expect(page.get_by_label("Layout")).to_have_value("graph")
+        expect(page.get_by_role("combobox", name="From")).to_have_value("")
+        expect(page.locator(".legend")).to_contain_text("common")
+        page.go_forward()
+        expect(page.get_by_label("Colour", exact=True)).to_have_value("homology")
+
+    def test_keys_and_the_mouse_zoom_move_and_pick(self, page):
+        drawn = canvas(page, "map")
+        whole, named = gap(drawn), set(labels(drawn))
+        for _ in range(2):
+            settled(page, lambda: drawn.press("+"))
+        assert gap(drawn) == pytest.approx(1.4**2 * whole, rel=0.01) and set(labels(drawn)) - named
+        x, y = place(drawn, 0)
+        settled(page, lambda: drawn.press("ArrowLeft"))
+        settled(page, lambda: drag(page, (300, 400), (300, 500)))
+        page.wait_for_timeout(150)
+        assert place(drawn, 0) == pytest.approx((x + 40, y + 100), abs=1)
+        drawn.press("Enter")
+        title(page).to_contain_text("Node")
+
+    def test_odd_words_are_found_and_stay_text(self, page):
+        for typed, word in [*zip(MARKUP, MARKUP), ("creme", "crème"), ("🧀", "🧀")]:
+            find(page, typed)
+            title(page).to_have_text(word)
+            assert page.locator("main b, main img").count() == 0
+
+    def test_a_notebook_shows_the_page_in_a_frame(self, page):
+        small = lh.WordMapper(node_size=4).fit(lh.load_embedding("sample:bank"))
+        page.reload()
+        page.set_content(small._repr_mimebundle_()["text/html"])
+        frame = page.frame_locator("iframe")
+        frame.get_by_role("combobox", name="Find a").press_sequentially("river\n")
+        expect(frame.locator("aside h2")).to_have_text("river")
+        page.goto(page.url.split("#")[0])
 
 
-def test_words_stay_text(page):
-    for word in MARKUP:
-        search(page, word)
-        assert page.inner_text("#panel h2") == word
-        assert page.locator("#labels .marked").first.inner_text() == word[:24]
-    assert page.locator("aside b, aside img, #labels b, #labels img").count() == 0
+def test_a_phone_pinches_taps_and_fits_long_words(path, model):
+    with opened(path, phone=True, dark=True) as page:
+        drawn = canvas(page, "map")
+        node, at = next(iter(labels(drawn).items()))
+        page.touchscreen.tap(*at)
+        title(page).to_contain_text(f"Node {node}:")
+        title(page).to_be_in_viewport()
+        whole, (x, y) = gap(canvas(page, "map")), on_page(drawn, 180, 200)
+        settled(page, lambda: touches(page, *([(x - d, y), (x + d, y)] for d in (30, 45, 60))))
+        assert gap(drawn) == pytest.approx(2 * whole, rel=0.05)
+        find(page, "longlong")
+        page.get_by_role("option", name="longlong").tap()
+        title(page).to_have_text("long" * 60)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
-def test_a_notebook_shows_the_page_in_a_frame(tmp_path):
-    model = lh.WordMapper(node_size=4).fit(lh.load_embedding("sample:bank"))
-    (tmp_path / "cell.html").write_text(model._repr_mimebundle_()["text/html"], "utf-8")
-    with opened(tmp_path / "cell.html") as page:
-        assert "40 words" in page.frame_locator("iframe").locator("body[data-ready] #headline").inner_text()
+def test_a_word_beyond_the_map_and_a_bad_address_are_explained(model, tmp_path):
+    names = names_of(model.rows) | {"names": [*model.words_, "beyond"]}
+    write_page(page_of("Map", "", [map_view(model, homology=False)], names), tmp_path / "map.html")
+    with opened(tmp_path / "map.html", fragment="#node=99999&colour=homology&from=money&to=zzz") as page:
+        expect(page.get_by_text("“zzz” is not on the map")).to_be_visible()
+        find(page, "beyond")
+        expect(page.get_by_text("only the first 1,000 words")).to_be_visible()
+
+
+def test_the_details_agree_with_the_estimator_also_for_twins():
+    bank = lh.load_embedding("sample:bank")
+    words = lh.Embedding(["twin", *bank.words], np.vstack([bank["river"], bank.vectors]))
+    model = lh.WordMapper().fit(words)
+    details, frame = model.word_details(), model.local_homology().to_frame()
+    assert details.horizons == pytest.approx(frame["horizon"].to_numpy())
+    assert details.lengths() == pytest.approx((frame["length_1"] + frame["length_2"]).to_numpy())
+    row = model.rows.index("bank")
+    sides = [{words.words[r] for r in rows[starts[row] : starts[row + 1]]} for starts, rows in details.sides]
+    senses = [set(side) for side in lh.SplitNeighborhoods().fit(words).sides("bank")]
+    assert sorted(next(n for n, sense in enumerate(senses) if side <= sense) for side in sides) == [0, 1]

@@ -1,6 +1,7 @@
 // The map of a vocabulary. The address holds its layout, colouring, camera and one choice.
 
 import { button, fill, h, menu, shortened } from "lh/dom.js";
+import { pointPanel } from "lh/panel.js";
 import { scatter } from "lh/scatter.js";
 import { searchBox } from "lh/search.js";
 import { choices } from "lh/views/map_choices.js";
@@ -17,7 +18,7 @@ export default function (root, data, app) {
   // Large clusters of common words get their labels first.
   const obscurity = members.map((rows, node) => data.values.frequency[node] / rows.length);
   const order = [...members.keys()].sort((a, b) => obscurity[a] - obscurity[b]);
-  const panel = null;
+  const panel = app.served ? pointPanel(app) : null;
   const colourings = {};
   let shown;
 

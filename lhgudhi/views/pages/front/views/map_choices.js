@@ -1,6 +1,7 @@
 // What can be chosen on the map: a word, a node, a box or a path.
 // Each gives the `parts` of the side panel, the `selected` nodes, the `marked` edges, and `labels` that replace the usual ones.
 
+import { barcode } from "lh/barcode.js";
 import { button, counted, h } from "lh/dom.js";
 import { listAt } from "lh/ranking.js";
 import { saveTable } from "lh/save.js";
@@ -10,6 +11,7 @@ const note = (text) => h("p", { class: "note" }, text);
 
 export function choices(app, graph, details, openNode) {
   const { members, homes } = graph, name = (row) => h("bdi", null, app.names[row]);
+  const picture = barcode();
   const list = (rows, label, most) => h("div", { role: "group", "aria-label": label }, wordList(app, rows, most));
   const nodeButton = (node, text) => button(text, () => openNode(node), { class: "word" });
   const nodeParts = (node, most) => [
@@ -22,6 +24,16 @@ export function choices(app, graph, details, openNode) {
     return button("Export CSV", () => saveTable(file, [app.noun, "first_node", "second_node"], lines()));
   }
 
+  function barsOf(row) {
+    const { starts, degrees, births, lengths, horizons, steps } = details, bars = [], high = horizons[row] / steps;
+    for (let at = starts[row]; at < starts[row + 1]; at++) {
+      bars.push([degrees[at], births[at] / steps, lengths[at] < 0 ? Infinity : (births[at] + lengths[at]) / steps]);
+    }
+    const low = Math.min(high - 1, ...bars.map(([, birth]) => birth));
+    picture.show({ name: app.names[row], bars, degrees: 3, low, high, unit: "°" });
+    return picture.element;
+  }
+
   function stored(row) {
     const sides = details.sides.map((side) => listAt(side, row)).filter((rows) => rows.length);
     return [
@@ -29,6 +41,11 @@ export function choices(app, graph, details, openNode) {
         h("h3", null, "Sense candidates"),
         note("Its neighbours, cut into two sides. Unrelated sides suggest two senses."),
         sides.map((rows, at) => h("div", { class: "side" }, list(rows, `Side ${at + 1}`))),
+      ],
+      details.neighbours && [
+        h("h3", null, `Local barcode, over ${counted(details.neighbours, "neighbour")}`),
+        note("A bar spans the angles at which a group of neighbours stays apart, or a loop of them stays open."),
+        barsOf(row),
       ],
     ];
   }
