@@ -23,7 +23,7 @@ def word_map(
     max_band: Annotated[int, Option(help="Refuse a band of more words.")] = checks.MAX_BAND,
     random_state: o.Seed = 0,
     homology: Annotated[
-        bool, Option(help="Give every word its barcode and sense candidates, which takes longest.")
+        bool, Option(help="Give every word its barcode and sense candidates, which doubles the time.")
     ] = True,
     diagnostics: Annotated[
         Path | None, Option(help="Draw the checks of the frequency lens into this figure.")

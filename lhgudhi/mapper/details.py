@@ -69,8 +69,10 @@ def _block_sides(shared: tuple[Directions, int], block: tuple[Array, Neighbours]
     star = np.column_stack([points, members])
     vectors = directions.space.coarse[0][star]
     cosines = directions.centre(vectors @ vectors.transpose(0, 2, 1), star[:, :, None], star[:, None])
-    toward = cosines[:, 0, 1:].clip(-1, 1)
-    leaning = leanings(seen_from_word(cosines[:, 1:, 1:], toward), np.maximum(toward, 1e-3))
+    among, toward = cosines[:, 1:, 1:], cosines[:, 0, 1:].clip(-1, 1)
+    # A neighbour weighs its part in the best blend that gives the word, as for `SplitNeighborhoods`.
+    blend = np.linalg.solve(among + np.eye(k, dtype=among.dtype), toward[:, :, None])[:, :, 0]
+    leaning = leanings(seen_from_word(among, toward), np.maximum(blend, 1e-6))
     telling = np.argsort(-(toward + np.abs(leaning) / 4), axis=1, kind="stable")
     return np.take_along_axis(members, telling, 1), np.take_along_axis(leaning >= 0, telling, 1)
 

@@ -56,7 +56,8 @@ def gap(drawn):
 
 class TestDesktop:
     @pytest.fixture(scope="class")
-    def browser_page(self, path):
+    @classmethod
+    def browser_page(cls, path):
         with opened(path) as page:
             yield page
 

@@ -25,7 +25,7 @@ class WordMapper(Mapper):
         """The explorable map as one page that needs no network, written to `path` or else returned.
 
         With `homology`, every word carries its local barcode and its sense candidates; on a large
-        vocabulary that takes longer than the map itself.
+        vocabulary that takes about as long as the map itself.
 
         Returns
         -------

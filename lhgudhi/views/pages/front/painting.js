@@ -3,7 +3,7 @@
 import { themed } from "lh/colours.js";
 import { figure, shortened } from "lh/dom.js";
 
-const MOST_LABELS = 90, LINE = 16, LAYERS = 24;
+const MOST_LABELS = 90, LINE = 16, LAYERS = 24, BATCH = 200;
 
 const inside = (x, y, { width, height }) => x > -8 && y > -8 && x < width + 8 && y < height + 8;
 
@@ -81,8 +81,11 @@ export function paintAxes(pen, titles, { width, height }, valueAt, pixelOf) {
 
 export function paint(pen, screen, scene, size, radius, stride) {
   if (scene.edges) {
-    Object.assign(pen, { strokeStyle: themed("rule"), lineWidth: 1 });
-    paintEdges(pen, screen, scene.edges, size);
+    // Faint strokes in batches add up where edges crowd; one stroke would fill the picture evenly.
+    const globalAlpha = Math.min(0.3, 7 / Math.sqrt(scene.edges.length));
+    Object.assign(pen, { strokeStyle: themed("faint"), lineWidth: 1, globalAlpha });
+    for (let at = 0; at < scene.edges.length; at += BATCH) paintEdges(pen, screen, scene.edges.slice(at, at + BATCH), size);
+    pen.globalAlpha = 1;
   }
   paintMarks(pen, screen, scene, size, radius, stride);
   Object.assign(pen, { strokeStyle: themed("ink"), lineWidth: 1.5 });

@@ -18,8 +18,8 @@ const COLOURINGS = {
     "Colour is the mean rank of a dot's words."],
   component: ["component", byComponent,
     "Dots of one colour are connected through shared words."],
-  homology: ["local homology", (values) => byValue(values, "Mean bar length, in degrees"),
-    "Long bars mean that a word's neighbours stay apart in groups, or leave holes."],
+  homology: ["local homology", (values) => byValue(values, "Bar length per word"),
+    "In degrees. Long bars mean that a word's neighbours stay apart in groups, or leave holes."],
 };
 
 export const colourNames = (values) => Object.fromEntries(Object.keys(values).map((key) => [key, COLOURINGS[key][0]]));
