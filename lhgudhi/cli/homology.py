@@ -1,7 +1,8 @@
 """Commands for local homology and clustering."""
 
 from functools import partial
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -10,6 +11,9 @@ from lhgudhi.cli import options as o
 from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs, Panel, spatial
 from lhgudhi.cli.strata import strata_panels
 from lhgudhi.views import terminal
+
+if TYPE_CHECKING:
+    from lhgudhi.views.pages.document import View
 
 Shown = Annotated[list[str] | None, Option(help="A word or row number to show. Repeatable.")]
 
@@ -23,6 +27,7 @@ def _compared(
     given: o.Input,
     engine: o.Engine,
     brief: bool,
+    opening: "View | None" = None,
 ) -> "tuple[lh.Comparison, lh.Embedding]":
     outputs = Outputs(out, f"{TABLES} {FIGURES} .html", source, given)
     parsed, data = scales.parsed() | links.parsed(), given.load(source, engine.metric)
@@ -32,7 +37,14 @@ def _compared(
     panels: list[Panel] = [partial(lh.plot_comparison, both)]
     if both.link_ != "shell":
         panels.append(partial(lh.plot_merge_tree, both, 28))
-    outputs.write(both, panels, html=lambda path: lh.write_report(data, path, shown, both))
+
+    def report(path: Path) -> None:
+        from lhgudhi.views.pages.document import write_page
+        from lhgudhi.views.pages.report import report_page
+
+        write_page(report_page(data, both, shown, opening), path)
+
+    outputs.write(both, panels, html=report)
     return both, data
 
 
@@ -91,6 +103,16 @@ def compare(
     )
 
 
+def _bank_view(link: "lh.Explanation") -> "View":
+    from lhgudhi.views.pages.points import point_data, point_view
+
+    about = (
+        "Among 40 words of finance and water, the link of “bank” falls into two parts; raise ε to see them join. "
+        "The other tabs analyse the larger sample of words."
+    )
+    return point_view()._replace(title="The split of “bank”", about=about, data={"link": point_data(link)})
+
+
 def demo(top: o.Top = 5, out: o.Out = None, *, engine: o.Engine) -> None:
     """Sort a noisy shape into its strata, find words with two sides, and split 'bank'.
 
@@ -105,13 +127,15 @@ def demo(top: o.Top = 5, out: o.Out = None, *, engine: o.Engine) -> None:
         f"Two noisy planes that cross: {model.headline()}", terminal.strata_table("Strata", model, top)
     )
     Outputs(figures, FIGURES, "", o.Input()).write(model, strata_panels(model))
+    bank = lh.load_embedding("sample:bank")
+    link = lh.explain(bank, "bank", max_degree=1)
     if others := [path for path in out or [] if path not in figures]:
         groups = o.Scales(), o.Clusters(), o.Input(), engine
-        _show_analysis(*_compared("sample:words", others, ["bank"], *groups, brief=True), top)
+        opening = _bank_view(lh.explain(bank, "bank", link.epsilon))
+        _show_analysis(*_compared("sample:words", others, ["bank"], *groups, True, opening), top)
     else:
         words = lh.SplitNeighborhoods(n_jobs=engine.n_jobs).fit(lh.load_embedding("sample:words"))
         terminal.show(terminal.split_table(words, top))
-    link = lh.explain(lh.load_embedding("sample:bank"), "bank", max_degree=1)
     terminal.show(f"Among 40 words of finance and water: {link.headline()}", *terminal.link_tables(link, 0))
 
 

@@ -1,10 +1,12 @@
 """What a report holds beyond a comparison: the most telling links, and a short stability experiment."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from lhgudhi._runtime.types import Points
+from lhgudhi._runtime.checks import BudgetError
+from lhgudhi._runtime.types import Auto, Name, Points
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.types import Data
 from lhgudhi.experiments.comparison import Comparison
@@ -13,10 +15,11 @@ from lhgudhi.experiments.summaries import bar_lengths
 from lhgudhi.words.explanation import Explainer, Explanation
 from lhgudhi.words.split import FEWEST_WORDS, SplitNeighborhoods
 
-_MOST_LINKS, _MOST_SHELLS = 300, 40
+_MOST_LINKS, _MOST_SHELLS = 100, 40
 _MOST_TESTED = 2000
 _NEIGHBOURS = 40
-_TRIALS = 5
+_SIDE_WORDS = 10
+_TRIALS = 3
 
 
 def split_of(X: Data | Cloud, both: Comparison) -> SplitNeighborhoods | None:
@@ -28,47 +31,73 @@ def split_of(X: Data | Cloud, both: Comparison) -> SplitNeighborhoods | None:
 
 
 class Survey:
-    """A closer look at the points of a comparison, with the same options.
+    """A closer look at the points of a comparison, with the same options. Each part is computed when it is asked for.
 
     Attributes
     ----------
-    chosen : list of int
-        The rows of `words`, then the most split or, without angles, those with the longest bars:
-        300 in all, or 40 different shells.
-    split : SplitNeighborhoods or None
+    cloud : Cloud
+    asked : list of int
+        The rows of `words`.
     is_partial : bool
         Whether `stability` tests only the first 2,000 points, at their own automatic scales.
     """
 
-    def __init__(self, X: Data, both: Comparison, words: Points | None = None) -> None:
+    def __init__(self, X: Data | Cloud, both: Comparison, words: Points | None = None) -> None:
         fixed = both.fixed
-        self._both, self._cloud = both, fixed.read(X)
-        if len(self._cloud.rows) != len(both.rows):
+        self._both, self.cloud = both, fixed.read(X)
+        if len(self.cloud.rows) != len(both.rows):
             raise ValueError("the comparison was made from other points")
         own = "epsilon", "max_degree", "checkpoint", "min_cluster_size"
         self._options = {name: value for name, value in fixed.get_params().items() if name not in own}
         self._options["link"] = both.link_  # or the scales that are passed on would choose another
-        shells = both.link_ == "shell"
-        self._explainer = Explainer(
-            self._cloud, "auto", 2, "auto" if shells else _NEIGHBOURS, **self._options
-        )
-        asked = [] if words is None else self._cloud.rows.indices(words).tolist()
-        self.split = split_of(self._cloud, both)
-        lengths = bar_lengths(both.to_frame()) if self.split is None else self.split.scores_
-        # Points that share a shell have equal lengths.
-        richest = np.unique(-lengths, return_index=True)[1] if shells else np.argsort(-lengths, kind="stable")
-        most = max(_MOST_SHELLS if shells else _MOST_LINKS, len(asked))
-        self.chosen = list(dict.fromkeys(asked + richest.tolist()))[:most]
-        self.is_partial = len(self._cloud) > _MOST_TESTED
+        self.asked: list[int] = [] if words is None else self.cloud.rows.indices(words).tolist()
+        self.is_partial = len(self.cloud) > _MOST_TESTED
+        self._telling = self._explainer("auto")
+
+    def _explainer(self, epsilon: float | Auto) -> Explainer:
+        degree = max(2, self._both.fixed.betti_.shape[1] - 1)
+        count: int | Auto = "auto" if self._both.link_ == "shell" else _NEIGHBOURS
+        return Explainer(self.cloud, epsilon, degree, count, **self._options)
+
+    @cached_property
+    def _reaching(self) -> Explainer:
+        return self._explainer(self._both.fixed.epsilon_)
+
+    @cached_property
+    def split(self) -> SplitNeighborhoods | None:
+        return split_of(self.cloud, self._both)
+
+    @cached_property
+    def chosen(self) -> list[int]:
+        """`asked`, then 100 more of the most split or, without angles, of the longest bars; or 40 different shells."""
+        lengths = bar_lengths(self._both.to_frame()) if self.split is None else self.split.scores_
+        if self._both.link_ == "shell":  # points that share a shell have equal lengths
+            richest = np.unique(-lengths, return_index=True)[1][:_MOST_SHELLS]
+        else:
+            richest = np.argsort(-lengths, kind="stable")[:_MOST_LINKS]
+        return list(dict.fromkeys(self.asked + richest.tolist()))
 
     def link(self, row: int) -> Explanation:
-        """The link of one row."""
-        return self._explainer.explain(self._cloud.rows.name(row))
+        """The link of one row at a telling scale, followed at least to the comparison's ε if the size limits allow."""
+        number = int(self.cloud.rows.numbers[row])  # words may repeat
+        link = self._telling.explain(number)
+        if link.link_ == "shell" or self._both.fixed.epsilon_ <= link.horizon:
+            return link
+        try:
+            return self._reaching.explain(number).at(link.epsilon)
+        except BudgetError:
+            return link
+
+    def sides(self, row: int) -> list[list[Name]] | None:
+        """The most telling words on either side of a row, if the points have sides."""
+        if self.split is None:
+            return None
+        return [side[:_SIDE_WORDS] for side in self.split.sides(int(self.cloud.rows.numbers[row]))]
 
     def stability(self) -> Stability:
-        """Five trials at each level of noise."""
+        """Three trials at each level of noise."""
         fixed, persistent = self._both.fixed, self._both.persistent
-        cloud = self._cloud
+        cloud = self.cloud
         options: dict[str, Any] = self._options | {"max_degree": fixed.max_degree}
         options["min_cluster_size"] = fixed.min_cluster_size
         if self.is_partial:

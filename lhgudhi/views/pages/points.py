@@ -1,4 +1,4 @@
-"""One point's link, as front/panel.js shows it."""
+"""The views of points: their numbers, their clusters, and one point's link as front/panel.js shows it."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Name
+from lhgudhi.experiments.comparison import Comparison
 from lhgudhi.views.figures.link_layout import MOST_DRAWN, link_layout
 from lhgudhi.views.figures.strata import coordinates
 from lhgudhi.views.pages.document import View
@@ -18,6 +19,31 @@ Groups = Sequence[Sequence[Name]]
 def point_view() -> View:
     """The panel alone, for the point in the address."""
     return View("point", "point", "Link", "The neighbours of one point, and how they join as ε grows.", {})
+
+
+def points_view(both: Comparison | None, noun: object = "point") -> View:
+    """Every point's numbers, clusters and link. Without a comparison, the tab alone."""
+    about = f"One {noun}’s link, numbers and clusters. The link is made of its neighbours, and shows its shape nearby."
+    view = View("points", "points", f"{noun}s".capitalize(), about, None)
+    if both is None:
+        return view
+    columns = {}
+    for name, column in both.to_frame().items():
+        values = column.to_numpy()
+        plain = values if values.dtype.kind in "biuf" else list(map(str, values))
+        columns[str(name).replace("_", " ")] = plain
+    scales = {"unit": both.unit, "epsilon": both.fixed.epsilon_, "window": both.persistent.window_}
+    return view._replace(data={"columns": columns, "labels": _labels(both)} | scales)
+
+
+def clusters_view(both: Comparison | None) -> View:
+    """Both clusterings, with their members. Without a comparison, the tab alone."""
+    about = "Neighbours share a cluster if their links look alike: over a window of scales (persistent), or at one ε (fixed)."
+    return View("clusters", "clusters", "Clusters", about, None if both is None else {"labels": _labels(both)})
+
+
+def _labels(both: Comparison) -> dict[str, Array]:
+    return {"persistent": both.persistent.labels_, "fixed": both.fixed.labels_}
 
 
 def point_data(
@@ -37,7 +63,8 @@ def point_data(
         "radius": link.radius,
         "epsilon": link.epsilon,
         "high": link.last_scale,
-        "degrees": len(link.betti),
+        "horizon": link.horizon,
+        "degrees": max([len(link.betti), *(bar.degree + 1 for bar in link.bars)]),
         "names": list(map(str, link.neighbors)),
         "entries": link.distances.astype(float),
         "edges": link.edges,

@@ -44,7 +44,7 @@ export function pointPanel(app, given) {
   function draw() {
     const graph = graphAt(link, epsilon), namesOf = (places) => named(places.map((place) => link.names[place]));
     const numbers = Array.from({ length: link.degrees }, (_, degree) => link.bars.filter((bar) => bar[0] === degree && isAlive(bar, epsilon)).length);
-    betti.textContent = `Local Betti numbers, from degree 0: ${numbers.join(" ")}. ${counted(graph.size, "neighbour")} in ${counted(graph.components.length, "component")}.`;
+    betti.textContent = `Local Betti numbers, from degree 0 on: ${numbers.join(" ")}. ${counted(graph.size, "neighbour")} in ${counted(graph.components.length, "component")}.`;
     const paint = () => picture.show(
       (width) => paintLink(link, graph, { loop: graph.loops[loop], turn: (turn.value * Math.PI) / 180, onpick: pick }, width),
       `link of ${shortened(link.name, 40)}`,
@@ -78,13 +78,15 @@ export function pointPanel(app, given) {
   }
 
   function open(found) {
-    [link, epsilon, loop] = [found, undefined, 0];
+    // A link without a horizon is known at every scale, so its slider can go on to the page's ε.
+    const high = found.horizon === Infinity && Number.isFinite(common) ? Math.max(found.high, common) : found.high;
+    [link, epsilon, loop] = [{ ...found, high }, undefined, 0];
     const first = Math.min(...[link.entries[0], link.epsilon, link.high, common].filter(Number.isFinite));
     low = first - (link.high - first || Math.abs(first)) / 30;
     if (first >= 0) low = Math.max(low, 0);
     [body.hidden, turning.hidden, picture.element.hidden, unit.textContent] = [false, link.axes !== 3, !link.places, link.unit];
     const preset = (text, scale) => Number.isFinite(scale) && button(`${text}: ${figure(scale)}${link.unit}`, () => setScale(scale));
-    fill(presets, preset("Its own", link.epsilon), preset("The analysis’s", common));
+    fill(presets, preset("Its own", link.epsilon), preset("Of the analysis", common));
     meaning.textContent = !link.places ? "This link has too many neighbours to draw."
       : link.radius == null ? `The ${app.noun}s within ε of this one, joined where they are within ε of each other. Small dots enter later.`
       : `A shell of radius ${figure(link.radius, 3)} around the point, which is the unit of ε. It holds the points within ε/4 of that radius, joined where they are within ε of each other.`;

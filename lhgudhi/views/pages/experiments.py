@@ -1,0 +1,118 @@
+"""The views of the two experiments: fixed against persistent clustering, and stability."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lhgudhi.experiments.comparison import Comparison
+from lhgudhi.experiments.stability import METHODS, Stability
+from lhgudhi.views.figures.style import distance_unit, unit
+from lhgudhi.views.pages.document import View, names_of
+from lhgudhi.views.pages.packing import frame_data
+from lhgudhi.words.survey import Survey
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MOST_FEATURES = 500
+
+
+def _chart(title: str, axis: str, frame: "pd.DataFrame", names: dict[str, str]) -> dict[str, object]:
+    """A line for each named column that was measured, with its `_std` as a band."""
+    lines = [
+        {
+            "name": name,
+            "colour": colour,
+            "values": frame[column].to_numpy(float),
+            "spread": frame[f"{column}_std"].to_numpy(float) if f"{column}_std" in frame else None,
+        }
+        for colour, (column, name) in enumerate(names.items())
+        if column in frame and frame[column].notna().any()
+    ]
+    return {"title": title, "axis": axis, "xs": frame.index.to_numpy(float), "lines": lines}
+
+
+def _data(
+    notes: list[str], charts: list[dict[str, object]], tables: "dict[str, pd.DataFrame]"
+) -> dict[str, object]:
+    return {
+        "notes": notes,
+        "charts": [chart for chart in charts if chart["lines"]],
+        "tables": [[title, frame_data(frame)] for title, frame in tables.items() if len(frame)],
+    }
+
+
+def comparison_view(both: Comparison | None) -> View:
+    """Without a comparison, the tab alone."""
+    about = "How much the clusters at one fixed ε depend on that choice, and which of their features last."
+    view = View("comparison", "experiment", "Fixed against persistent", about, None)
+    if both is None:
+        return view
+    features = both.features
+    persists = features.pop("persists")
+    lasting, brief = features[persists], features[~persists][::-1]
+    notes = [
+        f"The two clusterings agree with an adjusted Rand index (ARI) of {both.agreement:.2f}, where 1 is equality and 0 is chance.",
+        f"Of the {len(features):,} features at ε, {len(lasting):,} persist. "
+        "The others are shorter than twice the tolerance, and are accidents of the scale.",
+    ]
+    lines = {
+        "ari_with_fixed": "agreement with the chosen ε (ARI)",
+        "ari_with_persistent": "agreement with persistent clusters (ARI)",
+        "singleton_share": "share that are alone",
+        "betti_changed": "share whose Betti numbers changed",
+    }
+    chart = _chart("Fixed-ε clusters across the window", f"ε ({unit(both)})", both.across_window, lines)
+    tables = {"Clusters": both.summary, "Fixed ε across the window": both.across_window}
+    if both.link_ == "shell":
+        tables["Persistent strata"] = both.persistent.strata_
+    for title, frame in ("Features that persist", lasting), ("The briefest accidents", brief):
+        part = f" ({_MOST_FEATURES} of {len(frame):,})" if len(frame) > _MOST_FEATURES else ""
+        tables[title + part] = _with_open_ends(frame.head(_MOST_FEATURES), both)
+    return view._replace(data=_data(notes, [chart], tables))
+
+
+def _with_open_ends(features: "pd.DataFrame", both: Comparison) -> "pd.DataFrame":
+    """A link's barcode is followed further than these bars were, and may show the death of one that is inf here."""
+    known = max(both.persistent.window_[1], both.fixed.epsilon_)
+    deaths = features["death"].astype(object).where(np.isfinite(features["death"]), f"after {known:.4g}")
+    return features.drop(columns="length").assign(death=deaths.to_numpy())
+
+
+def stability_view(survey: Survey | None) -> View:
+    """Runs the survey's experiment. Without a survey, the tab alone."""
+    about = "Both clusterings again on disturbed copies of the data. The less they change, the more they can be trusted."
+    view = View("stability", "experiment", "Stability", about, None)
+    if survey is None:
+        return view
+    try:
+        result = survey.stability()
+    except ValueError as fault:
+        return view._replace(data=_data([f"Not tested: {fault}."], [], {}))
+    total, noun = len(survey.cloud.rows), names_of(survey.cloud.rows)["noun"]
+    scope = f"Run on all {total:,} {noun}s, at the scales of this analysis."
+    if survey.is_partial:
+        scope = (
+            f"Run on only the first {len(result.rows):,} of the {total:,} {noun}s, at their own automatic scales, "
+            "so these are not the clusters of the other tabs. “lhgudhi stability” tests them all."
+        )
+    notes = [scope, f"{result.headline()}. Lines are means, and bands one standard deviation."]
+    return view._replace(data=_data(notes, _stability_charts(result), result.tables()))
+
+
+def _stability_charts(result: Stability) -> list[dict[str, object]]:
+    def by_method(column: str) -> dict[str, str]:
+        return {column.format(method): name for method, name in METHODS.items()}
+
+    shifts = {"barcode_shift": "largest", "mean_barcode_shift": "mean", "t": "bound t"}
+    charts = {
+        "Agreement with the clean labels (ARI)": by_method("ari_{}"),
+        "The same outside the largest cluster": by_method("ari_{}_rest"),
+        "Number of clusters": by_method("clusters_{}"),
+        "Share whose Betti numbers changed": {"betti_changed": "fixed ε"},
+        f"Shift of barcodes ({unit(result)})": shifts,
+        f"Shift of merge heights ({unit(result)})": {"height_shift": "largest", "height_bound": "bound 2t"},
+    }
+    axis = "share dropped" if result.parameters["kind"] == "drop" else f"noise ({distance_unit(result)})"
+    summary = result.summary.sort_index()
+    return [_chart(title, axis, summary, names) for title, names in charts.items()]
