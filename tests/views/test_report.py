@@ -1,64 +1,206 @@
+"""The report, used as a person would: by keys, clicks and touches."""
+
+import io
+import re
+from xml.etree import ElementTree
+
 import numpy as np
 import oracles
+import pandas as pd
 import pytest
-from browser import opened
+from browser import canvas, downloaded, find, opened
 
 import lhgudhi as lh
+from lhgudhi.words import survey
+from lhgudhi.words.loops import loops_by_scale
+
+BANK = lh.load_embedding("sample:bank")
 
 
-def slide(page, epsilon):
-    move = "(slider, value) => { slider.value = value; slider.dispatchEvent(new Event('input')); }"
-    page.locator("#epsilon").evaluate(move, epsilon)
+def tab(page, name):
+    page.get_by_role("navigation").get_by_role("button", name=name).click()
+    page.locator(f'section[aria-label*="{name}"] :is(table, h2)').first.wait_for(state="attached")
 
 
-def test_the_slider_and_the_picker_show_what_explain_finds(command, tmp_path):
-    status, _, error = command("analyze", "sample:bank", "--word", "bank", "--out", tmp_path / "r.html")
-    assert (status, error) == (0, "")
-    words = lh.load_embedding("sample:bank")
+def type_scale(page, epsilon):
+    page.get_by_role("spinbutton", name="ε as a number").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type(f"{epsilon}\n")
+
+
+def listed(page, kind):
+    return [part.locator("bdi").all_text_contents() for part in page.locator(f"{kind}:visible").all()]
+
+
+def betti(page):
+    return [
+        int(number) for number in re.search(r": ([\d ]+)\.", page.inner_text(".betti:visible"))[1].split()
+    ]
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+@pytest.fixture(scope="module")
+def both():
+    return lh.compare(BANK, epsilon=69, window=(62, 70), tolerance=0.5)
+
+
+@pytest.fixture(scope="module")
+def report(both, tmp_path_factory):
+    """With the limits of a large input: few pictures, short links, and stability on a part."""
+    path = tmp_path_factory.mktemp("report") / "r.html"
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in {"_MOST_LINKS": 2, "_NEIGHBOURS": 8, "_MOST_TESTED": 25}.items():
+            patch.setattr(survey, name, value)
+        lh.write_report(BANK, path, ["bank", "money"], both)
+    return path
+
+
+def test_a_link_at_any_scale_is_what_explain_finds(report, both):
+    with opened(report) as page:
+        for epsilon in 56, 61, 69:
+            type_scale(page, epsilon)
+            link = lh.explain(BANK, "bank", epsilon, 3)
+            assert listed(page, ".component") == link.components
+            assert betti(page) == link.betti.tolist()
+            assert page.locator(".alive").count() == link.betti[1:].sum()
+            assert len(listed(page, ".cycle")) == link.betti[2]
+        assert list(map(set, listed(page, ".cycle"))) == list(map(set, link.cycles))
+        colours = page.locator(".component .swatch").evaluate_all("all => all.map(i => i.style.background)")
+        assert len(set(colours)) == 2
+        drawn = ElementTree.fromstring(downloaded(page, page.get_by_role("button", name="Export the link")))
+        assert "river" in drawn.itertext()
+
+        # The eighth neighbour of money is far short of the analysis's ε.
+        find(page, "money")
+        page.get_by_role("button", name="Of the analysis").click()
+        assert betti(page) == both.fixed["money"]["betti"].tolist()
+        page.get_by_role("slider", name="ε").press("End")
+        assert float(page.get_by_role("spinbutton").input_value()) > 69
+        page.keyboard.press("Home")
+        assert not listed(page, ".component")
+        page.go_back()
+        page.go_back()
+        for _ in "back", "reloaded":
+            page.wait_for_selector(".panel h2:text-is('bank'), .panel h2 :text-is('bank')")
+            assert listed(page, ".component") == link.components
+            assert page.get_by_role("spinbutton").input_value() == "69"
+            page.reload()
+
+
+def test_every_word_has_its_numbers_and_clusters(report, both):
+    frame = both.to_frame()
+    with opened(report) as page:
+        assert "bank" in page.inner_text(".panel h2")
+        pictured = page.locator("h2:has-text('with a picture') + p bdi").all_text_contents()
+        word = frame.drop(pictured)["fixed_cluster_size"].idxmax()
+        find(page, word)
+        assert "lhgudhi explore" in page.inner_text(".panel") and not page.locator(".entered").is_visible()
+        assert page.inner_text("dt:text-is('neighbors') + dd") == str(frame.loc[word, "neighbors"])
+        labels = frame["persistent_cluster"], frame["fixed_cluster"]
+        members = [list(frame.index[label == label[word]]) for label in labels]
+        assert listed(page, ".cluster") == [names[:30] for names in members]
+
+        tab(page, "Clusters")
+        page.get_by_role("combobox", name="Method").press("ArrowDown")
+        page.locator("td button:visible").first.click()
+        saved = pd.read_csv(io.BytesIO(downloaded(page, page.get_by_role("button", name="Export members"))))
+        assert saved["word"].tolist() == list(frame.index[labels[1] == labels[1].value_counts().idxmax()])
+
+        tab(page, "Fixed against persistent")
+        text = page.inner_text("main")
+        assert "after 70" in text and not re.search(r"∞|\binf\b", text)
+        tab(page, "Stability")
+        assert f"only the first 25 of the {len(BANK)} words" in page.inner_text("main")
+        find(page, "bank")
+        assert page.locator(".entered").is_visible()
+
+
+def test_degree_3_is_shown_and_the_table_agrees_with_the_barcode(tmp_path):
+    """The link of the centre of an octahedron is a sphere until opposite corners join, at 2."""
+    X = np.vstack([np.zeros(3), np.eye(3), -np.eye(3)])
+    lh.write_report(X, tmp_path / "r.html", [0], epsilon=1.5)
     with opened(tmp_path / "r.html") as page:
-        assert page.locator("#word option:checked").text_content() == "bank"
-        for word in "bank", "river":
-            page.select_option("#word", label=word)
-            for epsilon in 56, 63, 69, 74:
-                slide(page, epsilon)
-                link = lh.explain(words, word, epsilon)
-                assert sorted(page.locator("#link text").all_text_contents()) == sorted(
-                    sum(link.components, [])
-                )
-                assert f"numbers: {' '.join(map(str, link.betti))}." in page.inner_text("#betti")
-                assert page.locator("#barcode .alive").count() == link.betti[1:].sum()
-        page.locator("#epsilon").press("Home")
-        assert page.locator("#link text").count() == 0
-        page.locator("#epsilon").press("End")
-        assert page.locator("#link text").count() == 39
-        widths = page.locator("img").evaluate_all("images => images.map(image => image.naturalWidth)")
-        assert len(widths) == 8 and all(widths)
+        tab(page, "Points")
+        type_scale(page, 1.5)
+        assert betti(page) == [0, 0, 0, 1]
+        page.get_by_text("The bars as a table").last.click()
+        rows = page.locator("table[aria-label=bars]:visible tbody tr")
+        assert rows.last.locator("td").all_text_contents()[:3] == ["3", "1.414", "2"]
+        assert page.locator(".alive:visible title").text_content().startswith("1.414 to 2:")
+        assert rows.count() == page.locator(".bar:visible").count()
 
 
-@pytest.mark.filterwarnings("error:Glyph")
-def test_markup_stays_text(data, tmp_path):
+def test_a_cloud_opens_on_its_points_and_shows_shells(tmp_path):
+    X = lh.make_figure_eight(600, 0.005)
+    lh.write_report(X, tmp_path / "r.html")
+    with opened(tmp_path / "r.html") as page:
+        canvas(page, page.locator("canvas").last.get_attribute("data-name"))
+        for name in "Clusters", "Fixed against persistent", "Stability", "Points":
+            tab(page, name)
+            assert not re.search(r"\bwords?\b", page.inner_text("body"), re.IGNORECASE)
+        first = page.locator("h2:has-text('with a picture') + p button").first
+        shell = lh.explain(X, int(first.inner_text()))
+        first.click()
+        assert page.locator(".entered:visible circle").count() == shell.graph()[0]
+        assert len(listed(page, ".component")) == len(shell.components) == 4
+
+
+def test_long_words_and_markup_stay_text_on_a_dark_phone(data, tmp_path):
     given = lh.load_embedding(data / "embedding-files/markup-words.txt")
-    more = ["$x^$", "<!--<script>", "<img src=x>", "銀行"]
+    more = ["$x^$", "<!--<script>", "<img src=x>", "銀行" + "long" * 80]
     words = lh.Embedding([*given.words, *more], [*given.vectors, [-1, 0.2], [-1, -1], [0.3, -1], [1, -0.5]])
     lh.write_report(words, tmp_path / "r.html", "$x^$")
+    with opened(tmp_path / "r.html", phone=True, dark=True) as page:
+        page.get_by_role("slider", name="ε").press("End")
+        assert set(sum(listed(page, ".component"), [])) == set(words.words) - {"$x^$"}
+        page.locator(".component button", has_text="銀行").tap()
+        assert page.inner_text(".panel h2") == more[-1] and fits(page)
+        for name in "Clusters", "Fixed against persistent", "Stability":
+            tab(page, name)
+            assert fits(page)
+        ink = page.locator(".heading:visible").first.evaluate("text => getComputedStyle(text).fill")
+        assert min(map(int, re.findall(r"\d+", ink))) > 200
+        assert page.locator("b, img").count() == 0
+
+
+def test_the_demo_opens_on_the_split_of_bank(command, tmp_path, monkeypatch):
+    # The large sample only takes time here.
+    monkeypatch.setattr("lhgudhi.cli.options.Input.load", lambda *_: BANK.take(range(12)))
+    status, _, error = command("demo", "--out", tmp_path / "r.html")
+    assert (status, error) == (0, "")
     with opened(tmp_path / "r.html") as page:
-        page.locator("#epsilon").press("End")
-        assert sorted(page.locator("#word option").all_text_contents()) == sorted(words.words)
-        assert set(page.locator("#link text").all_text_contents()) == set(words.words) - {"$x^$"}
-        assert page.locator("b, img[src=x]").count() == 0
+        page.wait_for_selector(".component")
+        assert listed(page, ".component") == lh.explain(BANK, "bank", 69).components
+
+
+def test_the_listed_loops_are_loops_until_the_next_scale():
+    link = lh.explain(BANK, "bank")
+    found = loops_by_scale(link)
+    assert sum(len(loops) for _, loops in found) >= 4
+    for (scale, loops), (end, _) in zip(found, found[1:]):
+        later = link.at((scale + end) / 2)
+        edges = {frozenset(link.neighbors[place] for place in edge) for edge in later.graph()[1]}
+        assert len(loops) == later.betti[2]
+        assert all({a, b} in edges for loop in loops for a, b in zip(loop, loop[1:] + loop[:1]))
 
 
 @pytest.mark.parametrize(
-    "X, notes",
+    "X, note, scope",
     [
-        (np.ones((1, 2)), ["Neighbours: 0"]),
-        (oracles.tree_of(oracles.random_complex(0)), ["Left out: 8", "Not tested"]),
+        (np.ones((1, 2)), "0 neighbours", "1 point"),
+        (oracles.tree_of(oracles.random_complex(0)), "cannot be shown", "Not tested"),
     ],
 )
-def test_the_report_says_what_it_cannot_show(X, notes, tmp_path):
-    lh.write_report(X, tmp_path / "r.html")
+def test_the_report_says_what_it_cannot_show(X, note, scope, tmp_path):
+    lh.write_report(X, tmp_path / "r.html", 0)
     with opened(tmp_path / "r.html") as page:
-        assert all(note in page.inner_text("main") for note in notes)
+        tab(page, "Points")
+        assert note in page.inner_text("main")
+        page.get_by_role("button", name="Stability").click()
+        page.get_by_text(scope).last.wait_for()
 
 
 def test_a_comparison_of_other_points_is_refused(tmp_path):

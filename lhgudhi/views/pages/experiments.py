@@ -52,7 +52,7 @@ def comparison_view(both: Comparison | None) -> View:
     persists = features.pop("persists")
     lasting, brief = features[persists], features[~persists][::-1]
     notes = [
-        f"The two clusterings agree with an adjusted Rand index (ARI) of {both.agreement:.2f}, where 1 is equality and 0 is chance.",
+        f"The adjusted Rand index (ARI) of the two is {both.agreement:.2f}; 1 is equality and 0 is chance.",
         f"Of the {len(features):,} features at ε, {len(lasting):,} persist. "
         "The others are shorter than twice the tolerance, and are accidents of the scale.",
     ]

@@ -38,8 +38,10 @@ def points_view(both: Comparison | None, noun: object = "point") -> View:
 
 def clusters_view(both: Comparison | None) -> View:
     """Both clusterings, with their members. Without a comparison, the tab alone."""
-    about = "Neighbours share a cluster if their links look alike: over a window of scales (persistent), or at one ε (fixed)."
-    return View("clusters", "clusters", "Clusters", about, None if both is None else {"labels": _labels(both)})
+    about = "Neighbours share a cluster if their links are alike over a window of scales (persistent) or at one ε (fixed)."
+    return View(
+        "clusters", "clusters", "Clusters", about, None if both is None else {"labels": _labels(both)}
+    )
 
 
 def _labels(both: Comparison) -> dict[str, Array]:

@@ -9,6 +9,9 @@ import { wordList } from "lh/table.js";
 
 const STEPS = 200;
 
+// For the `found` of a view that shows no point of the page's: the search then opens the tab that does.
+export const toPoints = (app) => () => (app.data.views.some((view) => view.id === "points") ? { view: "points" } : {});
+
 // It shows `app.row`, or else always the link `given`, whose words need not be the page's.
 export function pointPanel(app, given) {
   const title = h("h2"), status = h("p", { class: "note", role: "status" });

@@ -1,9 +1,9 @@
 // One point's panel alone: of the point in the address, or of the view's own `link`.
 
-import { pointPanel } from "lh/panel.js";
+import { pointPanel, toPoints } from "lh/panel.js";
 
 export default function (root, data, app) {
   const panel = pointPanel(app, data.link);
   root.append(panel.element);
-  return panel;
+  return { update: panel.update, found: data.link && toPoints(app) };
 }

@@ -20,7 +20,7 @@ export default function (root, { columns, labels, epsilon, window: [low, high], 
 
   function show(row) {
     if (row < 0) return fill(facts);
-    const scales = `Betti numbers are at ε = ${figure(epsilon)}${unit}. The persistent window is ${figure(low)}${unit} to ${figure(high)}${unit}.`;
+    const scales = `Betti numbers are at ε = ${figure(epsilon)}${unit}. The persistent window is ${figure(low)}${unit} to ${figure(high)}${unit}; “bars” and “length” count and sum the bars of each degree up to its end.`;
     const numbers = readers.filter(([heading]) => !heading.includes("cluster")).map(([heading, read]) => h("div", null, h("dt", null, heading), h("dd", null, figure(read(row)))));
     fill(facts,
       h("div", null, h("h3", null, "Its numbers"), h("dl", null, numbers), h("p", { class: "note" }, scales)),
