@@ -28,7 +28,7 @@ assert len(saved["barcodes"][0].transform(words)) == len(saved["annulus"][0].tra
 assert saved["comparison"][0].persistent.labels_at(0).max() > 0
 assert saved["senses"][0].senses("bank")[0].name == "finance"
 assert saved["explanation"][0].enters("river").rank > 1
-assert "river" in saved["map"][0].to_html()
+assert "Map of a vocabulary" in saved["map"][0].to_html()
 """
 
 

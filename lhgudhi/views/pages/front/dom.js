@@ -37,9 +37,16 @@ export function figure(value, digits = 4) {
 
 export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+// A blank word, or a character that prints nothing or turns the line round, must still show.
+export function visible(text) {
+  if (!text.trim() && !/\p{Cc}/u.test(text)) return "␣".repeat(text.length);
+  return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
 const graphemes = new Intl.Segmenter();
 
-export function shortened(text, length = 22) {
+export function shortened(whole, length = 22) {
+  const text = visible(whole);
   if (text.length <= length) return text;
   const parts = Array.from(graphemes.segment(text.slice(0, 20 * length)), (part) => part.segment);
   return parts.length <= length ? text : parts.slice(0, length - 1).join("") + "…";

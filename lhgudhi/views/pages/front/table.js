@@ -1,6 +1,6 @@
 // A table of any length, which sorts, grows on request and exports whole.
 
-import { button, counted, figure, fill, h } from "lh/dom.js";
+import { button, counted, figure, fill, h, visible } from "lh/dom.js";
 import { saveTable } from "lh/save.js";
 
 const PAGE = 25;
@@ -24,7 +24,7 @@ export function table({ name, columns, rows = [], onpick, noun = "row", page = P
   }
 
   function cell(row, read, at) {
-    const value = read(row), text = h("bdi", null, figure(value));
+    const value = read(row), text = h("bdi", null, at ? figure(value) : visible(figure(value)));
     const content = onpick && at === 0 ? button(text, () => onpick(row), { class: "word" }) : text;
     return h("td", { class: typeof value === "number" ? "number" : null }, content);
   }
@@ -59,7 +59,7 @@ export function wordList(app, rows, most = 60) {
   const list = h("p", { class: "words" });
   const draw = (length) => fill(
     list,
-    Array.from(rows.slice(0, length), (row) => button(h("bdi", null, app.names[row]), () => app.select(row), { class: "word" })),
+    Array.from(rows.slice(0, length), (row) => button(h("bdi", null, visible(app.names[row])), () => app.select(row), { class: "word" })),
     rows.length > length && button(`${figure(rows.length - length)} more`, () => draw(length * 5)),
   );
   return draw(most);
