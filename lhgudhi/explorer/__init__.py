@@ -1,0 +1,1 @@
+"""The pages, served on this computer and computed as they are asked for."""

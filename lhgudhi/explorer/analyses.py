@@ -1,0 +1,113 @@
+"""The results behind a served page: one point's at once, and those of the whole input when they are wanted."""
+
+import contextlib
+import threading
+from collections.abc import Callable, Mapping
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from lhgudhi._runtime import checks
+from lhgudhi._runtime.types import Auto, Interval, Name
+from lhgudhi.data.objects import embedding_of
+from lhgudhi.data.reading import table_metric
+from lhgudhi.data.types import Data
+from lhgudhi.estimators.fixed import LocalHomology
+from lhgudhi.experiments.comparison import Comparison, compare
+from lhgudhi.views.pages.word_map import WordMapper
+from lhgudhi.words.explanation import Explainer, Explanation
+from lhgudhi.words.senses.static import Sense, WordSenses
+from lhgudhi.words.split import FEWEST_WORDS, SplitNeighborhoods, directions_of
+
+Value = TypeVar("Value")
+
+
+class Once(Generic[Value]):
+    """A value that the first thread to ask computes, while the others wait. A failure is tried again."""
+
+    def __init__(self, compute: Callable[[], Value]) -> None:
+        self._compute, self._lock = compute, threading.Lock()
+        self._found: list[Value] = []
+
+    def __call__(self) -> Value:
+        with self._lock:
+            if not self._found:
+                self._found.append(self._compute())
+            return self._found[0]
+
+
+class Analyses:
+    """The arguments are those of `compare`."""
+
+    def __init__(
+        self,
+        X: Data,
+        epsilon: float | Auto,
+        window: Interval | Auto,
+        tolerance: float | Auto,
+        max_degree: int | Auto | None,
+        options: Mapping[str, Any],
+    ) -> None:
+        reader = LocalHomology(epsilon, max_degree, **options)
+        self.work = reader.work()
+        embedding = embedding_of(X, table_metric(reader.metric), True)
+        self.cloud = cloud = reader.read(X if embedding is None else embedding, keep=True)
+        self.rows = cloud.rows
+        checks.auto_or_interval("window", window, cloud.least_scale)
+        if not checks.is_auto(tolerance):
+            checks.number("tolerance", tolerance)
+
+        # Requests come side by side, and a terminal has room for one progress bar.
+        self._options = dict(options) | {"verbose": False}
+        own = {name: value for name, value in self._options.items() if name != "min_cluster_size"}
+        if not checks.is_auto(window) and reader.link == "auto" and checks.is_auto(reader.shell_neighbors):
+            own["link"] = "rips"  # as a given scale does in `compare`
+        self._explainer = Explainer(cloud, epsilon, max_degree, **own)
+        self.link = self.explain(0).link_
+
+        angular = cloud.metric == "angular" and self.link == "rips" and len(cloud) >= FEWEST_WORDS
+        self._directions = directions_of(cloud) if angular else None
+        self.vocabulary = embedding if angular and self.rows.words is not None else None
+        self._senses: WordSenses | None = None
+        self.comparison: Once[Comparison] = Once(
+            lambda: compare(cloud, epsilon, window, tolerance, max_degree, **self._options)
+        )
+
+    @property
+    def has_sides(self) -> bool:
+        return self._directions is not None
+
+    def explain(self, row: int) -> Explanation:
+        return self._explainer.explain(int(self.rows.numbers[row]))
+
+    def sides(self, row: int) -> tuple[list[Name], list[Name]] | None:
+        """As `SplitNeighborhoods.sides` gives them, without a fit."""
+        if self._directions is None:
+            return None
+        k = min(SplitNeighborhoods.n_neighbors, len(self.cloud) - 1)
+        found = self._directions.splits(self.rows.points[[row]], k, self.work.inner())
+        members, first = self.rows.distinct[found.members[0]], found.first[0]
+        return list(map(self.rows.name, members[first])), list(map(self.rows.name, members[~first]))
+
+    def senses(self, row: int) -> list[Sense] | None:
+        """None until the model is ready, and for a word too rare for it."""
+        word = self.rows.name(row)
+        return self._senses.senses(word) if self._senses is not None and word in self._senses else None
+
+    def prepare_senses(self) -> None:
+        """In the background and on one thread, which leaves the others to requests."""
+
+        def fit() -> None:
+            # A vocabulary that WordSenses refuses, such as a long alphabetical one, goes without.
+            with contextlib.suppress(ValueError):
+                self._senses = WordSenses(n_jobs=1).fit(self.vocabulary)
+
+        if self.vocabulary is not None:
+            threading.Thread(target=fit, daemon=True).start()
+
+    def split(self) -> SplitNeighborhoods:
+        shared = {name: getattr(self.work, name) for name in ("max_edges", "block_size", "n_jobs")}
+        return SplitNeighborhoods(**shared).fit(self.cloud)
+
+    def word_map(self) -> WordMapper:
+        return WordMapper(n_jobs=self.work.n_jobs).fit(self.vocabulary)

@@ -1,0 +1,148 @@
+"""Starts and stops the explorer."""
+
+import html
+import sys
+import threading
+import webbrowser
+from typing import Self, Unpack
+
+from lhgudhi._runtime import checks
+from lhgudhi._runtime.types import Auto, Interval, Point
+from lhgudhi.data.types import Data
+from lhgudhi.estimators.base import ClusterOptions
+from lhgudhi.explorer.analyses import Analyses
+from lhgudhi.explorer.content import Pages
+from lhgudhi.explorer.server import Server, listening
+
+_POLL = 0.2  # seconds; on Windows, an endless wait is deaf to Ctrl-C
+
+
+class Explorer:
+    """A running explorer, as `explore` returns it. A `with` block stops it, and a notebook shows its page.
+
+    Attributes
+    ----------
+    url : str
+        The page's address. Whoever has it, on this computer, can read the data.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> with lh.explore(lh.load_embedding("sample:bank"), browser=False) as explorer:
+    ...     explorer.url.startswith("http://127.0.0.1:")
+    True
+    """
+
+    def __init__(self, server: Server) -> None:
+        self.url, self._http, self._stopped = server.url, server.http, threading.Event()
+        threading.Thread(target=self._http.serve_forever, args=[_POLL], daemon=True).start()
+        threading.Thread(target=self._outlast_script, daemon=False).start()
+
+    def _outlast_script(self) -> None:
+        """Python waits for this thread, so the page outlives a script's last line."""
+        while threading.main_thread().is_alive():
+            if self._stopped.wait(_POLL):
+                return
+        # A prompt that is left, or a script that failed, should end.
+        if not (self._stopped.is_set() or hasattr(sys, "ps1") or hasattr(sys, "last_value")):
+            print(f"The explorer is at {self.url} until Ctrl-C.", file=sys.stderr, flush=True)
+            self.wait()
+
+    def wait(self) -> None:
+        """Block until Ctrl-C, or until another thread calls `stop`.
+
+        Returns
+        -------
+        None
+
+        Examples
+        --------
+        >>> import threading, lhgudhi as lh
+        >>> explorer = lh.explore(lh.load_embedding("sample:bank"), browser=False)
+        >>> threading.Timer(0.1, explorer.stop).start()
+        >>> explorer.wait()
+        """
+        while not self._stopped.wait(_POLL):
+            pass
+
+    def stop(self) -> None:
+        """Stop answering and free the port. A computation that has begun runs to its end, or the program's.
+
+        Returns
+        -------
+        None
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> lh.explore(lh.load_embedding("sample:bank"), browser=False).stop()
+        """
+        self._http.shutdown()
+        self._http.server_close()
+        self._stopped.set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *fault: object) -> None:
+        self.stop()
+
+    def __repr__(self) -> str:
+        return "Explorer(stopped)" if self._stopped.is_set() else f"Explorer({self.url})"
+
+    def _repr_html_(self) -> str | None:
+        if self._stopped.is_set():
+            return None
+        url = html.escape(self.url)
+        return (
+            f'<a href="{url}" target="_blank" rel="noreferrer">Open the explorer in a tab</a>'
+            f'<iframe src="{url}" title="Explorer" style="width: 100%; height: 720px; border: 0"></iframe>'
+        )
+
+
+def explore(
+    X: Data,
+    word: Point | None = None,
+    *,
+    port: int = 0,
+    browser: bool | Auto = "auto",
+    epsilon: float | Auto = "auto",
+    window: Interval | Auto = "auto",
+    tolerance: float | Auto = "auto",
+    max_degree: int | Auto | None = "auto",
+    **options: Unpack[ClusterOptions],
+) -> Explorer:
+    """Serve a page on this computer that computes any point's link, barcode, sides and senses on demand.
+
+    Its other tabs are computed when they are first opened. It runs until `stop`; a script that ends before
+    that waits for Ctrl-C. The scales and the keyword options are those of `compare`.
+
+    Parameters
+    ----------
+    word : str or int, optional
+        The word or row on which the page opens.
+    port : int, default=0
+        0 takes a free one.
+    browser : bool or "auto", default="auto"
+        Open the page in a browser. "auto" does so except in a notebook, which shows the page itself.
+
+    Returns
+    -------
+    Explorer
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> explorer = lh.explore(lh.load_embedding("sample:bank"), "bank", browser=False)
+    >>> explorer.stop()
+    """
+    checks.choice("browser", browser, ("auto", True, False))
+    with listening(port) as listener:  # first, so that a taken port is told at once
+        analyses = Analyses(X, epsilon, window, tolerance, max_degree, options)
+        explorer = Explorer(Server(Pages(analyses, word), listener))
+    analyses.prepare_senses()
+    if browser == "auto":
+        browser = "ipykernel" not in sys.modules
+    if browser:  # on a thread, since Python waits for some browsers to close
+        threading.Thread(target=webbrowser.open, args=[explorer.url], daemon=True).start()
+    return explorer
