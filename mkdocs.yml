@@ -17,6 +17,7 @@ nav:
   - Senses from vectors: static-senses.md
   - Two embeddings: two-embeddings.md
   - The map: map.md
+  - The explorer: explorer.md
   - The command line: command-line.md
   - API reference: api.md
   - The mathematics: mathematics.md

@@ -36,6 +36,8 @@ from .experiments.stability import Stability as Stability
 from .experiments.stability import stability as stability
 from .experiments.sweep import Sweep as Sweep
 from .experiments.sweep import sweep as sweep
+from .explorer.handle import Explorer as Explorer
+from .explorer.handle import explore as explore
 from .mapper.graph import Mapper as Mapper
 from .results.base import Result as Result
 from .results.certificate import Certificate as Certificate

@@ -23,6 +23,7 @@ LAYERS = [
     "words",
     "mapper",
     "views",
+    "explorer",
     "storage",
     "plugins",
     "cli",
@@ -112,7 +113,7 @@ def test_kernels_stand_only_where_the_cache_sees_their_source():
 
 
 @pytest.mark.parametrize(
-    "module", [m for m in MODULES if layer_of(m) in ("views", "cli", "plugins")], ids=str
+    "module", [m for m in MODULES if layer_of(m) in ("views", "explorer", "cli", "plugins")], ids=str
 )
 def test_the_outer_layers_use_no_private_attribute(module, results):
     assert private_uses(parsed(module), results) == []

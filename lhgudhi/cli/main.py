@@ -12,7 +12,7 @@ import typer
 
 from lhgudhi._runtime.atomic import unfinished_discarded
 from lhgudhi._runtime.interrupts import interruptible
-from lhgudhi.cli import diff, homology, senses, split, strata, words
+from lhgudhi.cli import diff, explore, homology, senses, split, strata, words
 from lhgudhi.cli.options import grouped
 from lhgudhi.version import __version__
 from lhgudhi.views.text import visible
@@ -89,6 +89,7 @@ for _command in (
     _register(_command)
 _register(senses.senses)
 _register(diff.diff)
+_register(explore.explore)
 _register(words.word_map, "map")
 
 
