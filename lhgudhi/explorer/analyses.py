@@ -5,8 +5,6 @@ import threading
 from collections.abc import Callable, Mapping
 from typing import Any, Generic, TypeVar
 
-import numpy as np
-
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.types import Auto, Interval, Name
 from lhgudhi.data.objects import embedding_of
@@ -58,7 +56,7 @@ class Analyses:
             checks.number("tolerance", tolerance)
 
         # Requests come side by side, and a terminal has room for one progress bar.
-        self._options = dict(options) | {"verbose": False}
+        self._options: dict[str, Any] = dict(options) | {"verbose": False}
         own = {name: value for name, value in self._options.items() if name != "min_cluster_size"}
         if not checks.is_auto(window) and reader.link == "auto" and checks.is_auto(reader.shell_neighbors):
             own["link"] = "rips"  # as a given scale does in `compare`
@@ -91,8 +89,9 @@ class Analyses:
 
     def senses(self, row: int) -> list[Sense] | None:
         """None until the model is ready, and for a word too rare for it."""
-        word = self.rows.name(row)
-        return self._senses.senses(word) if self._senses is not None and word in self._senses else None
+        model, word = self._senses, self.rows.name(row)
+        # Only as written: the model's own lookup may answer with another spelling.
+        return model.senses(word) if model is not None and word in model.embedding_.words else None
 
     def prepare_senses(self) -> None:
         """In the background and on one thread, which leaves the others to requests."""

@@ -7,10 +7,10 @@ from lhgudhi._runtime.types import Point
 from lhgudhi.explorer.analyses import Analyses, Once
 from lhgudhi.views.pages.cloud import cloud_view
 from lhgudhi.views.pages.document import View, names_of, page
+from lhgudhi.views.pages.experiments import comparison_view
 from lhgudhi.views.pages.findings import split_view
 from lhgudhi.views.pages.packing import packed
-from lhgudhi.views.pages.points import point_data, point_view
-from lhgudhi.views.pages.report import clusters_view, comparison_view
+from lhgudhi.views.pages.points import clusters_view, point_data, point_view
 from lhgudhi.views.pages.word_map import map_view
 
 _SHOWN = 12  # words of a side or a sense
@@ -28,9 +28,11 @@ class Pages:
         self._views = {bare.id: Once(partial(_packed_view, fill)) for bare, fill in tabs}
         shared = names_of(rows) | {"served": True}
         row = 0 if word is None else rows.index(word)
-        if word is not None:
+        if word is not None or tabs[0][0].id == "point":  # a cloud opens whole
             shared["start"] = {"point": str(rows.name(row)), "row": row}
-        headline = f"{rows.counted()}, with {analyses.cloud.metric} distances and {analyses.link.title()} links"
+        headline = (
+            f"{rows.counted()}, with {analyses.cloud.metric} distances and {analyses.link.title()} links"
+        )
         self.page = page("Explorer", headline, [bare for bare, _ in tabs], shared)
         self.point(row)  # loads the kernels and libraries, which the first request would wait for
 

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from werkzeug import Request, Response
 from werkzeug.exceptions import Forbidden, HTTPException, NotFound
-from werkzeug.routing import Map, Rule
+from werkzeug.routing import Map, RequestRedirect, Rule
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from lhgudhi._runtime import checks
@@ -69,10 +69,10 @@ class Server:
     def _respond(self, request: Request) -> Response:
         try:
             response = self._answer(request)
+        except RequestRedirect as moved:  # to the address with its last slash
+            response = moved.get_response()
         except HTTPException as refusal:
-            if refusal.description is None:  # a redirect to the address with its last slash
-                raise
-            response = _plain(refusal.description, refusal.code or 400)
+            response = _plain(str(refusal.description), refusal.code or 400)
         except (ValueError, TypeError, MemoryError) as fault:  # such as a size limit
             response = _plain(str(fault) or "There is not enough memory.", 422)
         response.headers.update(_HEADERS)

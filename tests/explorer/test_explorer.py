@@ -70,7 +70,10 @@ def test_nothing_but_tabs_and_rows_can_be_asked_for(explorer, tmp_path, monkeypa
 
 def test_the_sides_of_one_word_are_those_of_a_whole_fit():
     words = lh.load_embedding("sample:words", limit=400)
-    own, whole = analyses.Analyses(words, "auto", "auto", "auto", "auto", {}), lh.SplitNeighborhoods().fit(words)
+    own, whole = (
+        analyses.Analyses(words, "auto", "auto", "auto", "auto", {}),
+        lh.SplitNeighborhoods().fit(words),
+    )
     for row in 0, 150, 399:
         assert own.sides(row) == whole.sides(row)
 
@@ -124,7 +127,9 @@ SCRIPT = "import lhgudhi as lh; lh.explore(lh.load_embedding('sample:bank'), bro
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 @pytest.mark.parametrize(
-    "arguments", [["-c", SCRIPT], ["-m", "lhgudhi", "explore", "sample:bank", "--no-browser"]], ids=["script", "command"]
+    "arguments",
+    [["-c", SCRIPT], ["-m", "lhgudhi", "explore", "sample:bank", "--no-browser"]],
+    ids=["script", "command"],
 )
 def test_it_serves_until_ctrl_c(arguments):
     run = subprocess.Popen(
