@@ -19,7 +19,7 @@ _MOST_LINKS, _MOST_SHELLS = 100, 40
 _MOST_TESTED = 2000
 _NEIGHBOURS = 40
 _SIDE_WORDS = 10
-_TRIALS = 3
+_TRIALS = 2
 
 
 def split_of(X: Data | Cloud, both: Comparison) -> SplitNeighborhoods | None:
@@ -95,7 +95,7 @@ class Survey:
         return [side[:_SIDE_WORDS] for side in self.split.sides(int(self.cloud.rows.numbers[row]))]
 
     def stability(self) -> Stability:
-        """Three trials at each level of noise."""
+        """Two trials at each level of noise."""
         fixed, persistent = self._both.fixed, self._both.persistent
         cloud = self.cloud
         options: dict[str, Any] = self._options | {"max_degree": fixed.max_degree}

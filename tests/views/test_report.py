@@ -187,6 +187,15 @@ def test_the_listed_loops_are_loops_until_the_next_scale():
         assert all({a, b} in edges for loop in loops for a, b in zip(loop, loop[1:] + loop[:1]))
 
 
+def test_a_crowded_link_has_its_loops_at_its_own_scale_and_the_one_asked_for(monkeypatch):
+    monkeypatch.setattr("lhgudhi.words.loops._MOST_PAIRS", 0)
+    link = lh.explain(BANK, "bank", 69).at(61)
+    searched = [loops for _, loops in loops_by_scale(link) if loops is not None]
+    assert [list(map(set, loops)) for loops in searched] == [
+        list(map(set, link.at(scale).cycles)) for scale in (61, 69)
+    ]
+
+
 @pytest.mark.parametrize(
     "X, note, scope",
     [

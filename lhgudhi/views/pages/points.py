@@ -55,7 +55,7 @@ def point_data(
     link = explanation
     place_of = {name: place for place, name in enumerate(link.neighbors)}
     loops = [
-        [scale, [[place_of[name] for name in loop] for loop in found]]
+        [scale, found and [[place_of[name] for name in loop] for loop in found]]
         for scale, found in loops_by_scale(link)
     ]
     places = _places(link)

@@ -22,7 +22,7 @@ def write_report(
 
     Every point can be found in it, with its numbers and clusters. It has pictures of the links of `words`, and of the
     100 most split words or points with the longest bars, or of 40 shells.
-    Its stability experiment runs three trials a level, on at most the first 2,000 points, and says so.
+    Its stability experiment runs two trials a level, on at most the first 2,000 points, and says so.
     `comparison` is `compare(X, **options)` by default.
 
     Returns

@@ -40,7 +40,7 @@ export function pointPanel(app, given) {
 
   function named(names) {
     const rows = names.map(rowOf);
-    if (!rows.includes(undefined)) return wordList(app, rows, link.radius == null ? 40 : 8);
+    if (!rows.includes(undefined)) return wordList(app, rows, link.radius == null ? 40 : 14);
     return h("p", { class: "words" }, names.map((name) => h("bdi", null, name)));
   }
 
@@ -62,7 +62,8 @@ export function pointPanel(app, given) {
     fill(parts,
       graph.size > 0 && h("h3", null, "Components"),
       graph.components.map((places, number) => h("div", { class: "part component" }, swatch(number), namesOf(places))),
-      graph.loops.length > 0 && h("h3", null, "Loops"),
+      numbers[2] > 0 && h("h3", null, "Loops"),
+      numbers[2] > graph.loops.length && h("p", { class: "note" }, "In a link this crowded they are listed at some scales only. “lhgudhi explain --epsilon” lists them at any."),
       graph.loops.map((places, number) => h("div", { class: "part cycle" }, traces[number], namesOf(places))));
     trace(loop < graph.loops.length ? loop : 0);
     bars.show({ ...link, low, epsilon });
@@ -92,7 +93,7 @@ export function pointPanel(app, given) {
     fill(presets, preset("Its own", link.epsilon), preset("Of the analysis", common));
     meaning.textContent = !link.places ? "This link has too many neighbours to draw."
       : link.radius == null ? `The ${app.noun}s within ε of this one, joined where they are within ε of each other. Small dots enter later.`
-      : `A shell of radius ${figure(link.radius, 3)} around the point, which is the unit of ε. It holds the points within ε/4 of that radius, joined where they are within ε of each other.`;
+      : `A shell around the point. Its radius, ${figure(link.radius, 3)}, is the unit of ε. It holds the points within ε/4 of that radius, joined where they are within ε of each other.`;
     const listed = (heading, lists) => lists.length > 0 && [h("h3", null, heading), lists.map((names, at) => h("div", { class: "part" }, `${at + 1}.`, named(names)))];
     fill(groups, listed("Its two sides", link.sides), listed("Its senses", link.senses));
     showScale(app.state);
