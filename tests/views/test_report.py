@@ -108,6 +108,8 @@ def test_every_word_has_its_numbers_and_clusters(report, both):
         page.locator("td button:visible").first.click()
         saved = pd.read_csv(io.BytesIO(downloaded(page, page.get_by_role("button", name="Export members"))))
         assert saved["word"].tolist() == list(frame.index[labels[1] == labels[1].value_counts().idxmax()])
+        page.get_by_role("button", name="Show its link").click()
+        assert page.locator(".panel h2:visible").inner_text() == saved["word"][0]
 
         tab(page, "Fixed against persistent")
         text = page.inner_text("main")

@@ -10,7 +10,10 @@ import { wordList } from "lh/table.js";
 const STEPS = 200;
 
 // For the `found` of a view that shows no point of the page's: the search then opens the tab that does.
-export const toPoints = (app) => () => (app.data.views.some((view) => view.id === "points") ? { view: "points" } : {});
+export const toPoints = (app) => () => {
+  const id = ["points", "point"].find((wanted) => app.data.views.some((view) => view.id === wanted));
+  return id ? { view: id } : {};
+};
 
 // It shows `app.row`, or else always the link `given`, whose words need not be the page's.
 export function pointPanel(app, given) {

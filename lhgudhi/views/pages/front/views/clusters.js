@@ -1,7 +1,8 @@
 // The clusters of either method, and the members of the chosen point's.
 
-import { fill, h, menu, shortened } from "lh/dom.js";
+import { button, fill, h, menu, shortened } from "lh/dom.js";
 import { METHODS, clusterCard, membersOf } from "lh/members.js";
+import { toPoints } from "lh/panel.js";
 import { table } from "lh/table.js";
 
 export default function (root, { labels }, app) {
@@ -23,7 +24,7 @@ export default function (root, { labels }, app) {
     }
     [method, row] = [wanted, app.row];
     if (row < 0) return fill(aside, h("p", { class: "note" }, `Pick a cluster, or find a ${app.noun}, to see the members.`));
-    const label = labels[method][row], open = h("button", { type: "button", onclick: () => app.go({ view: "points" }) }, "Its link and numbers");
+    const label = labels[method][row], open = button("Show its link", () => app.go(toPoints(app)()));
     fill(aside, h("div", { class: "tools" }, h("h2", null, h("bdi", null, app.names[row])), open), clusterCard(app, method, label, members[label], 100));
     aside.firstChild.scrollIntoView({ block: "nearest" });
   }
