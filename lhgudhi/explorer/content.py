@@ -10,7 +10,7 @@ from lhgudhi.views.pages.document import View, names_of, page
 from lhgudhi.views.pages.experiments import comparison_view
 from lhgudhi.views.pages.findings import split_view
 from lhgudhi.views.pages.packing import packed
-from lhgudhi.views.pages.points import clusters_view, point_data, point_view
+from lhgudhi.views.pages.points import clusters_view, point_data, point_view, points_view
 from lhgudhi.views.pages.word_map import map_view
 
 _SHOWN = 12  # words of a side or a sense
@@ -30,9 +30,8 @@ class Pages:
         row = 0 if word is None else rows.index(word)
         if word is not None or tabs[0][0].id == "point":  # a cloud opens whole
             shared["start"] = {"point": str(rows.name(row)), "row": row}
-        headline = (
-            f"{rows.counted()}, with {analyses.cloud.metric} distances and {analyses.link.title()} links"
-        )
+        links = "shell" if analyses.link == "shell" else "Rips"
+        headline = f"{rows.counted()}, with {analyses.cloud.metric} distances and {links} links"
         self.page = page("Explorer", headline, [bare for bare, _ in tabs], shared)
         self.point(row)  # loads the kernels and libraries, which the first request would wait for
 
@@ -54,10 +53,11 @@ def _packed_view(fill: Callable[[], View]) -> bytes:
 
 def _tabs(found: Analyses) -> list[Tab]:
     tabs: list[Tab] = []
-    coordinates = found.cloud.coordinates
-    if coordinates is not None and found.vocabulary is None:
+    coordinates, noun = found.cloud.coordinates, names_of(found.rows)["noun"]
+    if coordinates is not None and (noun == "point" or found.cloud.metric != "angular"):
         tabs.append((cloud_view(None), lambda: cloud_view(found.comparison(), coordinates)))
     tabs.append((point_view(), point_view))
+    tabs.append((points_view(None, noun), lambda: points_view(found.comparison(), noun)))
     tabs.append((clusters_view(None), lambda: clusters_view(found.comparison())))
     if found.has_sides:
         tabs.append((split_view(None), lambda: split_view(found.split())))
