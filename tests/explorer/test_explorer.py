@@ -161,6 +161,6 @@ def test_a_typed_word_opens_and_a_tab_is_computed(explorer):
         page.get_by_role("button", name="Split neighbourhoods").click()
         browser.canvas(page, "split")
         page.get_by_role("button", name="Clusters", exact=True).click()
-        page.get_by_role("button", name="Its link and numbers").click()
+        page.get_by_role("button", name="Show its link").click()
         assert page.locator("nav [aria-current=page]").inner_text() == "Words"
         page.get_by_role("heading", name="Barcode").wait_for()

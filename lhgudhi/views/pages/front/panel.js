@@ -50,7 +50,7 @@ export function pointPanel(app, given) {
   function draw() {
     const graph = graphAt(link, epsilon), namesOf = (places) => named(places.map((place) => link.names[place]));
     const numbers = Array.from({ length: link.degrees }, (_, degree) => link.bars.filter((bar) => bar[0] === degree && isAlive(bar, epsilon)).length);
-    betti.textContent = `Local Betti numbers, from degree 0 on: ${numbers.join(" ")}. ${counted(graph.size, "neighbour")} in ${counted(graph.components.length, "component")}.`;
+    betti.textContent = `Local Betti numbers, from degree 0 on: ${numbers.join(" ")}. The link has ${counted(graph.size, "neighbour")} in ${counted(graph.components.length, "component")}.`;
     const paint = () => picture.show(
       (width) => paintLink(link, graph, { loop: graph.loops[loop], turn: (turn.value * Math.PI) / 180, onpick: pick }, width),
       `link of ${shortened(link.name, 40)}`,

@@ -9,13 +9,22 @@ import { table } from "lh/table.js";
 
 const DIMENSIONS = ["undetermined", "0: point", "1: curve", "2: surface", "3: solid", "4 or more"];
 
-function byCluster({ labels, named, sizes, shapes, singular }) {
+function byCluster({ labels, named, sizes, shapes, singular }, other) {
   const places = new Map(Array.from(named, (label, place) => [label, place]));
   const codes = Uint8Array.from(labels, (label) => places.get(label) ?? named.length);
   const kind = (place) => (shapes ? `${singular[place] ? "singular " : ""}${shapes[place]}` : "cluster");
   const names = Array.from(named, (label, place) => `${kind(place)} ${label} (${figure(sizes[place])})`);
   let regular = 0;
-  const palette = names.map((_, place) => (singular?.[place] ? "ink" : kindColour(regular++)));
+  // A cluster that is most of one of the other method's takes its colour.
+  const taken = new Set(), twin = (place) => {
+    const votes = new Map();
+    codes.forEach((code, row) => code === place && votes.set(other.codes[row], (votes.get(other.codes[row]) ?? 0) + 1));
+    const [code, count] = [...votes].sort((a, b) => b[1] - a[1])[0], colour = other.palette[code];
+    return 2 * count > sizes[place] && !["ink", GREY].includes(colour) && !taken.has(colour) && taken.add(colour) && colour;
+  };
+  const shared = names.map((_, place) => (singular?.[place] ? "ink" : other && twin(place)));
+  const fresh = () => (taken.has(kindColour(regular++)) ? fresh() : kindColour(regular - 1));
+  const palette = shared.map((colour) => colour || fresh());
   return byKind(codes, codes.includes(named.length) ? [...names, "smaller ones"] : names, [...palette, GREY]);
 }
 
@@ -100,7 +109,7 @@ export default function (root, data, app) {
   function update(state) {
     const shade = colour.show(state.shade);
     if (app.row !== shownRow) showRow((shownRow = app.row));
-    plots.forEach((plot, at) => plot.set({ positions, colouring: (made[at][shade] ??= COLOURINGS[shade](methods[at])), selected: marked }));
+    plots.forEach((plot, at) => plot.set({ positions, colouring: (made[at][shade] ??= COLOURINGS[shade](methods[at], made[at - 1]?.[shade])), selected: marked }));
     panel.update(state);
   }
   return { update };
