@@ -37,6 +37,11 @@ def kepler_graph(vectors, bands, clusterer=None):
     return sorted(nodes.values()), sorted(edges)
 
 
+def nerve_of(nodes):
+    """The last step of `kepler_graph` alone, which tries every pair of nodes."""
+    return kmapper.GraphNerve().compute({name: list(rows) for name, rows in enumerate(nodes)})
+
+
 def own_graph(model):
     nodes = [tuple(rows.tolist()) for rows in model.nodes_]
     return sorted(nodes), sorted(sorted([nodes[a], nodes[b]]) for a, b in model.edges_)

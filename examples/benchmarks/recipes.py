@@ -42,8 +42,8 @@ def link_betti(joined, members, shift, max_degree):
     return betti
 
 
-def fixed_epsilon(vectors, epsilon, max_degree):
-    """Betti numbers of points and edges, and the clusters, from GUDHI on each link."""
+def fixed_graph(vectors, epsilon):
+    """The adjacency matrix, each point's neighbours, and the edges."""
     unit, least = directions(vectors), np.cos(np.deg2rad(epsilon))
     joined = np.zeros((len(unit), len(unit)), bool)
     for top in range(0, len(unit), 1024):
@@ -54,15 +54,28 @@ def fixed_epsilon(vectors, epsilon, max_degree):
     edges = np.array([(u, v) for u, others in enumerate(around) for v in others[others > u]], int).reshape(
         -1, 2
     )
-    at_points = np.array([link_betti(joined, members, 1, max_degree) for members in around])
-    shared = (around[u][joined[v, around[u]]] for u, v in edges)
-    at_edges = np.array([link_betti(joined, members, 2, max_degree) for members in shared]).reshape(
-        -1, max_degree + 1
-    )
-    alike = (at_points[edges[:, 0]] == at_edges).all(axis=1) & (at_points[edges[:, 1]] == at_edges).all(
-        axis=1
-    )
-    return at_points, at_edges, cluster_labels(len(unit), edges[alike])
+    return joined, around, edges
+
+
+def fixed_betti(graph, max_degree, step=1):
+    """Betti numbers of every `step`-th point and edge, from GUDHI on each link."""
+    joined, around, edges = graph
+    at_points = [link_betti(joined, members, 1, max_degree) for members in around[step // 2 :: step]]
+    shared = (around[u][joined[v, around[u]]] for u, v in edges[step // 2 :: step])
+    at_edges = [link_betti(joined, members, 2, max_degree) for members in shared]
+    return [np.array(betti, int).reshape(-1, max_degree + 1) for betti in (at_points, at_edges)]
+
+
+def fixed_clusters(edges, at_points, at_edges):
+    alike = [(at_points[ends] == at_edges).all(axis=1) for ends in edges.T]
+    return cluster_labels(len(at_points), edges[alike[0] & alike[1]])
+
+
+def fixed_epsilon(vectors, epsilon, max_degree):
+    """Betti numbers of points and edges, and the clusters."""
+    graph = fixed_graph(vectors, epsilon)
+    betti = fixed_betti(graph, max_degree)
+    return *betti, fixed_clusters(graph[2], *betti)
 
 
 def _graph(values, horizon, diagonal):
@@ -115,10 +128,14 @@ def link_barcode(born, entries, lengths, horizon, shift, max_degree, engine=by_g
     return barcode
 
 
-def barcodes(vectors, points, neighbours, max_degree, engine):
-    """The barcodes of some points, each up to its last neighbour."""
+def both_precisions(vectors):
     unit = directions(vectors)
-    single, found = unit.astype(np.float32), []
+    return unit, unit.astype(np.float32)
+
+
+def barcodes(prepared, points, neighbours, max_degree, engine):
+    """The barcodes of some points, each up to its last neighbour, among vectors in `both_precisions`."""
+    (unit, single), found = prepared, []
     for block in np.array_split(points, len(points) // 512 + 1):
         for point, cosines in zip(block, single[block] @ single.T):
             cosines[point] = -1

@@ -2,12 +2,19 @@
 
     python examples/benchmarks/run.py spacy:en_core_web_lg [--paper FOLDER] [--only fixed,barcodes] [--size 0.1]
 
-Both sides run on one thread with warm compiled code, and both search for their own neighbours.
+Both sides run on one thread with warm compiled code, and both search for their own neighbours. A recipe that
+would take over 15 s does an evenly spread share of the links. That time is scaled up, what it does once for all
+links is added unscaled, and the answers are compared on the share.
 """
 
 import argparse
 import functools
 import importlib.util
+import math
+import os
+import subprocess
+import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -19,28 +26,49 @@ from threadpoolctl import threadpool_limits
 import lhgudhi as lh
 
 OURS = {"metric": "angular", "n_jobs": 1}
+LONGEST, SAMPLED = 15, 5  # seconds: the most for a whole recipe, and the aim for a share of one
 
 
 def timed(job, repeats=1):
-    """The answer and the median time. A job of many seconds is steady enough to run once."""
+    """The answer and the median time. A job of seconds is steady enough to run once."""
     times = []
-    while len(times) < repeats and sum(times) < 10:
+    while len(times) < repeats and sum(times) < 1.5:
         start = time.perf_counter()
         answer = job()
         times.append(time.perf_counter() - start)
     return answer, np.median(times)
 
 
-def race(title, ours, theirs, equal, share=1.0):
-    """`share` is the part of the job that the recipe does; its time is scaled up to the whole."""
-    (mine, my_time), (other, their_time) = timed(ours, 5), timed(theirs)
-    if not equal(mine, other):
+def print_row(title, their_time, my_time, share=1.0):
+    note = f" (from {100 * share:.2g}% of it)" if share < 1 else ""
+    ratio = their_time / my_time
+    print(f"| {title} | {their_time:.4g} s{note} | {my_time:.3g} s | {ratio:.2f}× |", flush=True)
+
+
+def check(title, equal):
+    if not equal:
         raise SystemExit(f"{title}: the answers differ")
-    their_time /= share
-    note = f" (from {share:.0%} of it)" if share < 1 else ""
-    print(
-        f"| {title} | {their_time:.3g} s{note} | {my_time:.3g} s | {their_time / my_time:.1f}× |", flush=True
-    )
+
+
+def race(title, ours, theirs, equal):
+    (mine, my_time), (other, their_time) = timed(ours, 5), timed(theirs, 3)
+    check(title, equal(mine, other))
+    print_row(title, their_time, my_time)
+
+
+def spread(items, step):
+    return items[step // 2 :: step]
+
+
+def race_on_share(title, ours, theirs, equal, count, setup=0.0):
+    """`theirs(step)` does the `spread` of `count` links, after `setup` seconds of work that all links share."""
+    step = max(1, count // 40)
+    whole = step * timed(lambda: theirs(step))[1]
+    step = 1 if setup + whole < LONGEST else min(step, math.ceil(whole / SAMPLED))
+    (mine, my_time), (other, their_time) = timed(ours, 5), timed(lambda: theirs(step))
+    check(title, equal(mine, other, step))
+    share = len(spread(range(count), step)) / count
+    print_row(title, setup + their_time / share, my_time, share)
 
 
 def same_barcodes(mine, other, precision):
@@ -54,19 +82,36 @@ def same_barcodes(mine, other, precision):
     )
 
 
+def same_on_share(engine):
+    def equal(mine, other, step):
+        chosen = [mine[at] for at in spread(range(len(mine)), step)]
+        return same_barcodes(chosen, other, 1e-8 if engine == "GUDHI" else 2e-5)
+
+    return equal
+
+
 def scale_for(vectors, neighbours):
     """A scale with this many neighbours a word, rounded so that it is no distance."""
-    cosines = np.sort((recipes.directions(vectors[::7]) @ recipes.directions(vectors).T).ravel())
-    return round(float(np.rad2deg(np.arccos(cosines[-(neighbours + 1) * len(vectors[::7])]))), 2)
+    cosines = (recipes.directions(vectors[::7]) @ recipes.directions(vectors).T).ravel()
+    place = -(neighbours + 1) * len(vectors[::7])
+    return round(float(np.rad2deg(np.arccos(np.partition(cosines, place)[place]))), 2)
 
 
-def fixed(vectors, epsilon):
-    model = lh.LocalHomology(epsilon, **OURS).fit(vectors)
-    race(
-        f"Fixed ε = {epsilon}°, {len(vectors):,} words, {len(model.edges_):,} edges",
-        lambda: model.fit(vectors),
-        lambda: recipes.fixed_epsilon(vectors, epsilon, 3),
-        lambda mine, other: all(map(np.array_equal, (mine.betti_, mine.edge_betti_, mine.labels_), other)),
+def fixed(name, vectors, epsilon):
+    graph, search = timed(lambda: recipes.fixed_graph(vectors, epsilon))
+
+    def equal(mine, other, step):
+        betti = mine.betti_, mine.edge_betti_
+        same = all(np.array_equal(spread(own, step), given) for own, given in zip(betti, other))
+        return same and np.array_equal(mine.labels_, recipes.fixed_clusters(graph[2], *betti))
+
+    race_on_share(
+        f"Fixed ε = {epsilon}°, {len(vectors):,} {name}, {len(graph[2]):,} edges",
+        lambda: lh.LocalHomology(epsilon, **OURS).fit(vectors),
+        lambda step: recipes.fixed_betti(graph, 3, step),
+        equal,
+        len(vectors),
+        search,
     )
 
 
@@ -80,18 +125,20 @@ def fastest(pilot):
     return best, ", ".join(f"{name} {times[name] / times[best]:.1f}" for name in sorted(times, key=times.get))
 
 
-def barcodes(vectors, neighbours, max_degree, step=1):
-    points, pilot = np.arange(0, len(vectors), step), vectors[:4000]
-    best, engines = fastest(
-        functools.partial(recipes.barcodes, pilot, np.arange(0, len(pilot), 50), neighbours, max_degree)
-    )
+def barcodes(name, vectors, neighbours, max_degree, step=1):
+    points, pilot = np.arange(0, len(vectors), step), recipes.both_precisions(vectors[:4000])
+    probes = np.arange(0, len(pilot[0]), 50 if max_degree < 3 else 200)
+    best, engines = fastest(functools.partial(recipes.barcodes, pilot, probes, neighbours, max_degree))
     model = lh.PersistentLocalHomology(n_neighbors=neighbours, max_degree=max_degree, **OURS)
-    asked = "" if step == 1 else f"{len(points):,} of "
-    race(
-        f"Barcodes, {asked}{len(vectors):,} words, {neighbours} neighbours, degree ≤ {max_degree} ({engines})",
+    asked, engine = "" if step == 1 else f"{len(points):,} of ", recipes.ENGINES[best]
+    prepared, setup = timed(lambda: recipes.both_precisions(vectors))
+    race_on_share(
+        f"Barcodes, {asked}{len(vectors):,} {name}, {neighbours} neighbours, degree ≤ {max_degree} ({engines})",
         lambda: model.fit(vectors, points=None if step == 1 else points).barcodes_,
-        lambda: recipes.barcodes(vectors, points, neighbours, max_degree, recipes.ENGINES[best]),
-        functools.partial(same_barcodes, precision=1e-8 if best == "GUDHI" else 2e-5),
+        lambda step: recipes.barcodes(prepared, spread(points, step), neighbours, max_degree, engine),
+        same_on_share(best),
+        len(points),
+        setup,
     )
 
 
@@ -102,13 +149,14 @@ def shells(name, points, neighbours, max_degree, step=1):
     )
     model = lh.PersistentLocalHomology(shell_neighbors=neighbours, max_degree=max_degree, n_jobs=1)
     model.fit(points, points=centres[:10])
-    asked = "" if step == 1 else f"{len(centres):,} of "
-    race(
+    asked, engine = "" if step == 1 else f"{len(centres):,} of ", recipes.ENGINES[best]
+    race_on_share(
         f"Shells, {asked}{len(points):,} points of {name}, {neighbours} neighbours, "
         f"degree ≤ {max_degree} ({engines})",
         lambda: model.fit(points, points=None if step == 1 else centres).barcodes_,
-        lambda: recipes.shell_barcodes(points, centres, neighbours, max_degree, recipes.ENGINES[best]),
-        functools.partial(same_barcodes, precision=1e-8 if best == "GUDHI" else 2e-5),
+        lambda step: recipes.shell_barcodes(points, spread(centres, step), neighbours, max_degree, engine),
+        same_on_share(best),
+        len(centres),
     )
 
 
@@ -151,14 +199,16 @@ def trees(size):
         ("a cut-off Rips", rips),
     ):
         simplices = sorted((simplex for simplex, _ in tree.get_skeleton(1)), key=lambda s: (len(s), s))
-        race(
+        race_on_share(
             f"Every vertex and edge of {name} complex, {tree.num_simplices():,} simplices",
             functools.partial(lh.LocalHomology(flag=False, n_jobs=1).fit, tree),
-            lambda tree=tree, simplices=simplices: [
-                recipes.star_betti(tree, simplex, 3) for simplex in simplices[::97]
+            lambda step, tree=tree, simplices=simplices: [
+                recipes.star_betti(tree, simplex, 3) for simplex in spread(simplices, step)
             ],
-            lambda mine, other: np.array_equal(np.vstack([mine.betti_, mine.edge_betti_])[::97], other),
-            share=1 / 97,
+            lambda mine, other, step: np.array_equal(
+                spread(np.vstack([mine.betti_, mine.edge_betti_]), step), other
+            ),
+            len(simplices),
         )
 
 
@@ -173,28 +223,77 @@ def annulus(file):
 
 
 def word_map(vectors):
-    from kepler import kepler_graph, own_graph
+    """KeplerMapper does four middle bands. It spends by pairs of words in a band, and by pairs of nodes."""
+    from kepler import kepler_graph, nerve_of, own_graph
 
-    model = lh.WordMapper(n_jobs=1).fit(vectors[:500])
-    race(
-        f"Map of {len(vectors):,} words: graph and layout, against KeplerMapper's graph alone",
-        lambda: model.fit(vectors),
-        lambda: kepler_graph(vectors, model.bands_),
-        lambda mine, other: own_graph(mine) == other,
-    )
+    title = f"Map of {len(vectors):,} words: graph and layout, against KeplerMapper's graph alone"
+    model, my_time = timed(functools.partial(lh.WordMapper(n_jobs=1).fit(vectors[:500]).fit, vectors))
+    first = max(0, len(model.bands_) // 2 - 2)
+    bands = model.bands_[first : first + 4]
+    (nodes, edges), both = timed(lambda: kepler_graph(vectors, bands))
+    joining = timed(lambda: nerve_of(nodes))[1]
+    own_nodes, own_edges = own_graph(model)
+    chosen = set(nodes)
+    own_edges = {tuple(edge) for edge in own_edges if chosen.issuperset(edge)}
+    same_edges = {tuple(edge) for edge in edges if edge[0] != edge[1]} == {
+        (a, b) for a, b in own_edges if a != b
+    }
+    check(title, chosen <= set(own_nodes) and same_edges)
+    share = sum(len(band) ** 2 for band in bands) / sum(len(band) ** 2 for band in model.bands_)
+    print_row(title, (both - joining) / share + joining * (len(own_nodes) / len(nodes)) ** 2, my_time, share)
 
 
-def threads(vectors):
-    for model in (
-        lh.LocalHomology(),
-        lh.PersistentLocalHomology(n_neighbors=100),
-        lh.PersistentLocalClustering(),
+def threads(words, size):
+    print("\n| work | one thread | two | ratio |\n|---|---|---|---|")
+    spheres = lh.make_crossing_spheres(int(12_000 * size))
+    for model, X, name in (
+        (lh.LocalHomology(metric="angular"), words, "words"),
+        (lh.PersistentLocalHomology(metric="angular"), words, "words"),
+        (lh.PersistentLocalClustering(metric="angular"), words, "words"),
+        (lh.SplitNeighborhoods(), words[: len(words) // 2], "words"),
+        (lh.WordMapper(), words, "words"),
+        (lh.LocalHomology(), spheres, "points of crossing spheres"),
+        (lh.AnnulusHomology(), spheres, "points of crossing spheres"),
     ):
-        name = type(model.set_params(**OURS)).__name__
-        one, two = (timed(lambda m=model, n=n: m.set_params(n_jobs=n).fit(vectors), 3)[1] for n in (1, 2))
-        print(
-            f"| {name}, {len(vectors):,} words, 1 and 2 threads | {one:.3g} s | {two:.3g} s | {one / two:.2f}× |"
-        )
+        model.fit(X[:1000])
+        one, two = (timed(functools.partial(model.set_params(n_jobs=n).fit, X), 3)[1] for n in (1, 2))
+        print_row(f"{type(model).__name__}, {len(X):,} {name}", one, two)
+
+
+def command_time(checkout, arguments, rehearsal):
+    """The seconds of a command in a new process. Without a rehearsal it has to compile."""
+    with tempfile.TemporaryDirectory() as folder:
+        paths = os.pathsep.join(filter(None, [str(Path(checkout).resolve()), os.environ.get("PYTHONPATH")]))
+        env = os.environ | {"PYTHONPATH": paths} | ({} if rehearsal else {"NUMBA_CACHE_DIR": folder})
+
+        def run(arguments):
+            command = [sys.executable, "-m", "lhgudhi", *arguments]
+            done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, check=False)
+            if done.returncode:
+                raise SystemExit(f"lhgudhi {' '.join(arguments)} failed in {checkout}:\n{done.stderr}")
+
+        if rehearsal:
+            run(rehearsal)
+        return timed(lambda: run(arguments))[1]
+
+
+def commands(source, older, size):
+    print("\n| command | older version | this one | ratio |\n|---|---|---|---|")
+    source = str(Path(source).resolve()) if Path(source).exists() else source
+    explain, senses = ([name, source, "bank"] for name in ("explain", "senses"))
+    stability, report = (
+        ["stability", source, "--limit", str(int(5000 * size))],
+        ["demo", "--out", "report.html"],
+    )
+    for when, arguments, rehearsal in (
+        ("again", explain, explain),
+        ("again", senses, senses),
+        ("warm", stability, ["stability", "sample:bank", "--n-trials", "1"]),
+        ("warm", report, report),
+        ("compiling", ["demo"], None),
+    ):
+        times = [command_time(root, arguments, rehearsal) for root in (older, Path(lh.__file__).parents[1])]
+        print_row(f"`lhgudhi {' '.join(arguments)}`, {when}", *times)
 
 
 def warm_up(vectors):
@@ -212,7 +311,8 @@ def main():
     parser.add_argument("--cyclooctane", help="an .npz file whose array `points` holds that data set")
     parser.add_argument("--only", help="a comma-separated choice of cases")
     parser.add_argument("--size", type=float, default=1.0, help="a factor on the size of every input")
-    parser.add_argument("--skip", type=int, default=0, help="leave out this many of the commonest words")
+    parser.add_argument("--tokens", help="a language model's vectors, such as hf:openai-community/gpt2")
+    parser.add_argument("--old", help="a checkout of an older version, against which commands are timed")
     parser.add_argument(
         "--neighbors", type=int, default=100, help="for barcodes; degree 3 takes 1.75 times as many"
     )
@@ -220,30 +320,46 @@ def main():
         "--epsilon", type=float, help="for the dense fixed case; by default, that for 20 neighbours"
     )
     given = parser.parse_args()
-    vectors = lh.load_embedding(given.source, limit=given.skip + int(71_290 * given.size)).vectors[
-        given.skip :
-    ]
+    size, k = given.size, given.neighbors
+    vectors = lh.load_embedding(given.source, limit=int(75_000 * size)).vectors
 
-    def first(count):
-        return vectors[: int(count * given.size)]
+    def words(count, rank=0):
+        return vectors[int(rank * size) : int((rank + count) * size)]
+
+    def kind(name, some, neighbours):
+        """Other vectors than the commonest words: fixed ε, dense and sparse, and barcodes."""
+        for share, mean in (0.4, 20), (0.24, 8):
+            few = some[: int(share * len(some))]
+            fixed(name, few, scale_for(few, mean))
+        barcodes(name, some, neighbours, 2)
+
+    def tokens():
+        return lh.load_embedding(given.tokens, limit=int(20_000 * size)).vectors
 
     cases = {
-        "fixed": lambda: fixed(first(20_000), given.epsilon or scale_for(first(20_000), 20)),
-        "sparse": lambda: fixed(first(12_000), scale_for(first(12_000), 8)),
-        "barcodes": lambda: barcodes(first(50_000), given.neighbors, 2),
-        "deep": lambda: barcodes(first(50_000), int(1.75 * given.neighbors), 3, step=50),
-        "clustering": lambda: clustering(first(1_500)),
-        "shells": lambda: shapes(given.size),
+        "fixed": lambda: fixed("words", words(20_000), given.epsilon or scale_for(words(20_000), 20)),
+        "sparse": lambda: fixed("words", words(12_000), scale_for(words(12_000), 8)),
+        "barcodes": lambda: barcodes("words", words(50_000), k, 2),
+        "deep": lambda: barcodes("words", words(50_000), int(1.75 * k), 3, step=50),
+        "middle": lambda: barcodes(f"words from rank {int(30_000 * size):,}", words(12_000, 30_000), k, 2),
+        "rare": lambda: kind(f"words from rank {int(60_000 * size):,}", words(15_000, 60_000), int(1.2 * k)),
+        "tokens": lambda: given.tokens and kind("tokens", tokens(), int(0.8 * k)),
+        "clustering": lambda: clustering(words(1_500)),
+        "shells": lambda: shapes(size),
         "paper": lambda: given.paper and paper(given.paper),
-        "trees": lambda: trees(given.size),
+        "trees": lambda: trees(size),
         "annulus": lambda: given.cyclooctane and annulus(given.cyclooctane),
-        "map": lambda: word_map(vectors),
-        "threads": lambda: threads(first(20_000)),
+        "map": lambda: word_map(words(71_290)),
+        "threads": lambda: threads(words(16_000), size),
+        "commands": lambda: given.old and commands(given.source, given.old, size),
     }
+    chosen = given.only.split(",") if given.only else list(cases)
+    if unknown := set(chosen) - set(cases):
+        parser.error(f"--only knows {', '.join(cases)}, not {', '.join(sorted(unknown))}")
     warm_up(vectors[:1500])
     print("| work | best recipe | lhgudhi | ratio |\n|---|---|---|---|")
     with threadpool_limits(1):
-        for name in given.only.split(",") if given.only else cases:
+        for name in chosen:
             cases[name]()
 
 
