@@ -152,6 +152,7 @@ EXAMPLES = {
         "plain loop",
     ),
     "benchmarks/run.py": (benchmark_arguments, "KeplerMapper"),
+    "benchmarks/million.py": (lambda get: ["sample:words", "--size", 0.002], "two Dask workers"),
     "benchmarks/scale.py": (lambda get: ["sample:words", "--size", 0.002], "Each later question"),
     "evaluate_contextual_senses.py": (
         lambda get: [get("language_model"), *[marked_senses_file(get)] * 2],

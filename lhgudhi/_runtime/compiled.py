@@ -48,6 +48,11 @@ def helper(function: Compiled) -> Compiled:
     return _njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
 
 
+def unordered(function: Compiled) -> Compiled:
+    """A helper on finite numbers whose sums may be taken in any order, so that they become vector instructions."""
+    return _njit(function, no_cpython_wrapper=True, fastmath=True, **_OPTIONS)
+
+
 def subroutine(function: Compiled) -> Compiled:
     """A helper that is too large to copy into each of its callers."""
     return _njit(function, no_cpython_wrapper=True, **_OPTIONS)

@@ -28,6 +28,7 @@ FORMS = {
 }
 DIRECTIONAL = ("angular", "cosine", "correlation")
 _TREE_DIMENSION = 8
+_MOST_COPIED = 2**27  # coordinates
 
 
 class Space(ABC):
@@ -208,7 +209,16 @@ class VectorSpace(Space):
     @cached_property
     def coarse(self) -> tuple[Array, Array]:
         """Float32 coordinates, and half their squared norms less a bound on all rounding in a product."""
-        coarse = self.coordinates(slice(None), np.float32)
+        return self._coarsened(slice(None))
+
+    def coarse_part(self, points: slice) -> tuple[Array, Array]:
+        """A part of `coarse`. A very large space keeps no such second copy of itself."""
+        if "coarse" not in vars(self) and len(self) * self.data.shape[1] > _MOST_COPIED:
+            return self._coarsened(points)
+        return self.coarse[0][points], self.coarse[1][points]
+
+    def _coarsened(self, points: slice) -> tuple[Array, Array]:
+        coarse = self.coordinates(points, np.float32)
         rounding = 2 * (self.data.shape[1] + 16) * 2.0**-24
         least = np.float32(1e-15 if self.folded else 1e-35)
         return coarse, np.einsum("ij,ij->i", coarse, coarse) * np.float32(0.5 - rounding) - least
@@ -239,7 +249,8 @@ class VectorSpace(Space):
         return np.sqrt(distances.squared_reach(radii, self.form)) * (1 + 1e-9) + least
 
     def screen(self, i: slice, other: Self, j: slice) -> tuple[Array, Array, Array]:
-        return self.coarse[0][i] @ other.coarse[0][j].T, self.coarse[1][i], other.coarse[1][j]
+        (left, a), (right, b) = self.coarse_part(i), other.coarse_part(j)
+        return left @ right.T, a, b
 
     def screen_limit(self, radii: Array) -> Array:
         with np.errstate(over="ignore"):

@@ -8,6 +8,7 @@ import numpy as np
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.compiled import helper, kernel, subroutine
 from lhgudhi._runtime.simd import lowest_bit
+from lhgudhi.geometry.search.sieve import Sieve
 from lhgudhi.geometry.spaces import Space
 
 _TILE = 1024
@@ -25,17 +26,28 @@ def _tiles(queries: Space, rows: slice, space: Space, columns: slice) -> Iterato
             yield i, j, diagonal and left == top
 
 
+def _sieve(queries: Space, rows: slice, space: Space, columns: slice) -> Sieve | None:
+    return None if queries is space and rows == columns else Sieve.of(queries, rows, space, columns)
+
+
+def _inside(part: slice, whole: slice) -> slice:
+    return slice(part.start - whole.start, part.stop - whole.start)
+
+
 def close_pairs(
     queries: Space, rows: slice, space: Space, columns: slice, limits: Array
 ) -> tuple[Array, Array]:
     """The pairs of a block that pass their row's screen limit."""
-    pairs = []
+    pairs, sieve = [], _sieve(queries, rows, space, columns)
     for i, j, upper in _tiles(queries, rows, space, columns):
+        own = limits[_inside(i, rows)]
+        if sieve and (found := sieve.passing(_inside(i, rows), _inside(j, columns), own, -np.inf)):
+            down, across = (ends[found[2] <= limits[found[0]]] for ends in found[:2])
+            pairs.append((down + rows.start, across + columns.start))
+            continue
         tile, a, b = queries.screen(i, space, j)
         passed = np.empty(tile.size, np.int32)
-        count = _passing(
-            tile, a, b, limits[i.start - rows.start : i.stop - rows.start], upper, _flags(b), passed
-        )
+        count = _passing(tile, a, b, own, upper, _flags(b), passed)
         down, across = np.divmod(passed[:count], tile.shape[1])
         pairs.append((down + i.start, across + j.start))
     first, second = map(np.concatenate, zip(*pairs))
@@ -65,10 +77,12 @@ class Shortlists:
         _merge(*self.part(rows), ends, entries)
 
     def packed(self) -> tuple[Array, Array, Array]:
+        ends = np.cumsum(self.counts)
+        gaps = np.arange(len(ends)) * self.entries.shape[1] - (ends - self.counts)
         return (
             self.ceilings,
-            np.cumsum(self.counts),
-            self.entries[np.arange(self.entries.shape[1]) < self.counts[:, None]],
+            ends,
+            self.entries.ravel().take(np.arange(ends[-1]) + np.repeat(gaps, self.counts)),
         )
 
     def final(self, rows: slice) -> tuple[Array, Array]:
@@ -92,7 +106,13 @@ def shortlist(
     closed = (
         Shortlists(np.full(columns.stop - columns.start, -np.inf), 1) if of_columns is None else of_columns
     )
+    sieve = _sieve(queries, rows, space, columns)
     for i, j, upper in _tiles(queries, rows, space, columns):
+        down, across = _inside(i, rows), _inside(j, columns)
+        if sieve and (found := sieve.passing(down, across, of_rows.ceilings[down], closed.ceilings[across])):
+            whole = of_rows.part(rows, rows.start), closed.part(columns, columns.start)
+            _offer_pairs(*found, rows.start, columns.start, *whole)
+            continue
         tile, a, b = queries.screen(i, space, j)
         lists = of_rows.part(i, rows.start), closed.part(j, columns.start)
         _offer(tile, a, b, i.start, j.start, upper, _flags(b), *lists)
@@ -188,6 +208,16 @@ def _offer(
                 if j > i or not upper:
                     _add(*of_rows, i, offset + b[j] - tile[i, j], left + j)
                     _add(*of_columns, j, offset + b[j] - tile[i, j], top + i)
+
+
+@kernel
+def _offer_pairs(
+    down: Array, across: Array, values: Array, top: int, left: int, of_rows: Any, of_columns: Any
+) -> None:
+    for pair in range(len(values)):
+        i, j = np.int64(down[pair]), np.int64(across[pair])
+        _add(*of_rows, i, values[pair], left + j)
+        _add(*of_columns, j, values[pair], top + i)
 
 
 @kernel
