@@ -124,6 +124,7 @@ def nearest(queries: Space, space: Space, k: int, selves: Array, work: Work) -> 
     blocks = ((band, selves[band], listed) for band, listed in zip(bands, lists))
     results = work.map("Measuring neighbours", _block_nearest, (queries, space, k, size), blocks, len(bands))
     parts = _budgeted(results, 2, work)
+    del lists, blocks, results  # the shortlists are larger than the answer, and must not outlast its joining
     return Neighbours.stack(part[:3] for part in parts), np.concatenate([p[3] for p in parts])
 
 

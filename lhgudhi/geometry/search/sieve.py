@@ -101,7 +101,7 @@ def _panels(words: Array) -> Array:
 
 
 @unordered
-def _quantise_row(vector: Array, origin: Array, steps: Array) -> tuple[float, float, float, float]:
+def _quantise_row(vector: Array, origin: Array, steps: Array) -> tuple[np.float32, ...]:
     whole = centred = errors = np.float32(0)
     largest = np.int32(0)
     for k in range(len(vector)):
@@ -127,7 +127,7 @@ def _quantise(vectors: Array, origin: Array, steps: Array, scales: Array, sums: 
 
 
 @unordered
-def _product(left: Array, i: int, right: Array, j: int) -> float:
+def _product(left: Array, i: int, right: Array, j: int) -> np.float32:
     total = np.float32(0)
     for k in range(left.shape[1]):
         total += left[i, k] * right[j, k]
@@ -167,6 +167,6 @@ def _sift(
             if count + HEIGHT * WIDTH >= len(down):
                 return -1
     for pair in range(count):
-        i, j = np.int64(down[pair]), np.int64(across[pair])
+        i, j = down[pair], across[pair]
         values[pair] = a[i] + b[j] - _product(left, i, right, j)
     return count
