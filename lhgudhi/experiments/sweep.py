@@ -70,7 +70,7 @@ def _round_scales(low: float, high: float) -> list[float]:
 def at_scales(link: Link, scales: Array) -> list[tuple[Array, Array]]:
     """The Betti numbers and the labels of the user's rows at each scale."""
     points = link.cloud.rows.points
-    return [(found.betti[points], found.labels[points]) for found in map(link.at_scale, scales)]
+    return [(found.betti[points], found.labels[points]) for found in link.at_scales(scales)]
 
 
 def sweep(

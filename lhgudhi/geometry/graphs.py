@@ -72,6 +72,12 @@ class Neighbours(NamedTuple):
         sizes = np.concatenate([np.diff(part) for part in starts])
         return cls(starts_of(sizes), np.concatenate(members), np.concatenate(distances))
 
+    @classmethod
+    def union(cls, graphs: list["Neighbours"]) -> "Neighbours":
+        """The disjoint union of graphs on the same points, numbered graph after graph."""
+        count = len(graphs[0].starts) - 1
+        return cls.stack(g._replace(members=g.members + at * count) for at, g in enumerate(graphs))
+
     @property
     def sizes(self) -> Array:
         return np.diff(self.starts)

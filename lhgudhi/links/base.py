@@ -2,7 +2,7 @@
 
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Self, TypeVar
 
@@ -83,6 +83,10 @@ class Link(ABC):
 
     @abstractmethod
     def at_scale(self, epsilon: float | Auto) -> AtScale: ...
+
+    def at_scales(self, scales: Array) -> Iterator[AtScale]:
+        """`at_scale` at each, in the order given."""
+        return map(self.at_scale, scales)
 
     @abstractmethod
     def forest(self, window: Interval | Auto) -> Forest: ...

@@ -1,6 +1,7 @@
 """The link in the Rips complex: a neighbour enters at its distance. It is the paper's."""
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Self
 
@@ -9,6 +10,7 @@ import numpy as np
 from lhgudhi._runtime.arrays import Array, components, spans
 from lhgudhi._runtime.types import Auto, Interval
 from lhgudhi.data.cloud import Surroundings
+from lhgudhi.data.points import PointCloud
 from lhgudhi.data.types import Data
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.links.base import AtScale, Forest, Link, UpToHorizon, shrinking
@@ -19,6 +21,8 @@ from lhgudhi.topology.bottleneck import barcode_distances, end_distances
 EPSILON_NEIGHBOURS = 12
 WINDOW_NEIGHBOURS = 6, 18
 HORIZON_NEIGHBOURS = 50
+_SMALL_GRAPH = 2**15  # points and neighbours; below it, the cost of calls outweighs that of links
+_SCALES_PER_PASS = 64
 
 
 class RipsLink(Link):
@@ -46,10 +50,47 @@ class RipsLink(Link):
 
     def _at_scale(self, epsilon: float, graph: Neighbours) -> AtScale:
         self.cloud.check_reading(graph)
-        at_points, at_edges = self._local_homology(graph, epsilon)
+        return self._clustered(
+            epsilon, graph, self.cloud.births > epsilon, *self._local_homology(graph, epsilon)
+        )
+
+    def at_scales(self, scales: Array) -> Iterator[AtScale]:
+        """Small graphs go through one pass together, as their disjoint union."""
+        count, waiting = len(self.cloud), list[tuple[float, Neighbours]]()
+        joinable = self.name == "rips" and isinstance(self.cloud, PointCloud) and self.max_degree is not None
+        for epsilon in scales:
+            graph = self._graph(epsilon)
+            complete = len(graph.members) == count * (count - 1)  # alone, it is answered at once
+            joins = joinable and not complete and count + len(graph.members) < _SMALL_GRAPH
+            if waiting and (not joins or len(waiting) == _SCALES_PER_PASS):
+                yield from self._together(waiting)
+                waiting = []
+            if joins:
+                waiting.append((epsilon, graph))
+            else:
+                yield self._at_scale(epsilon, graph)
+        if waiting:
+            yield from self._together(waiting)
+
+    def _together(self, graphs: list[tuple[float, Neighbours]]) -> Iterator[AtScale]:
+        count, union = len(self.cloud), Neighbours.union([graph for _, graph in graphs])
+        with self.cloud.naming(np.tile(np.arange(count), len(graphs)), self.work):
+            found = local.flag_betti(union, self.max_degree, self.work, len(graphs))
+        unborn = np.concatenate([self.cloud.births > epsilon for epsilon, _ in graphs])
+        _, betti, edges, edge_betti, labels, *_ = self._clustered(np.nan, union, unborn, *found)
+        assert edge_betti is not None
+        for at, (epsilon, _) in enumerate(graphs):
+            first, stop = at * count, (at + 1) * count
+            own = slice(*union.starts[[first, stop]] // 2)
+            clusters = labels[first:stop] - labels[first]
+            yield AtScale(epsilon, betti[first:stop], edges[own] - first, edge_betti[own], clusters)
+
+    def _clustered(
+        self, epsilon: float, graph: Neighbours, unborn: Array, at_points: Barcodes, at_edges: Barcodes
+    ) -> AtScale:
         width = max(at_points.width(self.max_degree), at_edges.width(self.max_degree))
         betti, edge_betti = at_points.betti(0, width), at_edges.betti(0, width)
-        betti[self.cloud.births > epsilon] = 0
+        betti[unborn] = 0
         edges = graph.edges()[0]
         kept = np.ones(len(edges), bool)
         for of_points, of_edges in zip(betti.T, edge_betti.T):

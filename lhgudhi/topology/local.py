@@ -18,6 +18,7 @@ from lhgudhi.topology.persistence import cell_persistence, flag_persistence
 
 _PAIRS_PER_BLOCK = 2**19
 _CELLS_PER_BLOCK = 2**17
+_QUICK_AT_A_SCALE = 1e9  # cliques, for which no estimate of the time is needed
 
 
 @contextlib.contextmanager
@@ -100,8 +101,13 @@ def _flag_block(
     return shifted(bars, born, owners, around.distances, shift, top)
 
 
-def flag_betti(graph: Neighbours, max_degree: int | None, work: Work) -> tuple[Barcodes, Barcodes]:
-    """At one scale, the local homology of every vertex and every edge, as barcodes that start at 0."""
+def flag_betti(
+    graph: Neighbours, max_degree: int | None, work: Work, scales: int = 1
+) -> tuple[Barcodes, Barcodes]:
+    """At one scale, the local homology of every vertex and every edge, as barcodes that start at 0.
+
+    The graph may be the disjoint union of those at several `scales`.
+    """
     sizes = graph.sizes
     if len(sizes) > 2 and sizes.min() == len(sizes) - 1:  # a full simplex, where every link is a cone
         return Barcodes.gather(len(sizes), Bars.join([])), Barcodes.gather(sizes.sum() // 2, Bars.join([]))
@@ -112,7 +118,7 @@ def flag_betti(graph: Neighbours, max_degree: int | None, work: Work) -> tuple[B
     def probe(links: Array, degree: int) -> tuple[Array, ...]:
         return _fixed_block((graph, degree + 1, work), links)
 
-    check_effort(sizes, link_degree(max_degree, 1), probe, work)
+    check_effort(sizes, link_degree(max_degree, 1), probe, work, scales * _QUICK_AT_A_SCALE)
     results = list(work.map("Computing local homology", _fixed_block, shared, parts, len(parts)))
     keys = np.concatenate([result[6] for result in results])
     at_vertices, at_edges = (Barcodes.stack(result[at : at + 3] for result in results) for at in (0, 3))
