@@ -28,6 +28,8 @@ hypothesis.settings.load_profile("seeded")
 # Hypothesis also draws constants out of imported source, so examples would change with any edit or test order.
 providers._get_local_constants = lambda: providers._local_constants
 
+os.environ["LHGUDHI_CACHE"] = "off"
+
 DOWNLOADS = os.environ.get("LHGUDHI_DOWNLOADS") == "1"
 if not DOWNLOADS:
     os.environ["HF_HUB_OFFLINE"] = "1"

@@ -1,6 +1,8 @@
 """The entry point: registers the commands, and turns faults and Ctrl-C into short messages."""
 
+import atexit
 import functools
+import gc
 import os
 import re
 import sys
@@ -12,7 +14,7 @@ import typer
 
 from lhgudhi._runtime.atomic import unfinished_discarded
 from lhgudhi._runtime.interrupts import interruptible
-from lhgudhi.cli import diff, explore, homology, senses, split, strata, words
+from lhgudhi.cli import cache, diff, explore, homology, senses, split, strata, words
 from lhgudhi.cli.options import grouped
 from lhgudhi.version import __version__
 from lhgudhi.views.text import visible
@@ -91,9 +93,13 @@ _register(senses.senses)
 _register(diff.diff)
 _register(explore.explore)
 _register(words.word_map, "map")
+_register(cache.cache)
 
 
 def main() -> None:
+    # Imports and vocabularies make a million objects that last, and the collector would walk them again and again.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     for stream in sys.stdout, sys.stderr:
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

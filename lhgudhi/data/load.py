@@ -1,9 +1,11 @@
 """The front door for vectors: files, model names and live objects."""
 
+import hashlib
 import itertools
 import mmap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeAlias, cast
 
 import numpy as np
@@ -11,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.types import FilePath
-from lhgudhi.data import selection
+from lhgudhi.data import converted, selection
 from lhgudhi.data.embedding import METRICS, Embedding
 from lhgudhi.data.types import Vectors
 from lhgudhi.readers import word_lists
@@ -41,6 +43,7 @@ def load_embedding(
 
     In a vocabulary, such as a word2vec file, a repeated word keeps its first vector; elsewhere its rows are
     separate points. Under the angular metric a word with a zero vector is left out. A warning names what is dropped.
+    A large file or spaCy model is converted once, and kept in the user's cache folder unless `LHGUDHI_CACHE=off`.
 
     Parameters
     ----------
@@ -96,6 +99,28 @@ def load_embedding(
         metric=checks.choice("metric", metric, METRICS),
         columns=None if columns is None else _checked_columns(columns),
     )
+    read = partial(_read, source, wanted, limit, by_word, by_row, reading)
+    # A pickle may draw on any other file, and a mapping of the user's own may answer as it likes.
+    if not word_lists.is_path(source) or allow_pickle or not (by_word is None or isinstance(by_word, dict)):
+        return read()
+    return converted.read_once(source, (reading, limit, wanted, _counts_key(by_word, by_row)), read)
+
+
+def _counts_key(by_word: CountsByWord | None, by_row: ArrayLike | None) -> object:
+    if by_row is None:
+        return None if by_word is None else list(by_word.items())
+    counts = np.asarray(by_row)
+    return counts.shape, counts.dtype.str, hashlib.sha256(counts.tobytes()).hexdigest()
+
+
+def _read(
+    source: FilePath | Vectors,
+    wanted: WordList | None,
+    limit: int | None,
+    by_word: CountsByWord | None,
+    by_row: ArrayLike | None,
+    reading: Reading,
+) -> Embedding:
     with open_source(source, reading) as content:
         if isinstance(content, Table):
             table, opening = content, content.words

@@ -23,6 +23,24 @@ _LISTED_AS = {"bs": "sh", "hr": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
 def read_spacy_model(name: str, reading: Reading) -> Table:
     refuse_columns(reading)
     spacy = require("spacy", "spacy")
+    # Only the vocabulary is read: no pipeline is built, and none of a package's code runs.
+    vocab = _vocab_folder(name)
+    return _read_folder(spacy, vocab, spacy.util.load_meta(vocab.parent / "meta.json")["lang"])
+
+
+def model_files(name: str) -> list[Path]:
+    """All that is read of a model. It needs no import of spaCy."""
+    vocab = _vocab_folder(name)
+    return [vocab.parent / "meta.json", *sorted(filter(Path.is_file, vocab.iterdir()))]
+
+
+def frequency_files() -> list[Path]:
+    """wordfreq's lists, which rank the rows."""
+    package = importlib.util.find_spec("wordfreq")
+    return sorted(Path(package.origin).parent.glob("data/*")) if package and package.origin else []
+
+
+def _vocab_folder(name: str) -> Path:
     folder = Path(name).expanduser()
     if not folder.is_dir():
         package = importlib.util.find_spec(name) if name.isidentifier() else None
@@ -31,10 +49,8 @@ def read_spacy_model(name: str, reading: Reading) -> Table:
                 f"no spaCy model {name!r}; install it with: python -m spacy download {name}"
             )
         folder = Path(package.origin).parent
-    # Only the vocabulary is read: no pipeline is built, and none of a package's code runs.
     for vocab in [*folder.glob("vocab"), *folder.glob("*/vocab")]:
-        language = spacy.util.load_meta(vocab.parent / "meta.json")["lang"]
-        return _read_folder(spacy, vocab, language)
+        return vocab
     raise ValueError(f"{name!r} is not a spaCy model: it has no vocab folder")
 
 
