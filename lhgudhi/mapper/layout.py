@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from openTSNE.affinity import Affinities
 
 _FEWEST = 8  # below this t-SNE has no neighbourhoods to keep
+_MANY = 2000  # nodes, from which the iterations take seconds
 
 
 def centroid_layout(centroids: Array, seed: int) -> Array:
@@ -23,7 +24,9 @@ def centroid_layout(centroids: Array, seed: int) -> Array:
     if len(centroids) < _FEWEST:
         return start
     perplexity = min(30, (len(centroids) - 1) / 3, max(5, len(centroids) / 40))
-    return _settled(affinity.PerplexityBasedNN(centroids, perplexity, method="exact"), start)
+    affinities = affinity.PerplexityBasedNN(centroids, perplexity, method="exact")
+    # From this start, further iterations spread a large map but hardly change who lies next to whom.
+    return _settled(affinities, start, 40, 140) if len(centroids) >= _MANY else _settled(affinities, start)
 
 
 def graph_layout(start: Array, edges: Array, weights: Array) -> Array:
@@ -37,9 +40,11 @@ def graph_layout(start: Array, edges: Array, weights: Array) -> Array:
     return _settled(affinity.PrecomputedAffinities(pull + pull.T), start / (start.std() or 1))
 
 
-def _settled(affinities: "Affinities", start: Array) -> Array:
+def _settled(affinities: "Affinities", start: Array, early: int = 150, late: int = 400) -> Array:
     from openTSNE import TSNE
 
     # One thread, as several would sum in an order that changes from run to run.
-    tsne = TSNE(negative_gradient_method="bh", theta=0.8, n_iter=400, early_exaggeration_iter=150, n_jobs=1)
+    tsne = TSNE(
+        negative_gradient_method="bh", theta=0.8, n_iter=late, early_exaggeration_iter=early, n_jobs=1
+    )
     return np.array(tsne.fit(affinities=affinities, initialization=start * 1e-4))

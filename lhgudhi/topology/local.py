@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from lhgudhi._runtime.arrays import Array, owners_of, spans
+from lhgudhi._runtime.arrays import Array, owners_of, spans, starts_of
 from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.checks import TOP_DEGREE, BudgetError, LinkTooLarge
-from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi.geometry.graphs import Filtrations, Neighbours
 from lhgudhi.geometry.spaces import Space
 from lhgudhi.topology.barcodes import Barcodes, Bars
 from lhgudhi.topology.cells import Cells
@@ -18,6 +18,7 @@ from lhgudhi.topology.persistence import cell_persistence, flag_persistence
 
 _PAIRS_PER_BLOCK = 2**19
 _CELLS_PER_BLOCK = 2**17
+_LARGE_LINK = 48  # vertices
 _QUICK_AT_A_SCALE = 1e9  # cliques, for which no estimate of the time is needed
 
 
@@ -129,6 +130,8 @@ def _fixed_block(shared: tuple[Neighbours, int | None, Work], part: slice | Arra
     graph, max_degree, work = shared
     points = np.arange(part.start, part.stop) if isinstance(part, slice) else part
     around = graph.take(points)
+    if around.sizes.max(initial=0) > _LARGE_LINK:
+        around = _hubs_first(graph, around)
     links = graph.induced(around, np.full(len(points), np.inf))
     # An edge goes to its end with fewer neighbours, where the bitsets are shorter.
     parents = owners_of(around.starts)
@@ -141,13 +144,31 @@ def _fixed_block(shared: tuple[Neighbours, int | None, Work], part: slice | Arra
     for shift, jobs in enumerate([vertex_jobs, edge_jobs], 1):
         top, batches, done = link_degree(max_degree, shift), [], 0
         for cores in strong_cores(links, *jobs):
-            with blaming(points[jobs[0][done:]]):
-                bars = flag_persistence(cores, top, work)
-            born = np.zeros(len(cores.vertex_starts) - 1)
-            batches.append(shifted(bars, born, owners_of(cores.vertex_starts), cores.births, shift, top))
-            done += len(born)
+            batches.append(_core_homology(cores, points[jobs[0][done:]], shift, top, work))
+            done += batches[-1].rows
         found.extend(Barcodes.stack(batches))
     return *found, (np.minimum(ours, theirs) * len(graph.starts) + np.maximum(ours, theirs))[owned]
+
+
+def _hubs_first(graph: Neighbours, around: Neighbours) -> Neighbours:
+    """Edges that enter in this order leave less to collapse and to reduce."""
+    degrees = graph.starts[around.members + 1] - graph.starts[around.members]
+    order = np.argsort((owners_of(around.starts).astype(np.int64) << 32) - degrees, kind="stable")
+    return Neighbours(around.starts, around.members[order], around.distances[order])
+
+
+def _core_homology(cores: Filtrations, points: Array, shift: int, top: int, work: Work) -> Barcodes:
+    """Core i belongs to `points[i]`. Most are one vertex, which has no reduced homology."""
+    sizes = np.diff(cores.vertex_starts)
+    rest = np.flatnonzero(sizes != 1)
+    starts, edge_starts = starts_of(sizes[rest]), starts_of(np.diff(cores.edge_starts)[rest])
+    cores = cores._replace(vertex_starts=starts, births=cores.births[: starts[-1]], edge_starts=edge_starts)
+    with blaming(points[rest]):
+        bars = flag_persistence(cores, top, work)
+    found = shifted(bars, np.zeros(len(rest)), owners_of(starts), cores.births, shift, top)
+    counts = np.zeros(len(sizes), np.int64)
+    counts[rest] = np.diff(found.starts)
+    return found._replace(starts=starts_of(counts))
 
 
 def rips_barcodes(source: Space | Neighbours, sets: Neighbours, max_degree: int, work: Work) -> Barcodes:
