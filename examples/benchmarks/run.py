@@ -21,6 +21,7 @@ from pathlib import Path
 import gudhi
 import numpy as np
 import recipes
+from numba.core import event
 from threadpoolctl import threadpool_limits
 
 import lhgudhi as lh
@@ -30,12 +31,14 @@ LONGEST, SAMPLED = 15, 5  # seconds: the most for a whole recipe, and the aim fo
 
 
 def timed(job, repeats=1):
-    """The answer and the median time. A job of seconds is steady enough to run once."""
+    """The answer and the median time. A job of seconds is steady enough to run once, unless it compiled."""
     times = []
     while len(times) < repeats and sum(times) < 1.5:
         start = time.perf_counter()
-        answer = job()
-        times.append(time.perf_counter() - start)
+        with event.install_recorder("numba:compile") as compiling:
+            answer = job()
+        if not compiling.buffer:
+            times.append(time.perf_counter() - start)
     return answer, np.median(times)
 
 
@@ -356,7 +359,7 @@ def main():
     chosen = given.only.split(",") if given.only else list(cases)
     if unknown := set(chosen) - set(cases):
         parser.error(f"--only knows {', '.join(cases)}, not {', '.join(sorted(unknown))}")
-    warm_up(vectors[:1500])
+    warm_up(vectors[:5000])
     print("| work | best recipe | lhgudhi | ratio |\n|---|---|---|---|")
     with threadpool_limits(1):
         for name in chosen:
