@@ -3,6 +3,7 @@
 The auto-vectoriser will not do: it may reorder a sum, and it ignores loops as short as ours.
 """
 
+import itertools
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
@@ -20,7 +21,8 @@ Typed: TypeAlias = tuple[Signature, Callable[..., Value]]
 
 SUM_LANES = 8
 RANK_LANES = 32
-TILE_ROWS, TILE_COLUMNS = 2, 4
+GRID_LANES = 32
+TILE = 4
 
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 
@@ -89,33 +91,88 @@ def _call(builder: ir.IRBuilder, name: str, returns: ir.Type, arguments: Sequenc
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
 
 
-def _squared_gaps(height: int, width: int) -> Any:
-    """Squared distances from `height` rows to `width` rows, summed in an order that neither affects."""
-    result = types.UniTuple(types.float64, height * width)
+def _gap_sums(b: ir.IRBuilder, rows: _Rows, pairs: Sequence[Sequence[Value]]) -> list[Value]:
+    """The squared distances of pairs of rows, each summed in an order that the others do not affect."""
+    sums = [cgutils.alloca_once_value(b, rows.vector(None)) for _ in pairs]
+    with cgutils.for_range(b, rows.chunks) as loop:
+        for total, (i, j) in zip(sums, pairs):
+            gap = b.fsub(rows.load(i, loop.index), rows.load(j, loop.index))
+            b.store(_call(b, f"llvm.fmuladd.v{SUM_LANES}f64", rows.vector, [gap, gap, b.load(total)]), total)
+    # Lanes are added left to right, so in low dimensions the bits are SciPy's and GUDHI's.
+    name, zero = f"llvm.vector.reduce.fadd.v{SUM_LANES}f64", ir.DoubleType()(-0.0)
+    return [_call(b, name, zero.type, [zero, b.load(total)]) for total in sums]
+
+
+@intrinsic
+def squared_gap(typing_context: Context, matrix: NumbaType, i: NumbaType, j: NumbaType) -> Typed:
+    """The squared distance of two float64 rows."""
 
     def generate(
         context: Context, b: ir.IRBuilder, signature: Signature, arguments: Sequence[Value]
     ) -> Value:
         rows = _Rows(context, b, signature.args[0], arguments[0], SUM_LANES)
-        sums = [cgutils.alloca_once_value(b, rows.vector(None)) for _ in range(height * width)]
+        return _gap_sums(b, rows, [arguments[1:]])[0]
+
+    return types.float64(matrix, types.int64, types.int64), generate
+
+
+@intrinsic
+def squared_gaps(
+    typing_context: Context, matrix: NumbaType, pairs: NumbaType, at: NumbaType, out: NumbaType
+) -> Typed:
+    """The same for `TILE` rows of the int64 `pairs`, from `at` on, written to `out` from `at` on."""
+
+    def generate(
+        context: Context, b: ir.IRBuilder, signature: Signature, arguments: Sequence[Value]
+    ) -> Value:
+        rows = _Rows(context, b, matrix, arguments[0], SUM_LANES)
+        named = _Rows(context, b, pairs, arguments[1], 2)
+        places = [b.add(arguments[2], _I64(i)) for i in range(TILE)]
+        ends = [[b.extract_element(named.load(at, _I64(0)), _I32(end)) for end in (0, 1)] for at in places]
+        results = context.make_array(out)(context, b, arguments[3]).data
+        for place, total in zip(places, _gap_sums(b, rows, ends)):
+            b.store(total, b.gep(results, [place]))
+        return context.get_dummy_value()
+
+    return types.none(matrix, pairs, types.int64, out), generate
+
+
+def _add_adjacent(b: ir.IRBuilder, left: Value, right: Value, count: int) -> Value:
+    """The sums of the first `count` pairs of adjacent lanes, in two vectors laid end to end."""
+    lanes = ir.VectorType(_I32, count)
+    even, odd = (b.shuffle_vector(left, right, lanes(list(range(at, 2 * count, 2)))) for at in (0, 1))
+    return b.add(even, odd)
+
+
+@intrinsic
+def product_tile(
+    typing_context: Context, grid: NumbaType, top: NumbaType, left: NumbaType, out: NumbaType
+) -> Typed:
+    """Write to the int32 `out[i, j]` the product of int16 rows `top + i` and `j`, for a tile from j = `left`."""
+
+    def generate(
+        context: Context, b: ir.IRBuilder, signature: Signature, arguments: Sequence[Value]
+    ) -> Value:
+        rows, half = _Rows(context, b, grid, arguments[0], GRID_LANES), GRID_LANES // 2
+        totals = [cgutils.alloca_once_value(b, ir.VectorType(_I32, half)(None)) for _ in range(TILE**2)]
         with cgutils.for_range(b, rows.chunks) as loop:
-            left = [rows.load(b.add(arguments[1], _I64(i)), loop.index) for i in range(height)]
-            right = [rows.load(b.add(arguments[2], _I64(j)), loop.index) for j in range(width)]
-            for total, gap in zip(sums, [b.fsub(x, y) for x in left for y in right]):
-                name = f"llvm.fmuladd.v{SUM_LANES}f64"
-                b.store(_call(b, name, rows.vector, [gap, gap, b.load(total)]), total)
-        # Lanes are added left to right, so in low dimensions the bits are SciPy's and GUDHI's.
-        name, zero = f"llvm.vector.reduce.fadd.v{SUM_LANES}f64", ir.DoubleType()(-0.0)
-        return context.make_tuple(b, result, [_call(b, name, zero.type, [zero, b.load(s)]) for s in sums])
+            upper, lower = (
+                [rows.load(b.add(first, _I64(i)), loop.index) for i in range(TILE)] for first in arguments[1:3]
+            )
+            wide = ir.VectorType(_I32, GRID_LANES)
+            for total, (x, y) in zip(totals, itertools.product(upper, lower)):
+                products = b.mul(b.sext(x, wide), b.sext(y, wide))
+                b.store(b.add(b.load(total), _add_adjacent(b, products, products, half)), total)
+        sums = [b.load(total) for total in totals]
+        while len(sums) > 1:  # leaves one lane for each cell
+            sums = [_add_adjacent(b, x, y, half) for x, y in zip(sums[::2], sums[1::2])]
+        results = _Rows(context, b, out, arguments[3], TILE)
+        for i in range(TILE):
+            lanes = ir.VectorType(_I32, TILE)(list(range(i * TILE, (i + 1) * TILE)))
+            results.store(b.shuffle_vector(sums[0], sums[0], lanes), _I64(i), b.udiv(arguments[2], _I64(TILE)))
+        return context.get_dummy_value()
 
-    def typed(typing_context: Context, matrix: NumbaType, i: NumbaType, j: NumbaType) -> Typed:
-        return result(matrix, types.int64, types.int64), generate
-
-    return intrinsic(typed)
-
-
-squared_gap = _squared_gaps(1, 1)
-squared_gap_tile = _squared_gaps(TILE_ROWS, TILE_COLUMNS)
+    return types.none(grid, types.int64, types.int64, out), generate
 
 
 @intrinsic

@@ -10,17 +10,18 @@ import numpy as np
 
 from lhgudhi._runtime.arrays import Array, aligned_zeros
 from lhgudhi._runtime.compiled import helper, kernel
-from lhgudhi._runtime.simd import SUM_LANES, TILE_COLUMNS, TILE_ROWS, prefetch, squared_gap, squared_gap_tile
-from lhgudhi.geometry.graphs import edge_entry
+from lhgudhi._runtime.simd import GRID_LANES, SUM_LANES, TILE, prefetch, product_tile, squared_gap, squared_gaps
+from lhgudhi.geometry.graphs import Filtrations, Neighbours, edge_entry
 
 # How a squared Euclidean gap becomes a distance.
 ANGLE, ROOT, HALF, SQUARE = range(4)
 _STEPS_PER_DEGREE = 1e10
+_GRID_RADIUS = 32_000  # steps: with its rounding, a coordinate fits 16 bits and a product 32
 
 
 def scratch(rows: int, dimension: int) -> Array:
     """Zero rows padded for the vector instructions."""
-    shape = rows + TILE_COLUMNS, -(-dimension // SUM_LANES) * SUM_LANES
+    shape = rows + TILE, -(-dimension // SUM_LANES) * SUM_LANES
     return aligned_zeros(shape[0] * shape[1], float).reshape(shape)
 
 
@@ -80,7 +81,7 @@ def squared_norms(vectors: Array, rows: Array, norms: Array) -> None:
     for i in range(len(vectors)):
         for k in range(vectors.shape[1]):
             rows[0, k] = vectors[i, k]
-        norms[i] = squared_gap(rows, 0, 1)[0]
+        norms[i] = squared_gap(rows, 0, 1)
 
 
 @kernel
@@ -108,11 +109,45 @@ def paired(
             _load(left, left_scales, i[pair], rows, np.int64(0))
         _announce(right, j[min(pair + 2, len(j) - 1)])
         _load(right, right_scales, j[pair], rows, np.int64(1))
-        out[pair] = _distance(squared_gap(rows, 0, 1)[0], form)
+        out[pair] = _distance(squared_gap(rows, 0, 1), form)
+
+
+def induce(vectors: Array, scales: Array, form: int, around: Neighbours, horizons: Array) -> Filtrations:
+    """The flag filtration on each set of rows of `vectors`, up to its horizon.
+
+    Most pairs are beyond the horizon, or shorter than the birth of an end, so that their length is never
+    needed. Products on a grid of 16-bit integers prove it, and only the other pairs are measured.
+    """
+    sizes, births = around.sizes, around.distances
+    links = Filtrations.empty(around.starts, births, int((sizes * (sizes - 1)).sum()) // 2 + 1)
+    most = (int(sizes.max(initial=0)) // TILE + 1) * TILE
+    insides = np.sqrt(squared_reach(np.maximum(births - 1e-9, 0), form)) * (1 - 1e-9) * (births > 1e-9)
+    limits = horizons, np.sqrt(squared_reach(horizons, form)), insides
+    width = -(-vectors.shape[1] // GRID_LANES) * GRID_LANES
+    grid = aligned_zeros(most * width, np.int16).reshape(most, width)
+    screen = grid, np.empty((TILE, most), np.int32), *np.empty((2, most))
+    room = TILE * (most + 1)
+    exact = scratch(most, vectors.shape[1]), np.zeros((room, 2), np.int64), np.empty(room, np.int64)
+    points = around.members.astype(np.int64, copy=False)
+    _induce(vectors, scales, form, points, *limits, *screen, *exact, np.empty(room), *links)
+    return links.trimmed()
+
+
+@helper
+def _snap(rows: Array, size: int, axes: int, grid: Array) -> float:
+    """Round the rows to a grid around the first. Returns its steps to a unit, or 0 if there is no such grid."""
+    widest = 0.0
+    for u in range(size):
+        widest = max(widest, squared_gap(rows, 0, u))
+    steps = _GRID_RADIUS / math.sqrt(widest) if 1e-280 < widest < 1e280 and axes < 2**20 else 0.0
+    for u in range(size):
+        for k in range(axes):
+            grid[u, k] = np.int32(np.rint((rows[u, k] - rows[0, k]) * steps)) if steps else 0
+    return steps
 
 
 @kernel
-def induce(
+def _induce(
     vectors: Array,
     scales: Array,
     form: int,
@@ -120,8 +155,13 @@ def induce(
     horizons: Array,
     reaches: Array,
     insides: Array,
-    waiting: Array,
+    grid: Array,
+    products: Array,
+    norms: Array,
+    shorts: Array,
     rows: Array,
+    pairs: Array,
+    waiting: Array,
     gaps: Array,
     vertex_starts: Array,
     births: Array,
@@ -130,36 +170,43 @@ def induce(
     heads: Array,
     values: Array,
 ) -> None:
-    """Write the edges of the flag filtration on each set of points, up to its horizon."""
+    # Each end moves by at most half a step on each axis. The extra step covers all rounding in float64.
+    slack = math.sqrt(vectors.shape[1]) + 1
     count = 0
     for link in range(len(horizons)):
         first, size = vertex_starts[link], vertex_starts[link + 1] - vertex_starts[link]
         for u in range(size):
             _announce(vectors, points[min(first + u + 2, len(points) - 1)])
             _load(vectors, scales, points[first + u], rows, u)
-        written, reach = count, reaches[link]
-        for left in range(0, size, TILE_COLUMNS):
-            for top in range(left, size, TILE_ROWS):
-                tile = squared_gap_tile(rows, top, left)
-                for cell in range(TILE_ROWS * TILE_COLUMNS):
-                    gaps[top + cell // TILE_COLUMNS, cell % TILE_COLUMNS] = tile[cell]
-            for u in range(left, min(left + TILE_COLUMNS, size)):
-                for w in range(u + 1, size):
-                    tails[written], heads[written], values[written] = u, w, gaps[w, u - left]
-                    written += gaps[w, u - left] <= reach
-        # Many edges are surely shorter than the birth of an end, and their length is never needed.
-        unknown = 0
-        for edge in range(count, written):
-            u, w = first + tails[edge], first + heads[edge]
-            shorter = values[edge] < max(insides[u], insides[w])
-            values[edge] = 0.0 if shorter else values[edge]
-            waiting[unknown] = edge
-            unknown += not shorter
-        for at in range(unknown):
-            values[waiting[at]] = _distance(values[waiting[at]], form)
-        for edge in range(count, written):
-            u, w, length = tails[edge], heads[edge], values[edge]
-            tails[count], heads[count] = u, w
-            values[count] = edge_entry(length, births, first + u, first + w)
-            count += length <= horizons[link]
+        steps = _snap(rows, size, vectors.shape[1], grid)
+        far = (reaches[link] * steps + slack) ** 2 if steps else np.inf
+        for u in range(size):
+            if u % TILE == 0:
+                product_tile(grid, u, u, products)
+            norms[u] = products[u % TILE, u]
+            shorts[u] = max(insides[first + u] * steps - slack, 0.0) ** 2 if steps else 0.0
+        for top in range(0, size, TILE):
+            for left in range(top, size, TILE):
+                product_tile(grid, top, left, products)
+            written, unknown = np.uint64(count), np.uint64(0)
+            for u in range(top, min(top + TILE, size)):
+                begun, norm, short = written, norms[u], shorts[u]
+                for w in range(np.uint64(u + 1), np.uint64(size)):  # unsigned indices need no test of sign
+                    gap = norm + norms[w] - 2.0 * products[u - top, w]
+                    heads[written], values[written] = w, gap
+                    written += np.uint64(gap <= far)
+                for edge in range(begun, written):
+                    w = np.uint64(heads[edge])
+                    pairs[unknown, 0], pairs[unknown, 1], waiting[unknown] = u, w, edge
+                    unknown += np.uint64(values[edge] >= max(short, shorts[w]))
+                    tails[edge], values[edge] = u, 0.0
+            for at in range(0, np.int64(unknown), TILE):
+                squared_gaps(rows, pairs, at, gaps)
+            for at in range(unknown):
+                values[waiting[at]] = _distance(gaps[at], form)
+            for edge in range(count, np.int64(written)):
+                u, w, length = tails[edge], heads[edge], values[edge]
+                tails[count], heads[count] = u, w
+                values[count] = edge_entry(length, births, first + u, first + w)
+                count += length <= horizons[link]
         edge_starts[link + 1] = count

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from lhgudhi._runtime.arrays import Array, read_only, starts_of
-from lhgudhi._runtime.simd import TILE_COLUMNS
 from lhgudhi._runtime.types import Metric
 from lhgudhi.geometry import distances
 from lhgudhi.geometry.boxes import Boxes
@@ -267,22 +266,8 @@ class VectorSpace(Space):
         return self.between(np.repeat(i, len(j)), other, np.tile(j, len(i))).reshape(len(i), len(j))
 
     def _induced(self, around: Neighbours, horizons: Array) -> Filtrations:
-        sizes = around.sizes
-        links = Filtrations.empty(around.starts, around.distances, int((sizes * (sizes - 1)).sum()) // 2 + 1)
-        rows = distances.scratch(int(sizes.max(initial=0)), self.data.shape[1])
-        insides = distances.squared_reach(np.maximum(around.distances - 1e-9, 0), self.form) * (1 - 1e-9)
-        waiting = np.empty(len(rows) ** 2 // 2, np.int64)
-        limits = (
-            horizons,
-            distances.squared_reach(horizons, self.form),
-            insides * (around.distances > 1e-9),
-            waiting,
-        )
-        gaps = np.empty((len(rows), TILE_COLUMNS))
-        distances.induce(
-            self.data, self.scales, self.form, self.rows[around.members], *limits, rows, gaps, *links
-        )
-        return links.trimmed()
+        points = around._replace(members=self.rows[around.members])
+        return distances.induce(self.data, self.scales, self.form, points, horizons)
 
 
 class ThinSpace(VectorSpace):

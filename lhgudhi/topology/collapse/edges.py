@@ -17,17 +17,19 @@ from lhgudhi.topology.collapse.acyclicity import SPARE_ROWS, acyclic_until, firs
 
 _U, _W, _RANK = range(3)
 _wide: Any = np.int64  # one type of argument, so that a helper compiles once
+_index: Any = np.uint32  # an unsigned index needs no test of its sign
 
 
 def collapse_edges(links: Filtrations, top: int) -> Filtrations:
     """Filtrations with the same homology up to degree `top`, whose edges come in the order they enter."""
     most_edges = int(np.diff(links.edge_starts).max(initial=0))
-    most_vertices = int(np.diff(links.vertex_starts).max(initial=0)) if top > 0 else 0
-    rank_type = np.int16 if max(most_edges, most_vertices) < np.iinfo(np.int16).max else np.int32
+    most_vertices = int(np.diff(links.vertex_starts).max(initial=0))
+    most, side = most_edges + most_vertices, most_vertices if top > 0 else 0
+    rank_type = np.int16 if most < np.iinfo(np.int16).max else np.int32
     cores = Filtrations.empty(links.vertex_starts, links.births, len(links.values))
-    matrix = aligned_zeros((most_vertices + SPARE_ROWS) * (most_vertices + RANK_LANES), rank_type)
-    edges, spare, order = np.empty((3, most_edges + most_vertices, 3), np.int32)
-    tallies, levels = np.empty(most_edges + most_vertices + 258, np.int32), np.empty(most_edges)
+    matrix = aligned_zeros((side + SPARE_ROWS) * (side + RANK_LANES), rank_type)
+    edges, spare, order = np.empty((3, most + 1, 3), np.int32)
+    tallies, levels = np.empty(most + 258, np.int32), np.empty(most)
     scratch = (
         matrix,
         np.iinfo(rank_type).max,
@@ -35,11 +37,11 @@ def collapse_edges(links: Filtrations, top: int) -> Filtrations:
         spare,
         tallies,
         levels,
-        np.empty(most_vertices),
+        np.empty(most + 1),
         order,
         np.empty(most_vertices, np.int64),
     )
-    _collapse(links.vertex_starts, *links[2:], top, *scratch, *cores[2:])
+    _collapse(*links, top, *scratch, *cores[2:])
     return cores.trimmed()
 
 
@@ -48,12 +50,12 @@ def _sort_by_rank(edges: Array, count: int, ranks: int, tallies: Array, into: Ar
     for rank in range(ranks + 1):
         tallies[rank] = 0
     for e in range(count):
-        tallies[edges[e, _RANK] + 1] += 1
+        tallies[_index(edges[e, _RANK] + 1)] += 1
     for rank in range(ranks):
         tallies[rank + 1] += tallies[rank]
     for e in range(count):
-        at = tallies[edges[e, _RANK]]
-        tallies[edges[e, _RANK]] = at + 1
+        at = _index(tallies[_index(edges[e, _RANK])])
+        tallies[_index(edges[e, _RANK])] = at + 1
         into[at, _U], into[at, _W], into[at, _RANK] = edges[e, _U], edges[e, _W], edges[e, _RANK]
 
 
@@ -114,8 +116,8 @@ def _number_by_degree(
     for u in range(size):
         degrees[u] = 0
     for e in range(count):
-        degrees[edges[e, _U]] -= 1
-        degrees[edges[e, _W]] -= 1
+        degrees[_index(edges[e, _U])] -= 1
+        degrees[_index(edges[e, _W])] -= 1
     _order(degrees, 0, size, spare, tallies, order)
     for place in range(size):
         places[order[place, _U]] = place
@@ -140,6 +142,18 @@ def _peel_vertices(ranks: Array, top: int, never: int, anchors: Array) -> None:
 
 
 @helper
+def _remaining(edges: Array, count: int, anchors: Array) -> int:
+    """Keep the edges between vertices that are still there, and those to the anchors of the others."""
+    kept = 0
+    for e in range(count):
+        u, w = edges[e, _U], edges[e, _W]
+        ours, theirs = anchors[_index(u)], anchors[_index(w)]
+        edges[kept, _U], edges[kept, _W], edges[kept, _RANK] = u, w, edges[e, _RANK]
+        kept += (max(ours, theirs) < 0) | (ours == w) | (theirs == u)
+    return kept
+
+
+@helper
 def _postpone_edges(
     ranks: Array, edges: Array, count: int, top: int, never: int, anchors: Array, into: Array
 ) -> int:
@@ -148,8 +162,6 @@ def _postpone_edges(
         u, w, time = _wide(edges[e, _U]), _wide(edges[e, _W]), _wide(edges[e, _RANK])
         if anchors[u] < 0 and anchors[w] < 0:
             time = ranks[u, w] = ranks[w, u] = acyclic_until(ranks, u, w, time, top - 1, never)
-        elif anchors[u] != w and anchors[w] != u:
-            continue
         into[kept, _U], into[kept, _W], into[kept, _RANK] = u, w, time
         kept += time < never
     return kept
@@ -158,6 +170,7 @@ def _postpone_edges(
 @kernel
 def _collapse(
     vertex_starts: Array,
+    births: Array,
     edge_starts: Array,
     tails: Array,
     heads: Array,
@@ -169,7 +182,7 @@ def _collapse(
     spare: Array,
     tallies: Array,
     levels: Array,
-    degrees: Array,
+    keys: Array,
     order: Array,
     anchors: Array,
     kept_starts: Array,
@@ -180,36 +193,51 @@ def _collapse(
     kept = 0
     for link in range(len(vertex_starts) - 1):
         size, count = vertex_starts[link + 1] - vertex_starts[link], edge_starts[link + 1] - edge_starts[link]
-        if count:
-            _order(values, edge_starts[link], count, spare, tallies, edges)
-        rank, level = -1, np.nan
+        first, start, known = vertex_starts[link], edge_starts[link], size
+        # Most edges enter with an end, and share its key. Only the vertices and the other edges are sorted.
+        for u in range(size):
+            keys[u] = births[first + u] if births[first + u] < np.inf else 0.0
         for e in range(count):
-            source = edges[e, _U]
-            rank += values[source] != level
-            levels[rank] = level = values[source]
-            edges[e, _U], edges[e, _W], edges[e, _RANK] = tails[source], heads[source], rank
+            u, w, value = _index(tails[start + e]), _index(heads[start + e]), values[start + e]
+            younger = u if keys[u] > keys[w] else w
+            own = value != keys[younger]
+            edges[e, _U], edges[e, _W], edges[e, _RANK] = u, w, known if own else _wide(younger)
+            keys[known] = value
+            known += own
+        if count:
+            _order(keys, 0, known, spare, tallies, order)
+        rank, level = -1, np.nan
+        for at in range(known if count else 0):
+            key = _index(order[at, _U])
+            rank += keys[key] != level
+            levels[rank] = level = keys[key]
+            tallies[key] = rank
+        for e in range(count):
+            edges[e, _RANK] = tallies[_index(edges[e, _RANK])]
         if top > 0 and count > 2:
             width = (size + RANK_LANES - 1) // RANK_LANES * RANK_LANES
             ranks = matrix[: (size + SPARE_ROWS) * width].reshape((size + SPARE_ROWS, width))
             for cell in range(size * width):
                 matrix[cell] = never
-            _number_by_degree(edges, count, size, degrees, spare, tallies, order, anchors)
+            _number_by_degree(edges, count, size, keys, spare, tallies, order, anchors)
             for e in range(count):
-                u, w = anchors[edges[e, _U]], anchors[edges[e, _W]]
+                u, w = _index(anchors[_index(edges[e, _U])]), _index(anchors[_index(edges[e, _W])])
                 edges[e, _U], edges[e, _W] = u, w
                 ranks[u, w] = ranks[w, u] = edges[e, _RANK]
             for u in range(size):
                 anchors[u] = -1
             while True:
                 _peel_vertices(ranks, top, never, anchors)
-                before, count = count, _postpone_edges(ranks, edges, count, top, never, anchors, spare)
-                _sort_by_rank(spare, count, rank + 1, tallies, edges)
+                before, count = count, _remaining(edges, count, anchors)
+                _sort_by_rank(edges, count, rank + 1, tallies, spare)
+                count = _postpone_edges(ranks, spare, count, top, never, anchors, edges)
                 if count < size or count > 0.7 * before:
                     break
             for e in range(count):
                 edges[e, _U], edges[e, _W] = order[edges[e, _U], _U], order[edges[e, _W], _U]
+        _sort_by_rank(edges, count, rank + 1, tallies, spare)
         for e in range(count):
-            kept_tails[kept], kept_heads[kept] = edges[e, _U], edges[e, _W]
-            kept_values[kept] = levels[edges[e, _RANK]]
+            kept_tails[kept], kept_heads[kept] = spare[e, _U], spare[e, _W]
+            kept_values[kept] = levels[spare[e, _RANK]]
             kept += 1
         kept_starts[link + 1] = kept
