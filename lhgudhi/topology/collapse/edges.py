@@ -11,7 +11,7 @@ import numpy as np
 
 from lhgudhi._runtime.arrays import Array, aligned_zeros
 from lhgudhi._runtime.compiled import helper, kernel, subroutine
-from lhgudhi._runtime.simd import RANK_LANES, latest
+from lhgudhi._runtime.simd import RANK_LANES, both_present, latest, lowest_bit
 from lhgudhi.geometry.graphs import Filtrations
 from lhgudhi.topology.collapse.acyclicity import SPARE_ROWS, acyclic_until, first_present, two_connected
 
@@ -39,7 +39,8 @@ def collapse_edges(links: Filtrations, top: int) -> Filtrations:
         levels,
         np.empty(most + 1),
         order,
-        np.empty(most_vertices, np.int64),
+        np.empty(most_vertices, np.int32),
+        np.empty((most_vertices, 3), np.int32),
     )
     _collapse(*links, top, *scratch, *cores[2:])
     return cores.trimmed()
@@ -124,11 +125,11 @@ def _number_by_degree(
 
 
 @helper
-def _peel_vertices(ranks: Array, top: int, never: int, anchors: Array) -> None:
-    """Take out each vertex whose link is acyclic for good. It keeps its first edge, for degree 0."""
+def _peel_vertices(ranks: Array, top: int, never: int, stalks: Array, peeled: int) -> int:
+    """Take out each vertex whose link is acyclic for good. Its first edge joins `stalks`, for degree 0."""
     size = len(ranks) - SPARE_ROWS
     for u in range(size - 1, -1, -1):
-        first = latest(ranks, size, u, u, 0) if anchors[u] < 0 else never
+        first = latest(ranks, size, u, u, 0)
         if first == never:
             continue
         if top == 2:
@@ -136,33 +137,36 @@ def _peel_vertices(ranks: Array, top: int, never: int, anchors: Array) -> None:
         else:
             acyclic = acyclic_until(ranks, u, u, first, top, never) == never
         if acyclic:
-            anchors[u] = first_present(ranks, u, u, first, 0)
+            anchor = first_present(ranks, u, u, first, 0)
+            stalks[peeled, _U], stalks[peeled, _W], stalks[peeled, _RANK] = u, anchor, first
+            peeled += 1
             for w in range(size):
                 ranks[u, w] = ranks[w, u] = never
+    return peeled
 
 
 @helper
-def _remaining(edges: Array, count: int, anchors: Array) -> int:
-    """Keep the edges between vertices that are still there, and those to the anchors of the others."""
-    kept = 0
-    for e in range(count):
-        u, w = edges[e, _U], edges[e, _W]
-        ours, theirs = anchors[_index(u)], anchors[_index(w)]
-        edges[kept, _U], edges[kept, _W], edges[kept, _RANK] = u, w, edges[e, _RANK]
-        kept += (max(ours, theirs) < 0) | (ours == w) | (theirs == u)
-    return kept
+def _list_edges(ranks: Array, never: int, edges: Array) -> int:
+    """Row by row, so that among ties the edges of hubs come first: cores are smaller, and GUDHI is faster."""
+    count = 0
+    for u in range(len(ranks) - SPARE_ROWS):
+        skipped = u & (RANK_LANES - 1)
+        for chunk in range(u // RANK_LANES, ranks.shape[1] // RANK_LANES):
+            present, skipped = both_present(ranks, u, u, never - 1, chunk) >> skipped << skipped, 0
+            while present:
+                w = _index(chunk * RANK_LANES + lowest_bit(present))
+                edges[count, _U], edges[count, _W], edges[count, _RANK] = u, w, ranks[u, w]
+                present &= present - 1
+                count += 1
+    return count
 
 
 @helper
-def _postpone_edges(
-    ranks: Array, edges: Array, count: int, top: int, never: int, anchors: Array, into: Array
-) -> int:
+def _postpone_edges(ranks: Array, edges: Array, count: int, top: int, never: int) -> int:
     kept = 0
     for e in range(count - 1, -1, -1):
         u, w, time = _wide(edges[e, _U]), _wide(edges[e, _W]), _wide(edges[e, _RANK])
-        if anchors[u] < 0 and anchors[w] < 0:
-            time = ranks[u, w] = ranks[w, u] = acyclic_until(ranks, u, w, time, top - 1, never)
-        into[kept, _U], into[kept, _W], into[kept, _RANK] = u, w, time
+        ranks[u, w] = ranks[w, u] = time = acyclic_until(ranks, u, w, time, top - 1, never)
         kept += time < never
     return kept
 
@@ -184,7 +188,8 @@ def _collapse(
     levels: Array,
     keys: Array,
     order: Array,
-    anchors: Array,
+    places: Array,
+    stalks: Array,
     kept_starts: Array,
     kept_tails: Array,
     kept_heads: Array,
@@ -219,20 +224,23 @@ def _collapse(
             ranks = matrix[: (size + SPARE_ROWS) * width].reshape((size + SPARE_ROWS, width))
             for cell in range(size * width):
                 matrix[cell] = never
-            _number_by_degree(edges, count, size, keys, spare, tallies, order, anchors)
+            _number_by_degree(edges, count, size, keys, spare, tallies, order, places)
             for e in range(count):
-                u, w = _index(anchors[_index(edges[e, _U])]), _index(anchors[_index(edges[e, _W])])
-                edges[e, _U], edges[e, _W] = u, w
+                u, w = _index(places[_index(edges[e, _U])]), _index(places[_index(edges[e, _W])])
                 ranks[u, w] = ranks[w, u] = edges[e, _RANK]
-            for u in range(size):
-                anchors[u] = -1
+            # In degree 1, GUDHI finishes a sparse core sooner than another pass would shrink it.
+            peeled, enough = _wide(0), 5 * size if top == 1 else size
             while True:
-                _peel_vertices(ranks, top, never, anchors)
-                before, count = count, _remaining(edges, count, anchors)
+                peeled = _peel_vertices(ranks, top, never, stalks, peeled)
+                before, count = count, _list_edges(ranks, never, edges)
                 _sort_by_rank(edges, count, rank + 1, tallies, spare)
-                count = _postpone_edges(ranks, spare, count, top, never, anchors, edges)
-                if count < size or count > 0.7 * before:
+                count = peeled + _postpone_edges(ranks, spare, count, top, never)
+                if count < enough or count > 0.7 * before:
                     break
+            listed = _list_edges(ranks, never, edges)
+            for e in range(peeled):
+                for column in range(3):
+                    edges[listed + e, column] = stalks[e, column]
             for e in range(count):
                 edges[e, _U], edges[e, _W] = order[edges[e, _U], _U], order[edges[e, _W], _U]
         _sort_by_rank(edges, count, rank + 1, tallies, spare)
