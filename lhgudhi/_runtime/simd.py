@@ -157,7 +157,8 @@ def product_tile(
         totals = [cgutils.alloca_once_value(b, ir.VectorType(_I32, half)(None)) for _ in range(TILE**2)]
         with cgutils.for_range(b, rows.chunks) as loop:
             upper, lower = (
-                [rows.load(b.add(first, _I64(i)), loop.index) for i in range(TILE)] for first in arguments[1:3]
+                [rows.load(b.add(first, _I64(i)), loop.index) for i in range(TILE)]
+                for first in arguments[1:3]
             )
             wide = ir.VectorType(_I32, GRID_LANES)
             for total, (x, y) in zip(totals, itertools.product(upper, lower)):
@@ -169,7 +170,9 @@ def product_tile(
         results = _Rows(context, b, out, arguments[3], TILE)
         for i in range(TILE):
             lanes = ir.VectorType(_I32, TILE)(list(range(i * TILE, (i + 1) * TILE)))
-            results.store(b.shuffle_vector(sums[0], sums[0], lanes), _I64(i), b.udiv(arguments[2], _I64(TILE)))
+            results.store(
+                b.shuffle_vector(sums[0], sums[0], lanes), _I64(i), b.udiv(arguments[2], _I64(TILE))
+            )
         return context.get_dummy_value()
 
     return types.none(grid, types.int64, types.int64, out), generate

@@ -10,7 +10,15 @@ import numpy as np
 
 from lhgudhi._runtime.arrays import Array, aligned_zeros
 from lhgudhi._runtime.compiled import helper, kernel
-from lhgudhi._runtime.simd import GRID_LANES, SUM_LANES, TILE, prefetch, product_tile, squared_gap, squared_gaps
+from lhgudhi._runtime.simd import (
+    GRID_LANES,
+    SUM_LANES,
+    TILE,
+    prefetch,
+    product_tile,
+    squared_gap,
+    squared_gaps,
+)
 from lhgudhi.geometry.graphs import Filtrations, Neighbours, edge_entry
 
 # How a squared Euclidean gap becomes a distance.
@@ -134,11 +142,8 @@ def induce(vectors: Array, scales: Array, form: int, around: Neighbours, horizon
 
 
 @helper
-def _snap(rows: Array, size: int, axes: int, grid: Array) -> float:
+def _snap(rows: Array, size: int, axes: int, widest: float, grid: Array) -> float:
     """Round the rows to a grid around the first. Returns its steps to a unit, or 0 if there is no such grid."""
-    widest = 0.0
-    for u in range(size):
-        widest = max(widest, squared_gap(rows, 0, u))
     steps = _GRID_RADIUS / math.sqrt(widest) if 1e-280 < widest < 1e280 and axes < 2**20 else 0.0
     for u in range(size):
         for k in range(axes):
@@ -175,10 +180,12 @@ def _induce(
     count = 0
     for link in range(len(horizons)):
         first, size = vertex_starts[link], vertex_starts[link + 1] - vertex_starts[link]
+        born, widest = births[first:], 0.0
         for u in range(size):
             _announce(vectors, points[min(first + u + 2, len(points) - 1)])
             _load(vectors, scales, points[first + u], rows, u)
-        steps = _snap(rows, size, vectors.shape[1], grid)
+            widest = max(widest, squared_gap(rows, 0, u))
+        steps = _snap(rows, size, vectors.shape[1], widest, grid)
         far = (reaches[link] * steps + slack) ** 2 if steps else np.inf
         for u in range(size):
             if u % TILE == 0:
@@ -199,14 +206,17 @@ def _induce(
                     w = np.uint64(heads[edge])
                     pairs[unknown, 0], pairs[unknown, 1], waiting[unknown] = u, w, edge
                     unknown += np.uint64(values[edge] >= max(short, shorts[w]))
-                    tails[edge], values[edge] = u, 0.0
+                    tails[edge], values[edge] = u, edge_entry(0.0, born, u, w)
             for at in range(0, np.int64(unknown), TILE):
                 squared_gaps(rows, pairs, at, gaps)
+            stop = kept = np.int64(written)
             for at in range(unknown):
-                values[waiting[at]] = _distance(gaps[at], form)
-            for edge in range(count, np.int64(written)):
-                u, w, length = tails[edge], heads[edge], values[edge]
-                tails[count], heads[count] = u, w
-                values[count] = edge_entry(length, births, first + u, first + w)
-                count += length <= horizons[link]
+                length = _distance(gaps[at], form)
+                values[waiting[at]] = max(length, values[waiting[at]])
+                if length > horizons[link]:
+                    tails[waiting[at]], kept = -1, min(kept, waiting[at])
+            for edge in range(kept, stop):  # seldom: a pair just beyond the horizon passed the screen
+                tails[kept], heads[kept], values[kept] = tails[edge], heads[edge], values[edge]
+                kept += tails[edge] >= 0
+            count = kept
         edge_starts[link + 1] = count

@@ -201,7 +201,7 @@ def _collapse(
         first, start, known = vertex_starts[link], edge_starts[link], size
         # Most edges enter with an end, and share its key. Only the vertices and the other edges are sorted.
         for u in range(size):
-            keys[u] = births[first + u] if births[first + u] < np.inf else 0.0
+            keys[u] = births[first + u] if abs(births[first + u]) < np.inf else 0.0
         for e in range(count):
             u, w, value = _index(tails[start + e]), _index(heads[start + e]), values[start + e]
             younger = u if keys[u] > keys[w] else w
