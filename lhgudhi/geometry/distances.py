@@ -5,6 +5,7 @@ vectors alone: never on the block, the thread or the row.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -25,6 +26,8 @@ from lhgudhi.geometry.graphs import Filtrations, Neighbours, edge_entry
 ANGLE, ROOT, HALF, SQUARE = range(4)
 _STEPS_PER_DEGREE = 1e10
 _GRID_RADIUS = 32_000  # steps: with its rounding, a coordinate fits 16 bits and a product 32
+_index: Any = np.uint64  # an unsigned index needs no test of its sign
+_wide: Any = np.int64
 
 
 def scratch(rows: int, dimension: int) -> Array:
@@ -195,21 +198,21 @@ def _induce(
         for top in range(0, size, TILE):
             for left in range(top, size, TILE):
                 product_tile(grid, top, left, products)
-            written, unknown = np.uint64(count), np.uint64(0)
+            written, unknown = _index(count), _index(0)
             for u in range(top, min(top + TILE, size)):
                 begun, norm, short = written, norms[u], shorts[u]
-                for w in range(np.uint64(u + 1), np.uint64(size)):  # unsigned indices need no test of sign
+                for w in range(_index(u + 1), _index(size)):
                     gap = norm + norms[w] - 2.0 * products[u - top, w]
                     heads[written], values[written] = w, gap
-                    written += np.uint64(gap <= far)
+                    written += _index(gap <= far)
                 for edge in range(begun, written):
-                    w = np.uint64(heads[edge])
+                    w = _index(heads[edge])
                     pairs[unknown, 0], pairs[unknown, 1], waiting[unknown] = u, w, edge
-                    unknown += np.uint64(values[edge] >= max(short, shorts[w]))
+                    unknown += _index(values[edge] >= max(short, shorts[w]))
                     tails[edge], values[edge] = u, edge_entry(0.0, born, u, w)
-            for at in range(0, np.int64(unknown), TILE):
+            for at in range(0, _wide(unknown), TILE):
                 squared_gaps(rows, pairs, at, gaps)
-            stop = kept = np.int64(written)
+            stop = kept = _wide(written)
             for at in range(unknown):
                 length = _distance(gaps[at], form)
                 values[waiting[at]] = max(length, values[waiting[at]])
