@@ -1,6 +1,7 @@
 """Commands for local homology and clustering."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -28,7 +29,10 @@ def _compared(
     engine: o.Engine,
     brief: bool,
     opening: "View | None" = None,
-) -> "tuple[lh.Comparison, lh.Embedding]":
+) -> "tuple[lh.Comparison, Callable[[], lh.SplitNeighborhoods | None]]":
+    """The comparison, and a way to its split neighbourhoods that does not repeat the report's work."""
+    from lhgudhi.words.survey import Survey, split_of
+
     outputs = Outputs(out, f"{TABLES} {FIGURES} .html", source, given)
     parsed, data = scales.parsed() | links.parsed(), given.load(source, engine.metric)
     shown = [o.point(data, text) for text in word or []]
@@ -38,14 +42,17 @@ def _compared(
     if both.link_ != "shell":
         panels.append(partial(lh.plot_merge_tree, both, 28))
 
+    # Made only when the report is due, so that its faults cost none of the other files.
+    survey = cache(partial(Survey, data, both, shown))
+
     def report(path: Path) -> None:
         from lhgudhi.views.pages.document import write_page
         from lhgudhi.views.pages.report import report_page
 
-        write_page(report_page(data, both, shown, opening), path)
+        write_page(report_page(survey(), opening), path)
 
     outputs.write(both, panels, html=report)
-    return both, data
+    return both, lambda: survey().split if outputs.wants(".html") else split_of(data, both)
 
 
 def analyze(
@@ -66,10 +73,10 @@ def analyze(
     _show_analysis(*_compared(source, out, word, scales, links, given, engine, brief=True), top)
 
 
-def _show_analysis(both: "lh.Comparison", data: "lh.Embedding", top: int) -> None:
-    from lhgudhi.words.survey import split_of
-
-    terminal.show(*terminal.analysis_tables(both, split_of(data, both), top))
+def _show_analysis(
+    both: "lh.Comparison", split: "Callable[[], lh.SplitNeighborhoods | None]", top: int
+) -> None:
+    terminal.show(*terminal.analysis_tables(both, split(), top))
 
 
 def compare(

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
-from sklearn.metrics.cluster import adjusted_rand_score
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
@@ -14,7 +13,8 @@ from lhgudhi.data.types import Data
 from lhgudhi.estimators.base import ClusterOptions
 from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.estimators.fixed import LocalHomology
-from lhgudhi.experiments.sweep import at_scales
+from lhgudhi.experiments.agreement import rand_index
+from lhgudhi.experiments.within_window import at_scales_beside, betti_changed
 from lhgudhi.links.base import Link
 from lhgudhi.results.base import Findings
 from lhgudhi.results.clusters import cluster_figures
@@ -61,7 +61,7 @@ class Comparison(Findings):
     @property
     def agreement(self) -> float:
         """The adjusted Rand index of the two clusterings."""
-        return float(adjusted_rand_score(self.fixed.labels_, self.persistent.labels_))
+        return rand_index(self.fixed.labels_, self.persistent.labels_)
 
     @property
     def summary(self) -> "pd.DataFrame":
@@ -164,11 +164,11 @@ def compare(
     with persistent.links(X, not checks.is_auto(epsilon), epsilon=epsilon, n_scales=n_scales) as link:
         link = fit_both(fixed, persistent, link)
         scales, rows = np.linspace(*persistent.window_, n_scales), []
-        for scale, (betti, labels) in zip(scales, at_scales(link, scales)):
+        for scale, (betti, labels) in zip(scales, at_scales_beside(persistent, link, scales)):
             agreements = {
                 "betti_changed": betti_changed(betti, fixed.betti_).mean(),
-                "ari_with_fixed": adjusted_rand_score(labels, fixed.labels_),
-                "ari_with_persistent": adjusted_rand_score(labels, persistent.labels_),
+                "ari_with_fixed": rand_index(labels, fixed.labels_),
+                "ari_with_persistent": rand_index(labels, persistent.labels_),
             }
             rows.append({"epsilon": scale} | cluster_figures(labels) | agreements)
         return Comparison(fixed, persistent, _alive_bars(fixed, persistent, link), rows)
@@ -181,12 +181,6 @@ def fit_both(fixed: LocalHomology, persistent: PersistentLocalClustering, link: 
     fixed.fit_link(link)
     persistent.fit_link(link)
     return link
-
-
-def betti_changed(a: Array, b: Array) -> Array:
-    """For each point, whether two tables of Betti numbers differ. They may end at different degrees."""
-    width = min(a.shape[1], b.shape[1])
-    return (a[:, :width] != b[:, :width]).any(axis=1) | a[:, width:].any(axis=1) | b[:, width:].any(axis=1)
 
 
 def _alive_bars(fixed: LocalHomology, persistent: PersistentLocalClustering, link: Link) -> Diagrams:

@@ -18,9 +18,9 @@ from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.estimators.fixed import LocalHomology
 from lhgudhi.experiments import noise as disturbances
 from lhgudhi.experiments.agreement import cut_for, plain_single_linkage, rand_index, rand_index_of_rest
-from lhgudhi.experiments.comparison import betti_changed, fit_both
+from lhgudhi.experiments.comparison import fit_both
 from lhgudhi.experiments.noise import Kind
-from lhgudhi.experiments.sweep import at_scales
+from lhgudhi.experiments.within_window import at_scales_beside, betti_changed
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.geometry.spaces import DIRECTIONAL, Space
 from lhgudhi.links.base import Link
@@ -210,7 +210,7 @@ def stability(
         levels = _auto_levels(kind, whole, persistent) if levels is None else levels
         parameters = fixed._parameters() | persistent._parameters() | job | {"noise": levels}
         frozen = copy.copy(persistent).set_params(window=persistent.window_, tolerance=persistent.tolerance_)
-        clean = _outcome(link, fixed.epsilon_, frozen, refit=False)
+        clean = _outcome(link, fixed.epsilon_, frozen)
         clean = clean._replace(link=replace(clean.link, work=link.work.inner(), guessed=False))
         blocks = [(level, trial) for level in levels.tolist() for trial in range(n_trials)]
         shared = clean, fixed.epsilon_, kind, seed
@@ -251,12 +251,17 @@ def _auto_levels(kind: Kind, cloud: PointCloud, model: PersistentLocalClustering
     return steps * float(f"{size:.1g}")
 
 
-def _outcome(link: Link, epsilon: float, frozen: PersistentLocalClustering, refit: bool) -> _Outcome:
+def _outcome(
+    link: Link, epsilon: float, frozen: PersistentLocalClustering, clean: _Outcome | None = None
+) -> _Outcome:
+    """Without `clean`, these are the clean links, on which `frozen` was fitted."""
     low, high = frozen.window_
     link = link.prepared(max(high, epsilon))
     graph = link.cloud.graph_within(max(high, epsilon), link.work) if link.bounded else None
-    persistent = copy.copy(frozen).fit_link(link) if refit else frozen
-    fixed = at_scales(link, np.r_[epsilon, low + (high - low) * _GRID])
+    if clean is not None and _no_denser(graph, clean.graph):  # so its time needs no estimate
+        link = replace(link, work=replace(link.work, max_seconds=np.inf))
+    persistent = frozen if clean is None else copy.copy(frozen).fit_link(link)
+    fixed = at_scales_beside(persistent, link, np.r_[epsilon, low + (high - low) * _GRID])
     cuts = np.r_[persistent.tolerance_, (high - low) / 2 * _GRID]
     by_scale, by_cut = [labels for _, labels in fixed], list(map(persistent.labels_at, cuts))
     labels = {"fixed": by_scale[:1], "persistent": by_cut[:1]}
@@ -274,6 +279,14 @@ def _outcome(link: Link, epsilon: float, frozen: PersistentLocalClustering, refi
     return _Outcome(link, link.cloud.space, graph, fixed[0][0], persistent, labels)
 
 
+def _no_denser(graph: Neighbours | None, clean: Neighbours | None) -> bool:
+    """Whether, rank for rank, the links are at most a little larger than the clean ones."""
+    if graph is None or clean is None:
+        return False
+    ours, theirs = np.sort(graph.sizes)[::-1], np.sort(clean.sizes)[::-1]
+    return bool((ours <= 1.1 * theirs[: len(ours)] + 2).all())
+
+
 def _trial(
     shared: tuple[_Outcome, float, Kind, int], block: tuple[float, int]
 ) -> tuple[dict[str, Any], Array]:
@@ -282,7 +295,7 @@ def _trial(
     metric = clean.link.cloud.metric
     space, kept = disturbances.disturb(clean.space, metric, kind, level, rng)
     link = replace(clean.link, cloud=PointCloud.of_distinct(space, metric))
-    noisy = _outcome(link, epsilon, clean.persistent, refit=True)
+    noisy = _outcome(link, epsilon, clean.persistent, clean)
     before, after = clean.persistent, noisy.persistent
     changed = np.full(len(clean.space), -1, np.int8)
     changed[kept] = betti_changed(clean.betti[kept], noisy.betti)

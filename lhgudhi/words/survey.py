@@ -35,6 +35,7 @@ class Survey:
 
     Attributes
     ----------
+    both : Comparison
     cloud : Cloud
     asked : list of int
         The rows of `words`.
@@ -44,7 +45,7 @@ class Survey:
 
     def __init__(self, X: Data | Cloud, both: Comparison, words: Points | None = None) -> None:
         fixed = both.fixed
-        self._both, self.cloud = both, fixed.read(X)
+        self.both, self.cloud = both, fixed.read(X)
         if len(self.cloud.rows) != len(both.rows):
             raise ValueError("the comparison was made from other points")
         own = "epsilon", "max_degree", "checkpoint", "min_cluster_size"
@@ -55,23 +56,23 @@ class Survey:
         self._telling = self._explainer("auto")
 
     def _explainer(self, epsilon: float | Auto) -> Explainer:
-        degree = max(2, self._both.fixed.betti_.shape[1] - 1)
-        count: int | Auto = "auto" if self._both.link_ == "shell" else _NEIGHBOURS
+        degree = max(2, self.both.fixed.betti_.shape[1] - 1)
+        count: int | Auto = "auto" if self.both.link_ == "shell" else _NEIGHBOURS
         return Explainer(self.cloud, epsilon, degree, count, **self._options)
 
     @cached_property
     def _reaching(self) -> Explainer:
-        return self._explainer(self._both.fixed.epsilon_)
+        return self._explainer(self.both.fixed.epsilon_)
 
     @cached_property
     def split(self) -> SplitNeighborhoods | None:
-        return split_of(self.cloud, self._both)
+        return split_of(self.cloud, self.both)
 
     @cached_property
     def chosen(self) -> list[int]:
         """`asked`, then 100 more of the most split or, without angles, of the longest bars; or 40 different shells."""
-        lengths = bar_lengths(self._both.to_frame()) if self.split is None else self.split.scores_
-        if self._both.link_ == "shell":  # points that share a shell have equal lengths
+        lengths = bar_lengths(self.both.to_frame()) if self.split is None else self.split.scores_
+        if self.both.link_ == "shell":  # points that share a shell have equal lengths
             richest = np.unique(-lengths, return_index=True)[1][:_MOST_SHELLS]
         else:
             richest = np.argsort(-lengths, kind="stable")[:_MOST_LINKS]
@@ -81,7 +82,7 @@ class Survey:
         """The link of one row at a telling scale, followed at least to the comparison's ε if the size limits allow."""
         number = int(self.cloud.rows.numbers[row])  # words may repeat
         link = self._telling.explain(number)
-        if link.link_ == "shell" or self._both.fixed.epsilon_ <= link.horizon:
+        if link.link_ == "shell" or self.both.fixed.epsilon_ <= link.horizon:
             return link
         try:
             return self._reaching.explain(number).at(link.epsilon)
@@ -96,7 +97,7 @@ class Survey:
 
     def stability(self) -> Stability:
         """Two trials at each level of noise."""
-        fixed, persistent = self._both.fixed, self._both.persistent
+        fixed, persistent = self.both.fixed, self.both.persistent
         cloud = self.cloud
         options: dict[str, Any] = self._options | {"max_degree": fixed.max_degree}
         options["min_cluster_size"] = fixed.min_cluster_size

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.blocks import one_blas_thread
 from lhgudhi._runtime.types import Name
 from lhgudhi.experiments.comparison import Comparison
 from lhgudhi.views.figures.link_layout import MOST_DRAWN, link_layout
@@ -54,11 +55,11 @@ def point_data(
     """The link up to its horizon. A page's `epsilon`, if it has one, is offered beside the link's own."""
     link = explanation
     place_of = {name: place for place, name in enumerate(link.neighbors)}
+    with one_blas_thread():  # on matrices this small, threads only wait for each other
+        by_scale, places = loops_by_scale(link), _places(link)
     loops = [
-        [scale, found and [[place_of[name] for name in loop] for loop in found]]
-        for scale, found in loops_by_scale(link)
+        [scale, found and [[place_of[name] for name in loop] for loop in found]] for scale, found in by_scale
     ]
-    places = _places(link)
     return {
         "name": str(link.word),
         "unit": link.unit,

@@ -43,12 +43,12 @@ def write_report(
     check_writable(path)
     both = compare(X, **options) if comparison is None else comparison
     expect(both, Comparison)
-    write_page(report_page(X, both, words), path)
+    write_page(report_page(Survey(X, both, words)), path)
 
 
-def report_page(X: Data, both: Comparison, words: Points | None, opening: View | None = None) -> str:
+def report_page(survey: Survey, opening: View | None = None) -> str:
     """`opening` is a further tab, which comes first."""
-    survey, rows = Survey(X, both, words), both.rows
+    both, rows = survey.both, survey.both.rows
     points, faults = {}, {}
     for row in survey.chosen:
         try:
