@@ -1,6 +1,5 @@
 """The entry point: registers the commands, and turns faults and Ctrl-C into short messages."""
 
-import atexit
 import functools
 import gc
 import os
@@ -99,7 +98,6 @@ _register(cache.cache)
 def main() -> None:
     # Imports and vocabularies make a million objects that last, and the collector would walk them again and again.
     gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
     for stream in sys.stdout, sys.stderr:
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
