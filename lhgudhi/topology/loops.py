@@ -35,9 +35,13 @@ class _Annotation:
                 found = waiting[:1]
                 self.table[found, generators], generators = 1, generators + 1
             known[tails[found], heads[found]] = known[heads[found], tails[found]] = True
-        for apex in range(len(joined) if generators else 0):
-            u, w = (end[(tails > apex) & joined[apex, tails] & joined[apex, heads]] for end in (tails, heads))
+        for part in slices(len(joined) if generators else 0, max(1, 2**14 // max(len(tails), 1))):
+            apexes = np.arange(part.start, part.stop)
+            places, edges = np.nonzero((tails > apexes[:, None]) & joined[part, tails] & joined[part, heads])
+            apex, u, w = apexes[places], tails[edges], heads[edges]
             self.fill(self.along(apex, u) + self.along(u, w) + self.along(w, apex))
+            if not self.table.size:
+                break
 
     def along(self, u: Array | int, w: Array | int) -> Array:
         return self.table[self.numbers[u, w]] * np.sign(np.subtract(w, u), dtype=np.int32)[:, None]
