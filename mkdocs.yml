@@ -6,25 +6,31 @@ validation:
   anchors: warn
   omitted_files: warn
 nav:
-  - Tutorial: index.md
-  - Choosing parameters: parameters.md
-  - Inputs and export: inputs.md
-  - Saving results: saving.md
-  - Experiments and explanations: experiments.md
-  - Strata and singularities: strata.md
-  - Split neighbourhoods: split.md
-  - Senses in a text: senses.md
-  - Senses from vectors: static-senses.md
-  - Two embeddings: two-embeddings.md
-  - The map: map.md
-  - The explorer: explorer.md
-  - The command line: command-line.md
-  - API reference: api.md
-  - The mathematics: mathematics.md
-  - The paper's tables: paper.md
-  - Performance: performance.md
-  - Architecture and contributing: architecture.md
-  - Credits: credits.md
+  - Start here: index.md
+  - Questions:
+      - The strata of a cloud: strata.md
+      - Split neighbourhoods: split.md
+      - Senses in a text: senses.md
+      - Two embeddings: two-embeddings.md
+      - Persistence against a fixed ε: stability.md
+      - Beside GUDHI: gudhi.md
+  - Reference:
+      - The explorer: explorer.md
+      - The map: map.md
+      - One link, figures and the report: experiments.md
+      - Senses from vectors: static-senses.md
+      - Choosing parameters: parameters.md
+      - Inputs and export: inputs.md
+      - Saving results: saving.md
+      - The command line: command-line.md
+      - API: api.md
+  - Background:
+      - The mathematics: mathematics.md
+      - The paper's tables: paper.md
+      - Performance: performance.md
+      - The data behind the tables: data.md
+      - Architecture and contributing: architecture.md
+      - Credits: credits.md
 plugins:
   - search
   - mkdocstrings:

@@ -72,7 +72,7 @@ def test_no_block_escapes_these_tests():
         known = [block for language in ("python", "py", "sh", "text") for block in blocks(page, language)]
         assert len(fences) == 2 * len(known), f"{page.name} has a block of no known language"
     promising = {page.name for page in PAGES if promises(program(page))}
-    assert promising >= {"README.md", "index.md", "experiments.md", "senses.md", "strata.md"}
+    assert promising >= {"README.md", "index.md", "experiments.md", "senses.md", "gudhi.md"}
     shown = {arguments[0] for arguments in COMMANDS}
     assert shown >= {"analyze", "sweep", "explain", "compare", "stability", "strata", "senses", "map"}
 
@@ -87,7 +87,9 @@ def test_a_broken_promise_is_noticed(code):
 def test_python_blocks_run_and_print_what_they_say(page):
     names = run_as_promised(program(page))
     if page.name == "strata.md":
-        assert names["search"].best_score_ > 0.9 and Path("eight.png").exists()
+        assert Path("eight.png").exists()
+    if page.name == "gudhi.md":
+        assert names["search"].best_score_ > 0.9
 
 
 def test_blocks_that_need_outside_data_call_public_names_rightly():
@@ -136,13 +138,13 @@ def benchmark_arguments(get):
     return ["sample:words", "--size", 0.015, "--neighbors", 20, *outside]
 
 
-# For each example: its arguments, and a file that it writes or a text that it prints.
 def marked_senses_file(get):
     lines = (get("data") / "senses" / "coarsewsd20-dev.tsv").read_text("utf-8").splitlines(keepends=True)
     Path("marked.tsv").write_text("".join([lines[0], *lines[1:3390:60]]), "utf-8")
     return "marked.tsv"
 
 
+# For each example: its arguments, and a file that it writes or a text that it prints.
 EXAMPLES = {
     "benchmarks/encoding.py": (
         lambda get: [
