@@ -2,6 +2,8 @@
 
 Usage: python examples/evaluate_contextual_senses.py MODEL TUNING.tsv OTHER.tsv
 
+The manual's files are data/senses/coarsewsd20-dev.tsv and data/senses/twsi-dev.tsv; see docs/data.md.
+
 A file has the columns word, sense, position (of the word among the text's) and text. Each method's cut is tuned on
 the first file: for a word of that file on its other words, and for the second file on all of them.
 """

@@ -2,6 +2,8 @@
 
 Usage: python examples/evaluate_senses.py SOURCE FILE.tsv [FILE.tsv ...]
 
+The manual's files are data/senses/coarsewsd20-dev.tsv and data/senses/twsi-dev.tsv; see docs/data.md.
+
 A file has the columns word, part (train or test), sense and text. The adjusted Rand index (ARI) is over all
 of a word's sentences. For mapped accuracy each cluster takes its commonest sense in the training part, and is
 scored on the test part. Both are means over the words. All methods share the vectors and the sentence model.

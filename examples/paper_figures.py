@@ -1,6 +1,8 @@
 """Redraw figures 3 to 13 of the paper, the links of `bank` and `corporation`.
 
-Usage: python examples/paper_figures.py PAPER_FOLDER [OUT_FOLDER]
+Usage: python examples/paper_figures.py data/paper [OUT_FOLDER]
+
+docs/data.md says how to fetch the folder.
 """
 
 import sys

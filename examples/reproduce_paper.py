@@ -1,9 +1,9 @@
 """Recompute Tables 1 and 2 of Temčinas, "Local Homology of Word Embeddings", and mark the misprints.
 
-    python examples/reproduce_paper.py FOLDER
+    python examples/reproduce_paper.py data/paper
 
-FOLDER holds the paper's point clouds as word2vec text (skipgram.txt, glove.txt) and its tables
-(tables.csv, with the columns dataset, word, epsilon and printed).
+The folder holds the paper's point clouds as word2vec text, skipgram.txt and glove.txt; docs/data.md says how
+to fetch them. The printed rows are in paper_tables.csv, beside this script.
 """
 
 import argparse
@@ -15,6 +15,7 @@ import numpy as np
 import lhgudhi as lh
 
 TITLES = {"skipgram": "Table 1: skip-gram", "glove": "Table 2: GloVe"}
+TABLES = Path(__file__).with_name("paper_tables.csv")
 LINE = "{:<15}{:>7}  {:<12}{:<12}{}"
 
 
@@ -46,11 +47,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path, metavar="FOLDER", help="the paper's data folder")
     folder = parser.parse_args().folder
-    missing = [name for name in ("skipgram.txt", "glove.txt", "tables.csv") if not (folder / name).is_file()]
+    missing = [name for name in ("skipgram.txt", "glove.txt") if not (folder / name).is_file()]
     if missing:
-        parser.error(f"{folder} lacks {', '.join(missing)}")
+        parser.error(f"{folder} lacks {', '.join(missing)}; run examples/fetch_data.py")
 
-    with open(folder / "tables.csv", newline="", encoding="utf-8") as file:
+    with open(TABLES, newline="", encoding="utf-8") as file:
         table = list(csv.DictReader(file))
     agreeing = 0
     for dataset, title in TITLES.items():

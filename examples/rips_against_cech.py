@@ -1,8 +1,8 @@
 """How do the results of Temčinas, "Local Homology of Word Embeddings", change with the Čech complex?
 
-    python examples/rips_against_cech.py FOLDER
+    python examples/rips_against_cech.py data/paper
 
-FOLDER is that of reproduce_paper.py. Both complexes have the same edges at each ε. In the Čech complex a larger
+docs/data.md says how to fetch the folder. Both complexes have the same edges at each ε. In the Čech complex a larger
 simplex waits until a cap of diameter ε holds it.
 """
 
@@ -15,6 +15,7 @@ import numpy as np
 import lhgudhi as lh
 
 DEGREE = 3
+TABLES = Path(__file__).with_name("paper_tables.csv")
 LINE = "{:3g} {:12.0%} {:16} {:5} {:15} {:5}  {}, {}"
 LATER = range(11)  # degrees that are added to the scale of the Čech complex
 
@@ -51,7 +52,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path, metavar="FOLDER", help="the paper's data folder")
     folder = parser.parse_args().folder
-    with open(folder / "tables.csv", newline="", encoding="utf-8") as file:
+    with open(TABLES, newline="", encoding="utf-8") as file:
         table = list(csv.DictReader(file))
     for name in "skipgram", "glove":
         words = lh.load_embedding(folder / f"{name}.txt")

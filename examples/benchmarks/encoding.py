@@ -1,7 +1,8 @@
 """Time the encoding of uses against a plain transformers loop on the same model.
 
-    python examples/benchmarks/encoding.py coarsewsd20-dev.tsv
+    python examples/benchmarks/encoding.py data/senses/coarsewsd20-dev.tsv
 
+docs/data.md says how to fetch the table.
 The table has the columns `text` and `position`, the number of the target among the text's words.
 Times are the process's CPU seconds on one thread, the least of several rounds taken in turn.
 """

@@ -1,6 +1,8 @@
 """Time lhgudhi beside the fastest recipes on public libraries, and check that their answers are equal.
 
-    python examples/benchmarks/run.py spacy:en_core_web_lg [--paper FOLDER] [--only fixed,barcodes] [--size 0.1]
+    python examples/benchmarks/run.py spacy:en_core_web_lg [--paper data/paper] [--only fixed,barcodes] [--size 0.1]
+
+docs/data.md says how to fetch the data of --paper and --cyclooctane.
 
 Both sides run on one thread with warm compiled code, and both search for their own neighbours. A recipe that
 would take over 15 s does an evenly spread share of the links. That time is scaled up, what it does once for all

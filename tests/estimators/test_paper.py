@@ -18,8 +18,8 @@ both_clouds = pytest.mark.parametrize("dataset", list(LARGEST_SCALE))
 
 
 @pytest.fixture(scope="module")
-def table(data):
-    with open(data / "paper" / "tables.csv", newline="") as file:
+def table():
+    with open(EXAMPLE.with_name("paper_tables.csv"), newline="") as file:
         rows = list(csv.DictReader(file))
     assert len(rows) == 53
     return rows
@@ -166,4 +166,4 @@ def test_example_prints_both_tables_and_marks_the_six_misprints(data, table, mon
 def test_example_names_the_files_that_its_folder_lacks(tmp_path, monkeypatch, capsys):
     with pytest.raises(SystemExit, match="2"):
         run_example(monkeypatch, tmp_path)
-    assert "tables.csv" in capsys.readouterr().err
+    assert "skipgram.txt, glove.txt" in capsys.readouterr().err
