@@ -23,7 +23,8 @@ def senses(
         Argument(metavar="[SOURCE] WORD...", help="With --corpus, the words. Else vectors, and one word."),
     ],
     corpus: Annotated[
-        list[Path] | None, Option(metavar="FILE", help="A plain text. Repeat it to compare groups.")
+        list[Path] | None,
+        Option(metavar="FILE", help="A plain text, or sample:sentences. Repeat it to compare groups."),
     ] = None,
     model: Annotated[
         str | None, Option(help="With --corpus: a language model on the hub, or a folder.")

@@ -1,4 +1,4 @@
-"""The words and shapes that come with the package."""
+"""The words, sentences and shapes that come with the package."""
 
 import importlib.resources
 from pathlib import Path
@@ -8,9 +8,25 @@ from lhgudhi.datasets.shapes import SHAPES
 from lhgudhi.readers import meaning
 from lhgudhi.readers.table import Reading, Table
 
+SENTENCES = "sample:sentences"
+
+
+def _bundled(name: str) -> Path:
+    return Path(str(importlib.resources.files("lhgudhi.datasets") / "sample" / name))
+
+
+def text_file(path: Path) -> Path:
+    """The file of a text, which may be the bundled one."""
+    if not str(path).startswith("sample:"):
+        return path.expanduser()
+    checks.choice("a sample of text", str(path), (SENTENCES,))
+    return _bundled("sentences.txt")
+
 
 def read_sample(name: str, reading: Reading) -> Table | Path:
+    if f"sample:{name}" == SENTENCES:
+        raise ValueError(f"{SENTENCES} is a text, not vectors: give it to senses_in_text or senses --corpus")
     checks.choice("the sample", name, ("words", "bank", *SHAPES))
     if name in SHAPES:
         return meaning.of_array(SHAPES[name](), reading)
-    return Path(str(importlib.resources.files("lhgudhi.datasets") / "sample" / f"{name}.npz"))
+    return _bundled(f"{name}.npz")

@@ -100,3 +100,22 @@ def test_the_command_writes_what_it_found(language_model, tmp_path, monkeypatch)
     assert rows["group"].tolist() == ["old"] * 6 + ["new"] * 6
     assert rows["line"].tolist() == [1, 2, 3, 4, 5, 6] * 2
     assert lh.load("a.lhg").to_frame()["sense"].tolist() == rows["sense"].tolist()
+
+
+@pytest.mark.parametrize("source", ["sample:sentences", ["sample:sentences"]])
+def test_the_bundled_text_is_found_by_name(source):
+    with pytest.raises(ValueError, match="there are 1 of 'heron'"):
+        lh.senses_in_text(source, "heron")
+
+
+def test_samples_of_text_and_of_vectors_are_told_apart():
+    with pytest.raises(ValueError, match="sample:sentences"):
+        lh.senses_in_text("sample:words", "bank")
+    with pytest.raises(ValueError, match="is a text, not vectors"):
+        lh.load_embedding("sample:sentences")
+
+
+def test_the_bundled_senses_take_turns(language_model):
+    found = lh.senses_in_text("sample:sentences", ["mouse", "bank", "cell"], model=language_model)
+    for word, count in [("mouse", 16), ("bank", 14), ("cell", 12)]:
+        assert found[word].use_labels_.tolist() in ([0, 1] * (count // 2), [1, 0] * (count // 2))

@@ -15,6 +15,7 @@ from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import Work, progress
 from lhgudhi._runtime.types import FilePath, Point
 from lhgudhi.readers.prose import cut_if_long, read_passages
+from lhgudhi.readers.samples import SENTENCES, text_file
 from lhgudhi.readers.word_lists import is_path
 from lhgudhi.results.base import Findings
 from lhgudhi.words.senses.contextual import FEWEST_USES, ContextualSenses
@@ -145,6 +146,7 @@ def senses_in_text(
     ----------
     source : path, list of paths, mapping of names to paths, or list of sentences
         Plain text, which may be compressed. Each of several files is a group, named by its key or its stem.
+        "sample:sentences" is a bundled text with "mouse", "bank" and "cell".
     words : str or list of str
         Each is found with its inflections. One with too few uses gets a warning and no model.
     groups : list, optional
@@ -244,12 +246,13 @@ def _parts(source: object, groups: Iterable[object] | None) -> tuple[list[Any], 
 
 def _names_file(item: object) -> bool:
     if isinstance(item, str):
-        return bool(_FILE_NAME.fullmatch(item)) or os.path.exists(os.path.expanduser(item))
+        is_name = item == SENTENCES or bool(_FILE_NAME.fullmatch(item))
+        return is_name or os.path.exists(os.path.expanduser(item))
     return is_path(item)
 
 
 def _files(items: list[Any]) -> list[Path]:
-    files = [item.expanduser() for item in items if isinstance(item, Path)]
+    files = [text_file(item) for item in items if isinstance(item, Path)]
     for path in files:
         if not os.path.exists(path):
             raise FileNotFoundError(f"there is no file {str(path)!r:.200}")
