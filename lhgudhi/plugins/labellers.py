@@ -96,7 +96,7 @@ class ContextualLabeller:
         self.models = models if isinstance(models, lh.ContextualSenses) else self.by_word
         self.words = list(self.by_word) if words is None else words
         _check_known(self.words, self.by_word, name)
-        self.finder = Finder(list(spellings_of(word, self.by_word[word].language)) for word in self.words)
+        self.finder = Finder(_spellings(word, self.by_word[word]) for word in self.words)
 
     def labels(self, docs: list[Doc]) -> Iterator[Label]:
         for word, uses in _found(docs, self.finder, self.words).items():
@@ -104,6 +104,12 @@ class ContextualLabeller:
             spans = [(u.start_char - c.start_char, u.end_char - c.start_char) for u, c in zip(uses, contexts)]
             senses = model.predict([context.text for context in contexts], spans=spans)
             yield from _labels(uses, senses.tolist(), [sense.name for sense in model.senses_])
+
+
+def _spellings(word: str, model: "lh.ContextualSenses") -> list[str]:
+    """A mapping may lend a model to another word, for which the model's own forms do not stand."""
+    forms = model.forms_ or []
+    return list(spellings_of(forms if word in forms else word, model.language))
 
 
 def _by_word(models: object) -> "dict[str, lh.ContextualSenses]":

@@ -117,6 +117,18 @@ def test_contextual_senses_tag_each_use_and_survive_the_disk(language_model, tmp
     assert list(map(tags, docs)) == [expected[:2], [], expected[2:]]
 
 
+def test_a_list_of_forms_tags_those_forms_alone(language_model, tmp_path):
+    texts = [f"We {verb} the {thing}." for verb in ("saw", "sawed") for thing in ("log", "sky", "plank")]
+    model = lh.ContextualSenses(language_model).fit(texts, word=["saw", "plank", "sawed"])
+    assert (model.word_, model.forms_) == ("saw", ["saw", "plank", "sawed"])
+    nlp = spacy.blank("en")
+    nlp.add_pipe("lhgudhi_senses").senses = model
+    nlp.to_disk(tmp_path)
+    for pipeline in nlp, spacy.load(tmp_path):
+        found = tags(pipeline("She sawed a Plank with two saws."))
+        assert [tag[0] for tag in found] == ["sawed", "Plank"]
+
+
 def test_contextual_senses_need_a_word_each():
     model = lh.ContextualSenses().fit([[1, 0]] * 4 + [[0, 1]] * 3, word="bank")
     nameless = lh.ContextualSenses().fit([[1, 0]] * 4 + [[0, 1]] * 3)

@@ -91,6 +91,9 @@ class ContextualSenses(Result, BaseEstimator):
     senses_ : list of ContextSense
         Largest first.
     n_senses_ : int
+    word_ : str or None
+    forms_ : list of str or None
+        The exact forms, if `word` was a list. `word_` is then the first.
     scale_ : float
     bars_ : array of shape (pieces, 2)
     positions_ : array of shape (uses, 2)
@@ -153,7 +156,24 @@ class ContextualSenses(Result, BaseEstimator):
         return self._fit(uses, encoded, word, groups, True)
 
     def fit_uses(self, uses: dict[str, Uses], groups: Iterable[object] | None = None) -> dict[str, Self]:
-        """A fitted copy for each word, from uses in one list of texts. Each text is encoded once for all."""
+        """A fitted copy for each word. Each text is encoded once for all.
+
+        `uses` maps a word to its `Uses`, all in one list of texts. `senses_in_text` finds those and calls this.
+
+        Returns
+        -------
+        dict
+            A `ContextualSenses` for each word. This model stays unfitted.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> from lhgudhi.words.senses.uses import find_uses
+        >>> texts = ["The mole dug into the bank.", "A bank hired the mole."] * 3
+        >>> uses = {word: find_uses(texts, word) for word in ["bank", "mole"]}
+        >>> list(lh.ContextualSenses().fit_uses(uses))  # doctest: +SKIP
+        ['bank', 'mole']
+        """
         work = self._work()
         for word, found in uses.items():
             _check_count(len(found.rows), word)
@@ -181,44 +201,38 @@ class ContextualSenses(Result, BaseEstimator):
         _check_count(len(uses.rows), word)
         self._groups = None if groups is None else group_codes(groups, len(uses.texts))
         self._calibration = calibration_of(load_encoder(self.model)) if read else None
-        self._tokens, self._word = (
-            np.unique(encoded.predictions),
-            word if word is None or isinstance(word, str) else list(word),
-        )
+        self._tokens = np.unique(encoded.predictions)
+        self._word = word if word is None or isinstance(word, str) else list(word)
         features = self._features(encoded)
         self._tree = SenseTree.of(features)
         self._products = features @ self._tree.sums.T
-        if isinstance(self.scale, str):
-            self.scale_ = (
-                own_scale(self._tree) if self._calibration is None else self._calibration.scale(self._tree)
-            )
-        else:
-            self.scale_ = float(self.scale)
+        self.scale_ = self._chosen_scale()
         # Only the texts with a use are kept, as a corpus may be far larger.
         used = set(uses.rows.tolist())
-        self._uses_in = uses._replace(
-            texts=[text if row in used else "" for row, text in enumerate(uses.texts)]
-        )
-        self._rows, self.positions_ = (
-            Rows(np.arange(len(uses.texts))),
-            principal_coordinates(encoded.states, 2),
-        )
+        texts = [text if row in used else "" for row, text in enumerate(uses.texts)]
+        self._uses_in = uses._replace(texts=texts)
+        self._rows = Rows(np.arange(len(texts)))
+        self.positions_ = principal_coordinates(encoded.states, 2)
         self._senses_of = self._numbered(self.scale_)
         self._words = self._telling_words(encoded) if read else [[] for _ in range(self.n_senses_)]
         self._names = [naming.name_of(words, number) for number, words in enumerate(self._words)]
         return self
 
+    def _chosen_scale(self) -> float:
+        if not isinstance(self.scale, str):
+            return float(self.scale)
+        return own_scale(self._tree) if self._calibration is None else self._calibration.scale(self._tree)
+
     def _features(self, encoded: Encoded) -> Features:
-        return (
-            encoded.states if self._calibration is None else self._calibration.features(encoded, self._tokens)
-        )
+        if self._calibration is None:
+            return encoded.states
+        return self._calibration.features(encoded, self._tokens)
 
     def _numbered(self, scale: float) -> Array:
         """For each group of pieces at a scale, its number by falling size, or -1 if it draws no use."""
         groups = self._tree.groups(scale)
-        sizes = np.bincount(
-            self._tree.nearness(self._products, groups).argmax(axis=1), minlength=groups.max() + 1
-        )
+        nearest = self._tree.nearness(self._products, groups).argmax(axis=1)
+        sizes = np.bincount(nearest, minlength=groups.max() + 1)
         return np.where(sizes > 0, np.argsort(np.argsort(-sizes, kind="stable")), -1)
 
     def _labelled(self, products: Array, scale: float, senses_of: Array) -> tuple[Array, Array]:
@@ -231,9 +245,9 @@ class ContextualSenses(Result, BaseEstimator):
 
     def _telling_words(self, encoded: Encoded) -> list[list[str]]:
         labels, (texts, rows, spans) = self.use_labels_, self._uses_in
-        some = np.union1d(
-            np.arange(0, len(labels), len(labels) // _NAMED_FROM + 1), np.unique(labels, return_index=True)[1]
-        )
+        spread = np.arange(0, len(labels), len(labels) // _NAMED_FROM + 1)
+        one_of_each = np.unique(labels, return_index=True)[1]
+        some = np.union1d(spread, one_of_each)
         if len(self._tokens):
             spelt = dict(zip(self._tokens.tolist(), load_encoder(self.model).words(self._tokens)))
             lists = [[spelt[token] for token in listed] for listed in encoded.predictions[some].tolist()]
@@ -248,6 +262,11 @@ class ContextualSenses(Result, BaseEstimator):
     def word_(self) -> str | None:
         self._check_ready()
         return _base(self._word)
+
+    @property
+    def forms_(self) -> list[str] | None:
+        self._check_ready()
+        return None if self._word is None or isinstance(self._word, str) else list(self._word)
 
     @property
     def n_senses_(self) -> int:
@@ -272,7 +291,8 @@ class ContextualSenses(Result, BaseEstimator):
     def senses_(self) -> list[ContextSense]:
         self._check_ready()
         labels, typical = self._labelled(self._products, self.scale_, self._senses_of)
-        of_pieces, deaths, senses = self._senses_of[self._tree.groups(self.scale_)], self._tree.deaths(), []
+        of_pieces = self._senses_of[self._tree.groups(self.scale_)]
+        deaths, senses = self._tree.deaths(), []
         for number, (name, words) in enumerate(zip(self._names, self._words)):
             own = np.flatnonzero(labels == number)
             excerpts = map(self._excerpt, own[np.argsort(-typical[own], kind="stable")[: 10 * _EXAMPLES]])
@@ -378,9 +398,8 @@ class ContextualSenses(Result, BaseEstimator):
             raise ValueError(
                 f"these vectors have {encoded.states.shape[1]} numbers, but the fitted ones had {width}"
             )
-        return self._labelled(self._features(encoded) @ self._tree.sums.T, self.scale_, self._senses_of)[
-            0
-        ], uses
+        products = self._features(encoded) @ self._tree.sums.T
+        return self._labelled(products, self.scale_, self._senses_of)[0], uses
 
     def rename(self, sense: int | str, name: str) -> Self:
         """Give one sense, known by its index or its name, a name of your own.
