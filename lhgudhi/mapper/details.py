@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lhgudhi._runtime import cluster
-from lhgudhi._runtime.arrays import Array, owners_of, slices, starts_of
+from lhgudhi._runtime.arrays import Array, owners_of, slices
 from lhgudhi._runtime.blocks import Work
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.embedding import Embedding
@@ -14,7 +14,14 @@ from lhgudhi.estimators.persistent import PersistentLocalHomology
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.topology.barcodes import Barcodes
 from lhgudhi.words.senses.static import WordSenses
-from lhgudhi.words.sides import leanings, seen_from_word
+from lhgudhi.words.sides import (
+    best_blend,
+    in_telling_order,
+    leading_members,
+    leanings,
+    nearest_places,
+    seen_from_word,
+)
 from lhgudhi.words.split import FEWEST_WORDS, directions_of
 from lhgudhi.words.split_signs import Directions
 
@@ -57,24 +64,20 @@ def _sides(cloud: Cloud, around: Neighbours, k: int, work: Work) -> list[tuple[A
     blocks = ((points, around.take(points)) for points in parts)
     found = work.map("Splitting neighbourhoods", _block_sides, (directions_of(cloud), k), blocks, len(parts))
     members, first = (np.concatenate(column)[cloud.rows.points] for column in zip(*found))
-    kept = [side & (side.cumsum(axis=1) <= _WORDS_PER_SENSE) for side in (first, ~first)]
-    return [(starts_of(side.sum(axis=1)), cloud.rows.distinct[members[side]]) for side in kept]
+    return leading_members(cloud.rows.distinct[members], first, _WORDS_PER_SENSE)
 
 
 def _block_sides(shared: tuple[Directions, int], block: tuple[Array, Neighbours]) -> tuple[Array, Array]:
     """Each point's neighbours, most telling first, and which of them are on the side of the nearest."""
     (directions, k), (points, around) = shared, block
-    order = np.lexsort((around.members, around.distances, owners_of(around.starts)))
-    members = around.members[order[around.starts[:-1, None] + np.arange(k)]]
+    members = around.members[nearest_places(around, k)]
     star = np.column_stack([points, members])
     vectors = directions.space.coarse[0][star]
     cosines = directions.centre(vectors @ vectors.transpose(0, 2, 1), star[:, :, None], star[:, None])
     among, toward = cosines[:, 1:, 1:], cosines[:, 0, 1:].clip(-1, 1)
-    # A neighbour weighs its part in the best blend that gives the word, as for `SplitNeighborhoods`.
-    blend = np.linalg.solve(among + np.eye(k, dtype=among.dtype), toward[:, :, None])[:, :, 0]
-    leaning = leanings(seen_from_word(among, toward), np.maximum(blend, 1e-6))
-    telling = np.argsort(-(toward + np.abs(leaning) / 4), axis=1, kind="stable")
-    return np.take_along_axis(members, telling, 1), np.take_along_axis(leaning >= 0, telling, 1)
+    weights = best_blend(among, toward)[1]
+    leaning = leanings(seen_from_word(among, toward), weights)
+    return in_telling_order(members, toward, leaning)
 
 
 def local_barcodes(words: Embedding, n_jobs: int | None, verbose: bool) -> PersistentLocalHomology:

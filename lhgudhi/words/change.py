@@ -115,7 +115,21 @@ class EmbeddingChange(Findings):
         return {role: roles.index[roles == role].tolist() for role in ("lost", "gained", "kept")}
 
     def side_rows(self, count: int) -> dict[str, tuple[Array, Array]]:
-        """For each side, the rows of every word's first `count`, stored flat: where each word's begin, and the rows."""
+        """The first `count` neighbours on each side of every word, as row numbers.
+
+        Returns
+        -------
+        dict
+            A pair (starts, rows) for "lost", "gained" and "kept". Those of word i are `rows[starts[i] : starts[i + 1]]`.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> words = lh.load_embedding("sample:bank")
+        >>> starts, rows = lh.compare_embeddings(words, words, 10).side_rows(3)["kept"]
+        >>> starts[:3].tolist()
+        [0, 3, 6]
+        """
         moves, rows, found = self._scores.moves, self._rows, {}
         order = np.lexsort((moves.angles.min(axis=1), owners_of(moves.starts)))
         for role in "lost", "gained", "kept":

@@ -2,9 +2,24 @@
 
 import numpy as np
 
-from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.arrays import Array, owners_of, starts_of
+from lhgudhi.geometry.graphs import Neighbours
 
 _ROUNDS = 3
+_RIDGE = 1.0
+
+
+def nearest_places(around: Neighbours, k: int) -> Array:
+    """Where in `around` each word's k nearest neighbours stand, nearest first."""
+    order = np.lexsort((around.members, around.distances, owners_of(around.starts)))
+    return order[around.starts[:-1, None] + np.arange(k)]
+
+
+def best_blend(among: Array, toward: Array) -> tuple[Array, Array]:
+    """Each neighbour's part in the ridge regression that rebuilds the word, and that part as a positive weight."""
+    ridge = _RIDGE * np.eye(toward.shape[1], dtype=among.dtype)
+    blend = np.linalg.solve(among + ridge, toward[:, :, None])[:, :, 0]
+    return blend, np.maximum(blend, 1e-6)
 
 
 def seen_from_word(among: Array, toward: Array) -> Array:
@@ -37,3 +52,15 @@ def leanings(seen: Array, weights: Array) -> Array:
             * (weights + weights.mean(axis=1)[:, None])[:, :, None]
         )
     return np.where(leaning[:, :1] >= 0, leaning, -leaning)
+
+
+def in_telling_order(members: Array, toward: Array, leaning: Array) -> tuple[Array, Array]:
+    """The neighbours, those first that are near and lean clearly, and which of them are on the first side."""
+    order = np.argsort(-(toward + np.abs(leaning) / 4), axis=1, kind="stable")
+    return np.take_along_axis(members, order, 1), np.take_along_axis(leaning >= 0, order, 1)
+
+
+def leading_members(members: Array, first: Array, count: int) -> list[tuple[Array, Array]]:
+    """For either side, every word's first `count` members, stored flat: where each word's begin, and the members."""
+    kept = [side & (side.cumsum(axis=1) <= count) for side in (first, ~first)]
+    return [(starts_of(side.sum(axis=1)), members[side]) for side in kept]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from lhgudhi._runtime import checks
-from lhgudhi._runtime.arrays import Array, starts_of
+from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Point, Points
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.points import PointCloud
@@ -14,6 +14,7 @@ from lhgudhi.data.reading import read_cloud
 from lhgudhi.data.types import Data
 from lhgudhi.estimators.base import Estimator
 from lhgudhi.geometry.spaces import VectorSpace
+from lhgudhi.words.sides import leading_members
 from lhgudhi.words.split_signs import Directions, scores_of
 
 if TYPE_CHECKING:
@@ -77,7 +78,18 @@ class SplitNeighborhoods(Estimator):
     n_neighbors: int = 50
 
     def fit(self, X: Data | Cloud, y: object = None) -> Self:
-        """Compute on an embedding, or on an array of vectors."""
+        """Compute on an embedding, or on an array of vectors.
+
+        Returns
+        -------
+        self
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> lh.SplitNeighborhoods().fit(lh.load_embedding("sample:bank")).scores_.shape
+        (40,)
+        """
         k = checks.integer("n_neighbors", self.n_neighbors, 6, 1000)
         self.work()  # a bad option is refused before the data are read
         cloud = read_cloud(X, self.metric)
@@ -110,13 +122,25 @@ class SplitNeighborhoods(Estimator):
         return self._sides(self.rows.index(word))
 
     def side_rows(self, count: int) -> list[tuple[Array, Array]]:
-        """For either side, the rows of every word's first `count`, stored flat: where each word's begin, and the rows."""
-        rows, found = self.rows, []
-        members, first = rows.distinct[self._members[rows.points]], self._first[rows.points]
-        for side in first, ~first:
-            kept = side & (side.cumsum(axis=1) <= count)
-            found.append((starts_of(kept.sum(axis=1)), members[kept]))
-        return found
+        """The first `count` neighbours on either side of every word, as row numbers.
+
+        Returns
+        -------
+        two pairs (starts, rows)
+            Those of word i are `rows[starts[i] : starts[i + 1]]`.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> words = lh.load_embedding("sample:bank")
+        >>> split = lh.SplitNeighborhoods().fit(words)
+        >>> starts, rows = split.side_rows(2)[0]
+        >>> [words.words[row] for row in rows[: starts[1]]] == split.sides(0)[0][:2]
+        True
+        """
+        rows = self.rows
+        members = rows.distinct[self._members[rows.points]]
+        return leading_members(members, self._first[rows.points], count)
 
     def _sides(self, row: int, count: int | None = None) -> tuple[list[str | int], list[str | int]]:
         rows, point = self._rows, self._rows.points[row]

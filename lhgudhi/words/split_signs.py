@@ -5,15 +5,20 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from lhgudhi._runtime.arrays import Array, owners_of, slices
+from lhgudhi._runtime.arrays import Array, slices
 from lhgudhi._runtime.blocks import Work
 from lhgudhi.geometry import search
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.geometry.spaces import VectorSpace
-from lhgudhi.words.sides import leanings, seen_from_word
+from lhgudhi.words.sides import (
+    best_blend,
+    in_telling_order,
+    leanings,
+    nearest_places,
+    seen_from_word,
+)
 
 _CANDIDATES = 2  # times the neighbours; centring changes their order
-_RIDGE = 1.0
 _NEAREST = 5
 _USUAL = 0.85  # the share of words from which the trend is taken
 _WEIGHTS = np.array([1.0, 0.6, 0.6])  # of the three signs
@@ -58,15 +63,14 @@ class Directions:
         wide = min(_CANDIDATES * k, len(self.space) - 1)
         around = search.nearest(queries, self.space, wide, points, work)[0]
         parts = slices(len(points), max(1, 2**18 // k**2))
-        blocks = ((part, points[part], around.take(np.arange(part.start, part.stop))) for part in parts)
+        blocks = ((points[part], around.take(np.arange(part.start, part.stop))) for part in parts)
         found = work.map("Splitting neighbourhoods", _block, (self, k, wide), blocks, len(parts))
         return Splits(*map(np.concatenate, zip(*found)))
 
 
-def _block(shared: tuple[Directions, int, int], block: tuple[slice, Array, Neighbours]) -> Splits:
-    (directions, k, wide), (_, points, around) = shared, block
-    order = np.lexsort((around.members, around.distances, owners_of(around.starts)))
-    places = order[around.starts[:-1, None] + np.arange(wide)]
+def _block(shared: tuple[Directions, int, int], block: tuple[Array, Neighbours]) -> Splits:
+    (directions, k, wide), (points, around) = shared, block
+    places = nearest_places(around, wide)
     members, angles = around.members[places], around.distances[places]
     toward = directions.centre(np.cos(np.radians(angles)).astype(np.float32), points[:, None], members)
     nearest = np.argsort(-toward, axis=1, kind="stable")[:, :k]
@@ -75,21 +79,19 @@ def _block(shared: tuple[Directions, int, int], block: tuple[slice, Array, Neigh
     among = directions.centre(vectors @ vectors.transpose(0, 2, 1), members[:, :, None], members[:, None])
 
     signs, leaning = _signs(among, toward)
-    telling = np.argsort(-(toward + np.abs(leaning) / 4), axis=1, kind="stable")
-    members, first = (np.take_along_axis(table, telling, 1) for table in (members, leaning >= 0))
+    members, first = in_telling_order(members, toward, leaning)
     spreads = np.column_stack([angles[:, k - 1], np.degrees(np.arccos(toward[:, -1]))])
     return Splits(members, first, signs, spreads, _likeliest_dimensions(angles[:, :k]))
 
 
 def _signs(among: Array, toward: Array) -> tuple[Array, Array]:
-    """The signs, and each neighbour's leaning. A neighbour weighs its part in the best blend that gives the word."""
-    blend = np.linalg.solve(among + _RIDGE * np.eye(toward.shape[1], dtype=among.dtype), toward[:, :, None])
-    length = np.sqrt(np.maximum((blend * (among @ blend)).sum(axis=(1, 2)), 1e-12))
-    gain = (
-        (blend[:, :, 0] * toward).sum(axis=1) / length / np.maximum(toward[:, :_NEAREST].mean(axis=1), 0.05)
-    )
+    """The signs, and each neighbour's leaning."""
+    blend, weights = best_blend(among, toward)
+    column = blend[:, :, None]
+    length = np.sqrt(np.maximum((column * (among @ column)).sum(axis=(1, 2)), 1e-12))
+    alone = np.maximum(toward[:, :_NEAREST].mean(axis=1), 0.05)
+    gain = (blend * toward).sum(axis=1) / length / alone
 
-    weights = np.maximum(blend[:, :, 0], 1e-6)
     seen = seen_from_word(among, toward)
     opposed = (weights[:, None] @ np.minimum(seen, 0) ** 2 @ weights[:, :, None]).ravel()
     opposition = np.sqrt(opposed / np.maximum(weights.sum(axis=1) ** 2 - (weights**2).sum(axis=1), 1e-12))
