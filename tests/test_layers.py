@@ -1,6 +1,7 @@
 """The rules of docs/architecture.md, read off the package's source."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
@@ -140,3 +141,9 @@ def test_one_module_asks_gudhi_for_persistence():
         if any(call in (ROOT / m).read_text("utf-8") for call in ("compute_persistence", "RipsPers"))
     ]
     assert asking == [str(Path("topology/persistence.py"))]
+
+
+def test_the_manual_lists_every_folder_in_the_order_of_the_layers():
+    page = (Path(__file__).parents[1] / "docs" / "architecture.md").read_text("utf-8")
+    folders = {layer_of(module) for module in MODULES if len(module.parts) > 1}
+    assert re.findall(r"^\| `(\w+)/` \|", page, re.MULTILINE) == sorted(folders, key=LAYERS.index)

@@ -9,7 +9,7 @@ from sklearn.base import ClusterMixin
 
 from lhgudhi._runtime.arrays import Array, detached
 from lhgudhi.data.types import Data
-from lhgudhi.estimators.base import LinkEstimator
+from lhgudhi.estimators.linked import LinkEstimator
 from lhgudhi.links.base import Link
 from lhgudhi.links.shell.strata import KINDS, UNDETERMINED, Sorting
 from lhgudhi.results.clusters import cluster_columns, describe_clusters, middling_table

@@ -11,7 +11,7 @@ from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Auto, Points
 from lhgudhi.data.types import Data
 from lhgudhi.estimators.barcoded import Barcoded, as_words
-from lhgudhi.estimators.base import LinkEstimator
+from lhgudhi.estimators.linked import LinkEstimator
 from lhgudhi.links.shell.strata import KINDS
 from lhgudhi.results.diagrams import Diagrams
 from lhgudhi.topology.barcodes import Barcodes

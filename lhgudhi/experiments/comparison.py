@@ -10,9 +10,9 @@ from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Auto, Interval
 from lhgudhi.data.types import Data
-from lhgudhi.estimators.base import ClusterOptions
 from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.estimators.fixed import LocalHomology
+from lhgudhi.estimators.linked import ClusterOptions
 from lhgudhi.experiments.agreement import rand_index
 from lhgudhi.experiments.within_window import at_scales_beside, betti_changed
 from lhgudhi.links.base import Link

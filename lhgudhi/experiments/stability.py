@@ -13,9 +13,9 @@ from lhgudhi._runtime.types import Auto, Interval, Seed
 from lhgudhi.data.points import PointCloud
 from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Data
-from lhgudhi.estimators.base import ClusterOptions
 from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.estimators.fixed import LocalHomology
+from lhgudhi.estimators.linked import ClusterOptions
 from lhgudhi.experiments import noise as disturbances
 from lhgudhi.experiments.agreement import cut_for, plain_single_linkage, rand_index, rand_index_of_rest
 from lhgudhi.experiments.comparison import fit_both

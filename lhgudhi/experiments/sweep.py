@@ -11,8 +11,8 @@ from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Auto
 from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Data
-from lhgudhi.estimators.base import ClusterOptions
 from lhgudhi.estimators.fixed import LocalHomology
+from lhgudhi.estimators.linked import ClusterOptions
 from lhgudhi.links.base import Link
 from lhgudhi.results.base import Findings
 from lhgudhi.results.clusters import betti_columns

@@ -9,7 +9,7 @@ from typing import Self, Unpack
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.types import Auto, Interval, Point
 from lhgudhi.data.types import Data
-from lhgudhi.estimators.base import ClusterOptions
+from lhgudhi.estimators.linked import ClusterOptions
 from lhgudhi.explorer.analyses import Analyses
 from lhgudhi.explorer.content import Pages
 from lhgudhi.explorer.server import Server, listening

@@ -14,8 +14,8 @@ from lhgudhi._runtime.types import Auto, Name, Point
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.points import PointCloud
 from lhgudhi.data.types import Data
-from lhgudhi.estimators.base import LinkOptions
 from lhgudhi.estimators.fixed import LocalHomology
+from lhgudhi.estimators.linked import LinkOptions
 from lhgudhi.geometry.graphs import Filtrations, Neighbours
 from lhgudhi.geometry.spaces import Space
 from lhgudhi.links.rips import EPSILON_NEIGHBOURS

@@ -154,11 +154,10 @@ def test_a_degree_that_is_too_low_is_told():
 
 def test_a_checkpoint_resumes_and_a_refit_forgets(tmp_path):
     model = lh.PersistentLocalClustering(checkpoint=tmp_path)
-    assert (
-        model.fit_predict(EIGHT).tolist()
-        == model.fit_predict(EIGHT).tolist()
-        == model.labels_at(0.0125).tolist()
-    )
+    labels = model.fit_predict(EIGHT).tolist()
+    kept = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*") if path.is_file()}
+    assert model.fit_predict(EIGHT).tolist() == labels == model.labels_at(0.0125).tolist()
+    assert len(kept) > 1 and all(path.stat().st_mtime_ns == time for path, time in kept.items())
     assert not hasattr(model.set_params(checkpoint=None).fit(EIGHT[:50]), "kinds_")
 
 

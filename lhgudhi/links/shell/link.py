@@ -1,6 +1,6 @@
 """Answers the questions of a `Link` with shells. Scales are in units of each point's radius, from 0 to 1."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -8,15 +8,16 @@ from typing import Self
 import numpy as np
 
 from lhgudhi._runtime import checks
-from lhgudhi._runtime.arrays import Array, components, owners_of, slices
-from lhgudhi._runtime.blocks import Shared, Work
+from lhgudhi._runtime.arrays import Array, components
+from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.types import Auto, Interval
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.points import PointCloud
 from lhgudhi.data.types import Data
 from lhgudhi.geometry import search
 from lhgudhi.geometry.spaces import Space
-from lhgudhi.links.base import AtScale, Forest, Link, Outcome, UpToHorizon
+from lhgudhi.links.base import AtScale, Forest, Link, UpToHorizon
+from lhgudhi.links.shell.batches import CONTACT, contacts_of, shell_barcodes
 from lhgudhi.links.shell.contacts import Contacts, averaged
 from lhgudhi.links.shell.reading import ShellReading
 from lhgudhi.links.shell.sample import Sample, prepare
@@ -24,13 +25,10 @@ from lhgudhi.links.shell.shells import Shells, Signs, fixed_signs, persistent_si
 from lhgudhi.topology import local, single_linkage
 from lhgudhi.topology.barcodes import Barcodes
 from lhgudhi.topology.bottleneck import end_distances
-from lhgudhi.topology.effort import check_effort
 
 EPSILON, WINDOW, TOLERANCE = 0.7, (0.7, 1.0), 1 / 24
 PAIR = 0.35  # of the smaller radius
-_CONTACT, _CONTACTS = 0.5, 8  # contacts reach so many radii, or up to one radius to find so many centres
 _FEWEST = 5
-_BLOCK = 2**16  # neighbours
 _NO_CONTACTS = Contacts(np.empty((0, 2), np.int32), np.empty(0, np.float32))
 
 
@@ -101,9 +99,8 @@ class ShellLink(Link):
         weights = end_distances(clipped, pairs, window, self.work)
         pairs, weights = single_linkage.lightest_forest(barcodes.rows, pairs, weights)
         followers = np.flatnonzero(self._leaders[owners] != np.arange(len(owners)))
-        edges = np.concatenate(
-            [np.column_stack([self._leaders[owners[followers]], followers]), self._leaders[pairs]]
-        )
+        to_leaders = np.column_stack([self._leaders[owners[followers]], followers])
+        edges = np.concatenate([to_leaders, self._leaders[pairs]])
         evidence = self.sample.evidence if window == WINDOW else window
         shells = self._reading(lambda bars: persistent_signs(bars, evidence))
         # Most bars end before the window, and need no copy for each point unless they tell the top degree.
@@ -142,7 +139,7 @@ class ShellLink(Link):
         hosted, alone = np.flatnonzero(hosts >= 0), np.flatnonzero(hosts < 0)
         shared = self._of(sample.centres.subspace(hosts[hosted]), self._leaders[hosts[hosted]])[0]
         with local.naming(lambda link: f"new row {alone[link]}", self.work):
-            own = _computed(shells, guests.subspace(alone), self.degree, self.work, guests=True)[0]
+            own = shell_barcodes(shells, guests.subspace(alone), self.degree, self.work, guests=True)[0]
         barcodes = Barcodes.stack([shared, own]).take(np.argsort(np.r_[hosted, alone]))
         return barcodes.up_to(horizon), np.full(len(guests), horizon)
 
@@ -151,12 +148,12 @@ class ShellLink(Link):
         sample, space = self.sample, self.cloud.space
         nearest, gaps = search.ranked(guests, space, 0)
         hosts, spacing = sample.owners[nearest], search.ranked(space.subspace(nearest), space, 1)[1]
-        reach = _CONTACT * sample.shells.radii(sample.centres.subspace(hosts))
+        reach = CONTACT * sample.shells.radii(sample.centres.subspace(hosts))
         return np.where(gaps <= reach + spacing, hosts, -1)
 
     def _of(self, centres: Space, points: Array) -> tuple[Barcodes, Array]:
         try:
-            return _computed(self.sample.shells, centres, self.degree, self.work)
+            return shell_barcodes(self.sample.shells, centres, self.degree, self.work)
         except checks.LinkTooLarge as fault:
             rows = self.cloud.rows
             raise checks.BudgetError(
@@ -177,18 +174,7 @@ class ShellLink(Link):
 
     @cached_property
     def _contacts(self) -> Contacts:
-        centres, radii = self.sample.centres, self._everywhere[1]
-        reaches = np.concatenate(
-            list(self._in_blocks("Measuring the spacing", _contact_reach, (centres, radii)))
-        )
-        found = self._in_blocks("Joining neighbours", _contacts, (centres, radii, reaches))
-        return Contacts(*map(np.concatenate, zip(*found)))
-
-    def _in_blocks(
-        self, stage: str, function: Callable[[Shared, slice], Outcome], shared: Shared
-    ) -> Iterator[Outcome]:
-        parts = slices(len(self.sample.centres), self.work.block_size or 4096)
-        return self.work.map(stage, function, shared, parts, len(parts))
+        return contacts_of(self.sample.centres, self._everywhere[1], self.work)
 
     @property
     def _pairs(self) -> Array:
@@ -203,7 +189,7 @@ class ShellLink(Link):
         busy = np.flatnonzero(np.diff(late.starts) > 1)
         smaller = sample.shells.smaller(sample.dimension)
         with self.cloud.naming(self._leaders[busy], self.work):
-            return busy, _computed(smaller, sample.centres.subspace(busy), self.degree, self.work)[0]
+            return busy, shell_barcodes(smaller, sample.centres.subspace(busy), self.degree, self.work)[0]
 
     def _reading(self, signs_of: Callable[[Barcodes], Signs]) -> ShellReading:
         sample, (barcodes, radii) = self.sample, self._everywhere
@@ -231,43 +217,3 @@ def _sorted_pairs(pairs: Array) -> Array:
 
 def _horizon(radius: float) -> float:
     return 1.0 if radius == np.inf else _checked("max_epsilon", radius)
-
-
-def _computed(
-    shells: Shells, centres: Space, degree: int | None, work: Work, guests: bool = False
-) -> tuple[Barcodes, Array]:
-    """Barcodes and radii. Shells are searched for block by block, so that they never all stand in memory."""
-    shared = shells, centres, degree, guests, work
-
-    def probe(links: Array, top: int) -> object:
-        return _block((shells, centres, top + 1, guests, work), links)
-
-    check_effort(np.full(len(centres), shells.neighbours), (degree or 60) - 1, probe, work)
-    parts = slices(len(centres), work.block_size or max(1, _BLOCK // shells.neighbours))
-    results = list(work.map("Computing barcodes", _block, shared, parts, len(parts)))
-    return Barcodes.stack(part[:3] for part in results), np.concatenate([[], *(part[3] for part in results)])
-
-
-def _block(shared: tuple[Shells, Space, int | None, bool, Work], part: slice | Array) -> tuple[Array, ...]:
-    shells, centres, degree, guests, work = shared
-    block = centres.subspace(part)
-    radii = shells.radii(block, guests)
-    with local.blaming(np.arange(part.start, part.stop) if isinstance(part, slice) else part):
-        return *shells.barcodes(block, radii, degree, work), radii
-
-
-def _contact_reach(shared: tuple[Space, Array], part: slice) -> Array:
-    centres, radii = shared
-    spacing = search.ranked(centres.subspace(part), centres, min(_CONTACTS, len(centres) - 1))[1]
-    return np.clip(spacing, _CONTACT * radii[part], radii[part])
-
-
-def _contacts(shared: tuple[Space, Array, Array], part: slice) -> tuple[Array, Array]:
-    """Each pair that either end reaches, once, with its length in units of the smaller radius."""
-    centres, radii, reaches = shared
-    balls = search.balls(centres.subspace(part), centres, reaches[part])
-    tails, heads = owners_of(balls.starts) + np.int32(part.start), balls.members
-    once = (tails < heads) | (balls.distances > reaches[heads])
-    tails, heads = tails[once], heads[once]
-    lengths = balls.distances[once] / np.minimum(radii[tails], radii[heads])
-    return np.sort(np.column_stack([tails, heads])), lengths.astype(np.float32)
