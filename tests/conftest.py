@@ -47,6 +47,11 @@ def pytest_configure(config):
         os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
 
 
+def pytest_make_parametrize_id(val):
+    """Archives hold the time of their making, and workers must agree on the tests' names."""
+    return "bytes" if isinstance(val, bytes) else None
+
+
 def unavailable(reason):
     if os.environ.get("LHGUDHI_REQUIRE_DATA") == "1":
         pytest.fail(f"{reason}, and LHGUDHI_REQUIRE_DATA=1", pytrace=False)
@@ -65,6 +70,13 @@ def folder_named_by(variable, contents):
 @pytest.fixture(scope="session")
 def data():
     return folder_named_by("LHGUDHI_DATA", "the paper's data and the baselines")
+
+
+def part_of(data, name):
+    """A part of the data folder that examples/fetch_data.py does not make."""
+    if not (data / name).exists():
+        unavailable(f"{data} has no {name}")
+    return data / name
 
 
 @pytest.fixture(scope="session")
@@ -106,7 +118,7 @@ def spacy_model():
 @pytest.fixture(scope="session")
 def baselines(data):
     """The reference recipes on public libraries, as a module."""
-    spec = importlib.util.spec_from_file_location("baselines", data / "baselines.py")
+    spec = importlib.util.spec_from_file_location("baselines", part_of(data, "baselines.py"))
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module

@@ -6,6 +6,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from conftest import part_of
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import pdist, squareform
 
@@ -182,7 +183,7 @@ def test_a_vector_that_numpy_shortened_is_refused(load):
 
 
 def test_the_shared_tables_give_their_stated_outcomes(data):
-    folder = data / "user-files"
+    folder = part_of(data, "user-files")
     for name, case in json.loads((folder / "cases.json").read_text("utf-8")).items():
         options = case.get("with", {})
         if not name.endswith((".csv", ".txt", ".vec", ".json", ".jsonl", ".parquet")) or "words" in options:

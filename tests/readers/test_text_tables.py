@@ -12,6 +12,7 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
+from conftest import part_of
 from numpy.testing import assert_array_equal
 from properties import SEEDS, for_all
 
@@ -40,7 +41,7 @@ def european(text):
 
 
 def test_the_shared_files_give_their_stated_outcomes(data):
-    folder = data / "embedding-files"
+    folder = part_of(data, "embedding-files")
     for name, case in json.loads((folder / "cases.json").read_text("utf-8")).items():
         if "error_names" in case:
             with pytest.raises(ValueError, match=re.escape(case["error_names"].split(": loaded")[0])):

@@ -7,6 +7,7 @@ from pathlib import Path
 import gudhi
 import numpy as np
 import pytest
+from conftest import part_of
 
 import lhgudhi as lh
 
@@ -25,7 +26,7 @@ def assert_same_homology(found, distances):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_file_gives_its_stated_outcome(data, name):
-    folder = data / "user-files"
+    folder = part_of(data, "user-files")
     case = json.loads((folder / "cases.json").read_text("utf-8"))[name]
     options = {
         key: folder / value if key == "words" else value for key, value in case.get("with", {}).items()

@@ -9,6 +9,7 @@ import oracles
 import pandas as pd
 import pytest
 from browser import canvas, downloaded, find, opened
+from conftest import part_of
 
 import lhgudhi as lh
 from lhgudhi.words import survey
@@ -151,7 +152,7 @@ def test_a_cloud_opens_on_its_points_and_shows_shells(tmp_path):
 
 
 def test_long_words_and_markup_stay_text_on_a_dark_phone(data, tmp_path):
-    given = lh.load_embedding(data / "embedding-files/markup-words.txt")
+    given = lh.load_embedding(part_of(data, "embedding-files/markup-words.txt"))
     more = ["$x^$", "<!--<script>", "<img src=x>", "銀行" + "long" * 80]
     words = lh.Embedding([*given.words, *more], [*given.vectors, [-1, 0.2], [-1, -1], [0.3, -1], [1, -0.5]])
     lh.write_report(words, tmp_path / "r.html", "$x^$")
