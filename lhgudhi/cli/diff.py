@@ -36,7 +36,7 @@ def diff(
     if word is None:
         changed = result.top(top, 3).round(2)
         shown = (
-            terminal.frame_table("The words that changed most", changed)
+            terminal.names_table("The words that changed most", changed)
             if len(changed)
             else "No word changed."
         )

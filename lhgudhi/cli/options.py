@@ -184,10 +184,27 @@ def scales(text: str) -> "list[float] | Auto":
 
 
 def point(data: "lh.Embedding", text: str) -> int:
-    """The row of a word or, where there are no words, of a row number."""
+    """The row of a word or, where there are no words, of a row number.
+
+    A long text cannot be typed, so its value in a column `id` will do, or its beginning and an ellipsis.
+    """
+    if data.words is not None and text not in data and (rows := _rows_meant(data, data.words, text)):
+        if len({data.words[row] for row in rows}) > 1:
+            raise ValueError(f"{text!r} fits {len(rows):,} rows: give more of the text, or a unique id")
+        return rows[0]
     if data.words is not None or not text.isdecimal():
         return data.index(text)
     return checks.integer("a row number", int(text), 0, len(data) - 1)
+
+
+def _rows_meant(data: "lh.Embedding", words: list[str], text: str) -> list[int]:
+    from lhgudhi.views.text import visible
+
+    if text.endswith(("…", "...")) and (start := text.removesuffix("…").removesuffix("...")):
+        return [row for row, word in enumerate(words) if visible(word).startswith(start)]
+    if data.metadata is None or "id" not in data.metadata:
+        return []
+    return [row for row, name in enumerate(data.metadata["id"]) if str(name) == text]
 
 
 @dataclass(kw_only=True)

@@ -114,7 +114,12 @@ def _from_vectors(
     if sentences is not None and not lines:
         raise ValueError(f"{sentences} has no sentences")
     given.limit = 50_000 if given.limit is None and given.words is None else given.limit
-    data = given.load(source, by_angle=True)
+    try:
+        data = given.load(source, by_angle=True)
+    except ValueError as fault:
+        if "not a table of vectors" not in str(fault):
+            raise
+        raise ValueError(f"{fault}; if it is running text, put --corpus before it") from None
     o.point(data, word)
     model = lh.WordSenses(
         n_senses, "auto" if preprocess is None else preprocess, n_words=max(len(data), 2), **options

@@ -156,7 +156,9 @@ def of_parts(
     if counted is not None:
         table.counts = as_counts(_typed(others.iloc[:, counted]), len(table))
     rest = [at for at in range(len(titles)) if at not in (named, counted)]
-    table.metadata = _metadata(others.iloc[:, rest], reading) if len(others) == len(table) else None
+    # Beside a column of whole vectors, no other could have been meant as a coordinate.
+    guessed = reading.columns is None and not len(labels) == 1 < vectors.shape[1]
+    table.metadata = _metadata(others.iloc[:, rest], guessed) if len(others) == len(table) else None
     return table
 
 
@@ -356,7 +358,7 @@ def _typed(column: "pd.Series") -> "pd.Series":
     return pd.to_numeric(column.mask(column == "")) if plain.all() else column
 
 
-def _metadata(rest: "pd.DataFrame", reading: Reading) -> "pd.DataFrame | None":
+def _metadata(rest: "pd.DataFrame", guessed: bool) -> "pd.DataFrame | None":
     import pandas as pd
 
     kept = {}
@@ -368,7 +370,7 @@ def _metadata(rest: "pd.DataFrame", reading: Reading) -> "pd.DataFrame | None":
             title += "_"
         kept[title] = _typed(column)
     numeric = [title for title, column in kept.items() if _kind(column) == "number"]
-    if numeric and reading.columns is None:
+    if numeric and guessed:
         warnings.warn(
             f"columns that are not coordinates were left out: {', '.join(numeric)}; "
             "they are kept as metadata, and columns= chooses the coordinates",

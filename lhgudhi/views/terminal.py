@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from lhgudhi.experiments.summaries import bar_lengths, richness
-from lhgudhi.views.text import betti_text, some, visible
+from lhgudhi.views.text import betti_text, short, some, visible
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -61,6 +61,15 @@ def frame_table(title: str, frame: "pd.DataFrame") -> Table:
     )
 
 
+def names_table(title: str, frame: "pd.DataFrame") -> Table:
+    """A frame whose text is the names of rows. These may be whole documents, and are cut."""
+
+    def cut(cell: object) -> object:
+        return short(cell, 100) if cell and isinstance(cell, str) else cell
+
+    return frame_table(title, frame.map(cut).rename(index=cut))
+
+
 def _noun(result: "Result") -> str:
     return "point" if result.rows.words is None else "word"
 
@@ -86,7 +95,7 @@ def compared_strata(both: "Comparison", top: int) -> Iterator[str | Table]:
 
 def split_table(split: "SplitNeighborhoods", top: int, words: list[str | int] | None = None) -> Table:
     frame = split.top(top, words)[["score", "horizon", "dimension", "side_1", "side_2"]].round(1)
-    return frame_table("The most split neighbourhoods", frame)
+    return names_table("The most split neighbourhoods", frame)
 
 
 def _richest_tables(both: "Comparison", top: int) -> Iterator[Table]:
@@ -97,7 +106,7 @@ def _richest_tables(both: "Comparison", top: int) -> Iterator[Table]:
         "Richest local homology at the fixed ε",
         [noun, "neighbours", "Betti numbers by degree"],
         (
-            [str(rows.name(row)), columns["neighbors"][row], betti_text(fixed.betti_[row])]
+            [short(rows.name(row), 100), columns["neighbors"][row], betti_text(fixed.betti_[row])]
             for row in np.argsort(-richness(fixed.betti_), kind="stable")[:top]
         ),
     )
@@ -106,7 +115,11 @@ def _richest_tables(both: "Comparison", top: int) -> Iterator[Table]:
         "Richest local homology over the window",
         [noun, "total bar length", *(f"bars in degree {degree}" for degree in degrees)],
         (
-            [str(rows.name(row)), lengths[row], *(columns[f"bars_{degree}"][row] for degree in degrees)]
+            [
+                short(rows.name(row), 100),
+                lengths[row],
+                *(columns[f"bars_{degree}"][row] for degree in degrees),
+            ]
             for row in np.argsort(-lengths, kind="stable")[:top]
         ),
     )
@@ -158,7 +171,7 @@ def sweep_table(result: "Sweep", points: list[int], top: int) -> Table:
     rows = result.rows.indices(points) if points else np.argsort(-rich.sum(axis=0), kind="stable")[:top]
     lines = (
         [
-            str(result.rows.name(row)),
+            short(result.rows.name(row), 100),
             f"{result.epsilons[scale]:g}{result.unit}",
             betti_text(result.betti[scale, row]),
         ]
@@ -192,7 +205,7 @@ def link_tables(link: "Explanation", top: int, entries: "dict[str, Entry] | None
         longest = lengths[lengths >= 0].nlargest(top).index.sort_values()
         since = " from ε" if link.link_ == "shell" else ""
         title = f"The longest {len(longest)} of {len(bars)} bars{since} up to {link.horizon:.4g}{link.unit}"
-        yield frame_table(title, bars.loc[longest].set_index("degree"))
+        yield names_table(title, bars.loc[longest].set_index("degree"))
     if entries:
         rows = (
             [word, entry.epsilon, entry.rank, some(entry.meets) or "nobody"]

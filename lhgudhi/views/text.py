@@ -9,6 +9,9 @@ if TYPE_CHECKING:
     from lhgudhi._runtime.arrays import Array
     from lhgudhi.data.embedding import Embedding
 
+_LONGEST_NAME = 60
+_FEW = 3
+
 
 def visible(word: object) -> str:
     """The word with its control characters spelled out, and in quotes if it is blank."""
@@ -16,10 +19,19 @@ def visible(word: object) -> str:
     return text if text.strip() else repr(text)
 
 
+def short(word: object, most: int = 24) -> str:
+    text = visible(word)
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def some(words: Iterable[object], most: int = 8) -> str:
+    """The first few words. Names may be whole documents, so each is cut, and long ones are fewer."""
     words = list(words)
+    names = [short(word, _LONGEST_NAME) for word in words[:most]]
+    if sum(map(len, names)) > _LONGEST_NAME / 2 * max(len(names), 2 * _FEW):
+        names, most = names[:_FEW], _FEW
     more = f", … ({len(words) - most:,} more)" if len(words) > most else ""
-    return ", ".join(map(visible, words[:most])) + more
+    return ", ".join(names) + more
 
 
 def betti_text(betti: "Array") -> str:

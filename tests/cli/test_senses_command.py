@@ -53,3 +53,9 @@ def test_the_command_explains_its_refusals(command, tmp_path):
     ]:
         status, _, errors = command("senses", "sample:bank", *arguments)
         assert status == 1 and message in errors
+
+
+def test_a_text_given_as_vectors_is_pointed_to_corpus(command, tmp_path):
+    (path := tmp_path / "text.txt").write_text("The bank shut at noon.\nWe sat on the river bank all day.\n")
+    status, _, error = command("senses", path, "bank")
+    assert status and "put --corpus before it" in error

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lhgudhi._runtime.types import Point
-from lhgudhi.views.figures.style import COLOURS, GREY, axes, expect, label_points, short, titled
+from lhgudhi.views.figures.style import COLOURS, GREY, axes, expect, label_points, titled
+from lhgudhi.views.text import short
 from lhgudhi.words.change import EmbeddingChange
 
 if TYPE_CHECKING:

@@ -10,7 +10,8 @@ from lhgudhi.experiments.comparison import Comparison
 from lhgudhi.experiments.stability import METHODS, Stability
 from lhgudhi.experiments.summaries import first_merges
 from lhgudhi.views.figures.strata import plot_strata
-from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, distance_unit, expect, short, titled, unit
+from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, distance_unit, expect, titled, unit
+from lhgudhi.views.text import short
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -12,7 +12,8 @@ from lhgudhi.estimators.pairwise import WithBarcodes
 from lhgudhi.experiments.sweep import Sweep
 from lhgudhi.views.figures.link_layout import link_layout
 from lhgudhi.views.figures.strata import coordinates
-from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, expect, label_points, short, titled, unit
+from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, expect, label_points, titled, unit
+from lhgudhi.views.text import short
 from lhgudhi.words.curves import betti_curve
 from lhgudhi.words.explanation import Bar, Explanation
 

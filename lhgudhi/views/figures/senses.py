@@ -7,7 +7,8 @@ import numpy as np
 from lhgudhi._runtime.arrays import Array
 from lhgudhi.views.figures.link_layout import link_layout
 from lhgudhi.views.figures.links import draw_graph
-from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, expect, short
+from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, expect
+from lhgudhi.views.text import short
 from lhgudhi.words.senses.contextual import ContextualSenses
 from lhgudhi.words.senses.corpus import TextSenses
 from lhgudhi.words.senses.static import WordSenses

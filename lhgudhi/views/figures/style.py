@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi.results.base import uses_shells
-from lhgudhi.views.text import visible
+from lhgudhi.views.text import short
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -75,11 +75,6 @@ def in_space(ax: "Axes", points: Array) -> "Axes":
         return ax
     ax.set_axis_off()
     return ax.figure.add_subplot(ax.get_subplotspec(), projection="3d")
-
-
-def short(word: object, most: int = 24) -> str:
-    text = visible(word)
-    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def label_points(

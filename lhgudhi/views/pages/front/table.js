@@ -1,8 +1,10 @@
 // A table of any length, which sorts, grows on request and exports whole.
 
-import { button, counted, figure, fill, h, visible } from "lh/dom.js";
+import { button, counted, figure, fill, h, shortened, visible } from "lh/dom.js";
 import { saveTable } from "lh/save.js";
 
+// Names may be whole documents. A longer cell is cut, and whole in its tooltip and in exports.
+const LONGEST = 200;
 const PAGE = 25;
 
 // `columns` maps each heading to a function of a row. `onpick(row)` makes the first cell a button.
@@ -24,7 +26,8 @@ export function table({ name, columns, rows = [], onpick, noun = "row", page = P
   }
 
   function cell(row, read, at) {
-    const value = read(row), text = h("bdi", null, at ? figure(value) : visible(figure(value)));
+    const value = read(row), whole = figure(value), isLong = typeof whole === "string" && whole.length > LONGEST;
+    const text = isLong ? h("bdi", { title: whole }, shortened(whole, LONGEST)) : h("bdi", null, at ? whole : visible(whole));
     const content = onpick && at === 0 ? button(text, () => onpick(row), { class: "word" }) : text;
     return h("td", { class: typeof value === "number" ? "number" : null }, content);
   }
@@ -59,7 +62,7 @@ export function wordList(app, rows, most = 60) {
   const list = h("p", { class: "words" });
   const draw = (length) => fill(
     list,
-    Array.from(rows.slice(0, length), (row) => button(h("bdi", null, visible(app.names[row])), () => app.select(row), { class: "word" })),
+    Array.from(rows.slice(0, length), (row) => button(h("bdi", null, shortened(app.names[row], 60)), () => app.select(row), { class: "word", title: app.names[row] })),
     rows.length > length && button(`${figure(rows.length - length)} more`, () => draw(length * 5)),
   );
   return draw(most);
