@@ -50,4 +50,5 @@ def test_pages_cut_texts_in_lists_and_tables(tickets, tmp_path):
     with browser.opened(tmp_path / "page.html") as page:
         page.locator("td button.word").first.click()
         assert page.locator("aside .words button").first.get_attribute("title") in TEXTS
+        assert ":\\nplease" in page.locator("aside .words button").first.inner_text()
         assert max(map(len, page.locator("td, .words button").all_text_contents())) <= 200

@@ -114,7 +114,7 @@ class TestDesktop:
         drag(page, on_page(drawn, 2, 2), on_page(drawn, size["width"] - 2, size["height"] - 2))
         title(page).to_have_text(f"{len(model.nodes_)} nodes, 1,000 words")
         page.get_by_role("button", name="800 more").click()
-        assert listed(page, "In the box") == model.words_
+        assert listed(page, "In the box") == [w if len(w) <= 60 else w[:59] + "…" for w in model.words_]
         lines = exported(page)
         assert [line[0].removeprefix("'") for line in lines] == model.words_
         assert lines[model.rows.index("=1+1")] == ["'=1+1", *map(str, model.nodes_of("=1+1"))]

@@ -158,7 +158,8 @@ def test_long_words_and_markup_stay_text_on_a_dark_phone(data, tmp_path):
     lh.write_report(words, tmp_path / "r.html", "$x^$")
     with opened(tmp_path / "r.html", phone=True, dark=True) as page:
         page.get_by_role("slider", name="ε").press("End")
-        assert set(sum(listed(page, ".component"), [])) == set(words.words) - {"$x^$"}
+        shown = {*words.words[:-1], more[-1][:59] + "…"} - {"$x^$"}
+        assert set(sum(listed(page, ".component"), [])) == shown
         page.locator(".component button", has_text="銀行").tap()
         assert page.inner_text(".panel h2") == more[-1] and fits(page)
         for name in "Clusters", "Fixed against persistent", "Stability":

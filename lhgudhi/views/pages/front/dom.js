@@ -40,7 +40,7 @@ export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ?
 // A blank word, or a character that prints nothing or turns the line round, must still show.
 export function visible(text) {
   if (!text.trim() && !/\p{Cc}/u.test(text)) return "␣".repeat(text.length);
-  return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return text.replaceAll("\n", "\\n").replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 const graphemes = new Intl.Segmenter();

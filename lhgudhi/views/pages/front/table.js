@@ -26,10 +26,10 @@ export function table({ name, columns, rows = [], onpick, noun = "row", page = P
   }
 
   function cell(row, read, at) {
-    const value = read(row), whole = figure(value), isLong = typeof whole === "string" && whole.length > LONGEST;
+    const value = read(row), whole = figure(value), isLong = whole.length > LONGEST;
     const text = isLong ? h("bdi", { title: whole }, shortened(whole, LONGEST)) : h("bdi", null, at ? whole : visible(whole));
     const content = onpick && at === 0 ? button(text, () => onpick(row), { class: "word" }) : text;
-    return h("td", { class: typeof value === "number" ? "number" : null }, content);
+    return h("td", { class: typeof value === "number" ? "number" : whole.length > 60 ? "prose" : null }, content);
   }
 
   function draw(length) {
