@@ -175,22 +175,17 @@ def progress(items: Iterable[Result], stage: str, count: int) -> Iterable[Result
     return track(items, stage, count, console=console, transient=True, disable=not shown)
 
 
-_limit_lock = threading.RLock()
-_limits: list[Any] = []
+_limiting = threading.Lock()
 
 
 @contextlib.contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """Our threads replace those of the matrix products. The limit is global, so the last user lifts it."""
-    with _limit_lock:
-        _limits.append(_limits[0] if _limits else _blas().limit(limits=1))
-    try:
+    """Our threads replace those of the matrix products. The limit is global, and only its setter can lift it."""
+    with contextlib.ExitStack() as stack:
+        if _limiting.acquire(blocking=False):
+            stack.callback(_limiting.release)
+            stack.enter_context(_blas().limit(limits=1))
         yield
-    finally:
-        with _limit_lock:
-            limit = _limits.pop()
-            if not _limits:
-                limit.restore_original_limits()
 
 
 @functools.cache

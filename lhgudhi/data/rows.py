@@ -15,6 +15,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+def brief(name: str | int) -> str | int:
+    """A name may be a whole document, which must not flood a headline or a cell."""
+    return name[:59] + "…" if isinstance(name, str) and len(name) > 60 else name
+
+
 @dataclass(frozen=True)
 class Rows:
     """The user's rows: what they are called, and which distinct point each one is.

@@ -106,6 +106,11 @@ class RipsLink(Link):
         (low, high), graph = self.cloud.scales_for([share * k for k in WINDOW_NEIGHBOURS], self.work)
         if low == high and len(self.cloud) <= 3:
             low, high = (graph.distances.min() / 2, high) if high > 0 else (high, high + 1)
+        if low == high and not graph.distances.any():
+            raise ValueError(
+                "every edge of this complex enters at 0, so it has no scales to persist over: use stratify or "
+                "LocalHomology, or give its points, such as load_embedding reads from a mesh"
+            )
         if low == high:
             raise ValueError(
                 f"so many distances tie that window='auto' would run from {low:g} to {high:g}: "

@@ -238,7 +238,8 @@ def compare_embeddings(
         Embedding(matching.words, whole.vectors[rows], copy=False)
         for whole, rows in [(first, matching.a), (second, matching.b)]
     ]
-    rows = Rows(_common_twins(shared), Vocabulary(matching.words))
+    metadata = None if first.metadata is None else first.metadata.iloc[matching.a].reset_index(drop=True)
+    rows = Rows(_common_twins(shared), Vocabulary(matching.words), metadata=metadata)
     _check_enough(len(rows.distinct), "distinct vectors", k, first, second)
     space_a, space_b = (_space(words.take(rows.distinct), center) for words in shared)
     scores = score_changes(space_a, space_b, k, work)

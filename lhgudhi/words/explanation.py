@@ -13,6 +13,7 @@ from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.types import Auto, Name, Point
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.points import PointCloud
+from lhgudhi.data.rows import brief
 from lhgudhi.data.types import Data
 from lhgudhi.estimators.fixed import LocalHomology
 from lhgudhi.estimators.linked import LinkOptions
@@ -266,7 +267,7 @@ class Explanation(Findings):
     def headline(self) -> str:
         scale = f"ε = {self.epsilon:.4g}{self.unit}, with Betti numbers {self.betti.tolist()}"
         if self.radius is None:
-            return f"the link of {self.word!r} at {scale}"
+            return f"the link of {brief(self.word)!r} at {scale}"
         return f"the shell of radius {self.radius:.3g} around {self._rows.describe(self._rows.index(self.word))} at {scale}"
 
 

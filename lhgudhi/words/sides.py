@@ -11,8 +11,12 @@ _RIDGE = 1.0
 
 def nearest_places(around: Neighbours, k: int) -> Array:
     """Where in `around` each word's k nearest neighbours stand, nearest first."""
-    order = np.lexsort((around.members, around.distances, owners_of(around.starts)))
-    return order[around.starts[:-1, None] + np.arange(k)]
+    owners, places = owners_of(around.starts), around.starts[:-1, None] + np.arange(k)
+    if (
+        (np.diff(around.distances) > 0) | (np.diff(owners) > 0)
+    ).all():  # as the search leaves them, without ties
+        return places
+    return np.lexsort((around.members, around.distances, owners))[places]
 
 
 def best_blend(among: Array, toward: Array) -> tuple[Array, Array]:

@@ -11,6 +11,7 @@ from lhgudhi._runtime.types import Point, Points
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.points import PointCloud
 from lhgudhi.data.reading import read_cloud
+from lhgudhi.data.rows import brief
 from lhgudhi.data.types import Data
 from lhgudhi.estimators.base import Estimator
 from lhgudhi.geometry.spaces import VectorSpace
@@ -172,7 +173,10 @@ class SplitNeighborhoods(Estimator):
 
     def _columns(self, rows: Array | None = None) -> dict[str, Array]:
         rows = np.arange(len(self._rows)) if rows is None else rows
-        sides = [[", ".join(map(str, side)) for side in self._sides(row, _SHOWN)] for row in rows.tolist()]
+        sides = [
+            [", ".join(str(brief(name)) for name in side) for side in self._sides(row, _SHOWN)]
+            for row in rows.tolist()
+        ]
         first, second = np.array(sides, object).reshape(-1, 2).T
         figures = {"score": self.scores_, "horizon": self.horizons_, "dimension": self.dimensions_}
         return {name: column[rows] for name, column in figures.items()} | {"side_1": first, "side_2": second}
@@ -185,5 +189,5 @@ class SplitNeighborhoods(Estimator):
         return {"The most split neighbourhoods": self.top()}
 
     def headline(self) -> str:
-        leaders = ", ".join(map(str, self.top(5).index))
+        leaders = ", ".join(str(brief(name)) for name in self.top(5).index)
         return f"{self._rows.counted()} with {self.n_neighbors_} neighbours each; most split: {leaders}"

@@ -108,3 +108,25 @@ def test_a_draft_is_closed_so_that_windows_can_discard_it(tmp_path):
     with pytest.raises(SystemExit), atomic.replacing(tmp_path / "a") as file, atomic.unfinished_discarded():
         assert file.closed and not list(tmp_path.iterdir())
         raise SystemExit
+
+
+def test_matrix_products_are_limited_and_freed_from_any_thread():
+    from concurrent.futures import ThreadPoolExecutor
+
+    import threadpoolctl
+
+    from lhgudhi._runtime.blocks import _blas, one_blas_thread
+
+    def threads():
+        return {library["num_threads"] for library in _blas().info()}
+
+    def limited():
+        with one_blas_thread():
+            return threads()
+
+    if not threadpoolctl.ThreadpoolController().select(user_api="blas").info():
+        pytest.skip("this BLAS cannot be limited")
+    before = threads()
+    with ThreadPoolExecutor(1) as pool:
+        assert limited() == pool.submit(limited).result() == limited() == {1}
+    assert threads() == before

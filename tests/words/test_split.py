@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score
@@ -74,3 +75,11 @@ def test_the_commands_show_the_most_split_words(split):
     shown = CliRunner().invoke(app, ["split", "sample:words", "--word", "bank", "--top", "2"]).output
     assert all(word in shown for word in ["bank", *split.top(2).index])
     assert "most split" in CliRunner().invoke(app, ["analyze", "sample:bank"]).output
+
+
+def test_whole_documents_as_names_stay_brief_and_keep_their_metadata():
+    texts = [f"{number} " + "long " * 200 for number in range(120)]
+    table = pd.DataFrame({"text": texts, "id": range(120), "embedding": list(WORDS.vectors[:120])})
+    assert len(str(lh.SplitNeighborhoods().fit(table))) < 500
+    assert len(lh.explain(table, texts[0]).headline()) < 200
+    assert lh.compare_embeddings(table, table).to_frame()["id"].tolist() == list(range(120))
