@@ -43,4 +43,7 @@ plugins:
             show_root_full_path: false
             show_source: false
             show_bases: false
-            filters: ["!^_", "!^(work|fit_link|covered)$"]
+            filters:
+              - "!^_"
+              - "!^(work|read|links|fit_link|covered|finite_barcodes|by_row|long_form)$"
+              - "!^(counted|describe|frame|frame_index|indices)$"

@@ -78,7 +78,20 @@ class AnnulusHomology(TransformerMixin, Barcoded, Estimator):
     first_link_degree = 0  # these are the shell's own degrees
 
     def fit(self, X: Data, y: object = None) -> Self:
-        """Compute on an array, an embedding, a distance matrix or the graph of a GUDHI complex."""
+        """Compute on an array, an embedding, a distance matrix or the graph of a GUDHI complex.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.AnnulusHomology((0.8, 1.2), dimension=1)
+        >>> len(model.fit([[0], [1], [2], [3], [4]]).kinds_)
+        5
+        """
         m = checks.integer("dimension", self.dimension, 1, checks.TOP_DEGREE)
         width = m
         if self.max_dimension is not None:
@@ -146,17 +159,55 @@ class AnnulusHomology(TransformerMixin, Barcoded, Estimator):
         return self._cloud.coordinates
 
     def fit_predict(self, X: Data, y: object = None) -> Array:
-        """Fit, and return `labels_`."""
+        """Fit, and return `labels_`.
+
+        Returns
+        -------
+        ndarray
+            A label for each point.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.AnnulusHomology((0.8, 1.2), dimension=1)
+        >>> model.fit_predict([[0], [1], [2], [3], [4]]).shape
+        (5,)
+        """
         return self.fit(X).labels_
 
     def fit_transform(self, X: Data, y: object = None) -> list[list[Array]]:
-        """The fitted barcodes, clipped as by `transform`."""
+        """The fitted barcodes, clipped as by `transform`.
+
+        Returns
+        -------
+        list of list of ndarray
+            For each point and degree, an array of (birth, death) rows.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.AnnulusHomology((0.8, 1.2), dimension=1)
+        >>> model.fit_transform([[0], [1], [2], [3], [4]])[2][0].shape
+        (2, 2)
+        """
         return self.fit(X).diagrams()
 
     def transform(self, X: Data | Points) -> list[list[Array]]:
         """For each new point, the diagrams of the fitted points in its shell, clipped to the shell's diameter.
 
         X may also list fitted words.
+
+        Returns
+        -------
+        list of list of ndarray
+            For each point and degree, an array of (birth, death) rows.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.AnnulusHomology((0.8, 1.2), dimension=1)
+        >>> len(model.fit([[0], [1], [2], [3], [4]]).transform([[1.9], [2.1]]))
+        2
         """
         self._check_ready()
         if (words := as_words(X)) is not None:

@@ -24,7 +24,19 @@ class Clusterer(ClusterMixin, LinkEstimator):
     min_cluster_size: int = 10
 
     def fit(self, X: Data, y: object = None) -> Self:
-        """Compute on an array, an embedding, a distance matrix or a GUDHI complex."""
+        """Compute on an array, an embedding, a distance matrix or a GUDHI complex.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> lh.LocalHomology(1).fit([[0], [1], [2]]).labels_.tolist()
+        [0, 1, 2]
+        """
         with self.links(X) as link:
             return self.fit_link(link)
 

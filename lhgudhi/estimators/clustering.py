@@ -98,7 +98,20 @@ class PersistentLocalClustering(Barcoded, Clusterer):
         return self
 
     def labels_at(self, tolerance: float) -> Array:
-        """The clusters at another cut of the same tree, at next to no cost."""
+        """The clusters at another cut of the same tree, at next to no cost.
+
+        Returns
+        -------
+        ndarray
+            A cluster label for each point.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.PersistentLocalClustering((1.2, 1.8), 0.1).fit([[0], [1], [2], [3], [4]])
+        >>> model.labels_at(0.2).tolist(), model.labels_at(1).tolist()
+        ([0, 1, 1, 1, 2], [0, 0, 0, 0, 0])
+        """
         self._check_ready()
         return self._cut(checks.number("tolerance", tolerance))[0]
 
@@ -118,7 +131,20 @@ class PersistentLocalClustering(Barcoded, Clusterer):
         return self.barcodes_.flat.betti((low + high) / 2, self.barcodes_.width)[self._rows.points]
 
     def certify(self, t: float, tolerance: float | None = None) -> Certificate:
-        """What cannot change while no distance moves by more than `t`, for the same window and tolerance."""
+        """What cannot change while no distance moves by more than `t`, for the same window and tolerance.
+
+        Returns
+        -------
+        Certificate
+            The pairs of points that stay together, and those that stay apart.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> model = lh.PersistentLocalClustering((1.2, 1.8), 0.1).fit([[0], [1], [2], [3], [4]])
+        >>> model.certify(0.01).pair(0, 1)
+        'apart'
+        """
         self._check_ready()
         if self.link_ != "rips":
             raise ValueError(

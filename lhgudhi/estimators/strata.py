@@ -64,7 +64,22 @@ class Strata(list[Stratum], Findings):  # type: ignore[misc]
         self.parameters = parameters
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each simplex."""
+        """A row for each simplex.
+
+        Returns
+        -------
+        DataFrame
+            The columns `dimension` and `simplex`, indexed by stratum.
+
+        Examples
+        --------
+        >>> import gudhi
+        >>> import lhgudhi as lh
+        >>> tree = gudhi.SimplexTree()
+        >>> _ = tree.insert([0, 1])
+        >>> lh.stratify(tree).to_frame().shape
+        (3, 2)
+        """
         import pandas as pd
 
         rows = [

@@ -86,7 +86,20 @@ class Stability(Findings):
         return means.join(spreads)[[name + ending for name in means for ending in ("", "_std")]]
 
     def to_frame(self) -> "pd.DataFrame":
-        """`trials`, indexed by the level of noise."""
+        """`trials`, indexed by the level of noise.
+
+        Returns
+        -------
+        DataFrame
+            The rows of `trials`.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> result = lh.stability(lh.load_embedding("sample:bank"), noise=[1], n_trials=2)
+        >>> result.to_frame().index.name
+        'noise'
+        """
         return self.trials.set_index("noise")
 
     def tables(self) -> "dict[str, pd.DataFrame]":

@@ -44,7 +44,19 @@ class Sweep(Findings):
         return self._rows.words
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each scale and point."""
+        """A row for each scale and point.
+
+        Returns
+        -------
+        DataFrame
+            The scale, Betti numbers and cluster, indexed by word or point.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> len(lh.sweep([[0], [1], [2]], [1, 2]).to_frame())
+        6
+        """
 
         scales, count, width = self.betti.shape
         columns = {"epsilon": np.repeat(self.epsilons, count)} | betti_columns(self.betti.reshape(-1, width))

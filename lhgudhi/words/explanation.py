@@ -118,7 +118,20 @@ class Explanation(Findings):
         return "rips" if self.radius is None else "shell"
 
     def at(self, epsilon: float) -> "Explanation":
-        """The same link at another scale up to the horizon."""
+        """The same link at another scale up to the horizon.
+
+        Returns
+        -------
+        Explanation
+            A copy with that `epsilon`.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> link = lh.explain([[0], [-1], [2], [4]], 0, 2.5)
+        >>> len(link.components), len(link.at(3).components)
+        (2, 1)
+        """
         if checks.number("epsilon", epsilon, -np.inf) > self.horizon:
             hint = (
                 "call explain again" if self.radius is None else "a shell's scales are in units of its radius"
@@ -157,7 +170,21 @@ class Explanation(Findings):
         return self.horizon if self.horizon < np.inf else float(max(scales[np.isfinite(scales)], default=0))
 
     def graph(self) -> tuple[int, Array]:
-        """The link at ε: its number of words, which are the first of `neighbors`, and its edges."""
+        """The link at ε: its number of words, which are the first of `neighbors`, and its edges.
+
+        Returns
+        -------
+        tuple of int and ndarray
+            The number of words, and a row for each edge.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> link = lh.explain([[0], [-1], [2], [4]], 0, 2.5)
+        >>> count, edges = link.at(3).graph()
+        >>> count, len(edges)
+        (2, 1)
+        """
         return int((self.distances <= self.epsilon).sum()), self._edges[self._times <= self.epsilon]
 
     @property
@@ -182,7 +209,20 @@ class Explanation(Findings):
         return [[self.neighbors[place] for place in loop] for loop in loops]
 
     def enters(self, word: Point) -> Entry:
-        """Where another word enters the link, however far away it is. A shell knows only its `neighbors`."""
+        """Where another word enters the link, however far away it is. A shell knows only its `neighbors`.
+
+        Returns
+        -------
+        Entry
+            The scale at which it enters, its rank among the neighbours, and the words that it meets.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> link = lh.explain([[0], [-1], [2], [4]], 0, 2.5)
+        >>> link.enters(3)
+        Entry(epsilon=4.0, rank=3, meets=[2])
+        """
         cloud = self._cloud
         centre, guest = self._rows.points[self._rows.indices([self.word, word])]
         if centre == guest:
@@ -243,7 +283,20 @@ class Explanation(Findings):
         return tree
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each bar."""
+        """A row for each bar.
+
+        Returns
+        -------
+        DataFrame
+            The fields of `Bar`, indexed by degree.
+
+        Examples
+        --------
+        >>> import lhgudhi as lh
+        >>> link = lh.explain([[0], [-1], [2], [4]], 0, 2.5)
+        >>> list(link.to_frame())
+        ['birth', 'death', 'begins', 'ends']
+        """
         import pandas as pd
 
         rows = [(*bar[:3], *(" – ".join(map(str, cause)) for cause in bar[3:])) for bar in self.bars]
