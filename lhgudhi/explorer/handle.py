@@ -35,7 +35,8 @@ class Explorer:
 
     def __init__(self, server: Server) -> None:
         self.url, self._http, self._stopped = server.url, server.http, threading.Event()
-        threading.Thread(target=self._http.serve_forever, args=[_POLL], daemon=True).start()
+        self._serving = threading.Thread(target=self._http.serve_forever, args=[_POLL], daemon=True)
+        self._serving.start()
         threading.Thread(target=self._outlast_script, daemon=False).start()
 
     def _outlast_script(self) -> None:
@@ -78,7 +79,7 @@ class Explorer:
         >>> lh.explore(lh.load_embedding("sample:bank"), browser=False).stop()
         """
         self._http.shutdown()
-        self._http.server_close()
+        self._serving.join()  # Werkzeug closes the socket on that thread
         self._stopped.set()
 
     def __enter__(self) -> Self:
