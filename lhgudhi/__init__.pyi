@@ -63,10 +63,10 @@ from .views.pages.results import write_html as write_html
 from .views.pages.word_map import WordMapper as WordMapper
 from .words.change import EmbeddingChange as EmbeddingChange
 from .words.change import compare_embeddings as compare_embeddings
+from .words.explainer import explain as explain
 from .words.explanation import Bar as Bar
 from .words.explanation import Entry as Entry
 from .words.explanation import Explanation as Explanation
-from .words.explanation import explain as explain
 from .words.senses.contextual import ContextSense as ContextSense
 from .words.senses.contextual import ContextualSenses as ContextualSenses
 from .words.senses.corpus import TextSenses as TextSenses

@@ -13,7 +13,8 @@ from lhgudhi.data.types import Data
 from lhgudhi.estimators.fixed import LocalHomology
 from lhgudhi.experiments.comparison import Comparison, compare
 from lhgudhi.views.pages.word_map import WordMapper
-from lhgudhi.words.explanation import Explainer, Explanation
+from lhgudhi.words.explainer import Explainer
+from lhgudhi.words.explanation import Explanation
 from lhgudhi.words.senses.static import Sense, WordSenses
 from lhgudhi.words.split import FEWEST_WORDS, SplitNeighborhoods, directions_of
 

@@ -12,7 +12,8 @@ from lhgudhi.data.types import Data
 from lhgudhi.experiments.comparison import Comparison
 from lhgudhi.experiments.stability import Stability, stability
 from lhgudhi.experiments.summaries import bar_lengths
-from lhgudhi.words.explanation import Explainer, Explanation
+from lhgudhi.words.explainer import Explainer
+from lhgudhi.words.explanation import Explanation
 from lhgudhi.words.split import FEWEST_WORDS, SplitNeighborhoods
 
 _MOST_LINKS, _MOST_SHELLS = 100, 40

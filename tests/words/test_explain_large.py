@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import lhgudhi as lh
-from lhgudhi.words import explanation
+from lhgudhi.words import explainer
 
 
 @pytest.mark.parametrize("count", [1, 7, 30, 10_000])
@@ -16,5 +16,5 @@ def test_measuring_every_point_gives_the_link_of_a_search(count, monkeypatch):
         return [(link.neighbors, link.distances.tolist(), link.horizon, link.bars) for link in found]
 
     searched = links()
-    monkeypatch.setattr(explanation, "_MOST_SCREENED", 0)
+    monkeypatch.setattr(explainer, "_MOST_SCREENED", 0)
     assert links() == searched
