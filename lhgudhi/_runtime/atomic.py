@@ -1,9 +1,11 @@
 """Writes files whole or not at all."""
 
 import contextlib
+import glob
 import os
 import secrets
 import shutil
+import sys
 import threading
 from collections.abc import Iterator
 from pathlib import Path
@@ -38,14 +40,38 @@ def check_writable(path: FilePath) -> Path:
     return target
 
 
+def _draft_prefix(target: Path) -> str:
+    return f".{target.name[:24]}."  # a name may have 255 bytes, and a character takes up to four
+
+
+def _lock(file: IO[bytes]) -> None:
+    """A lock ends with its process, however that ends. Windows needs none: it deletes no open file."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+def _discard_abandoned(target: Path) -> None:
+    """Delete the drafts of this target that a killed process left."""
+    for draft in target.parent.glob(glob.escape(_draft_prefix(target)) + "[0-9a-f]" * 8 + ".part"):
+        with contextlib.suppress(OSError):
+            # An empty draft may be about to be locked.
+            if draft.is_file() and draft.stat().st_size and draft not in _unfinished:
+                with open(draft, "r+b") as file:
+                    _lock(file)
+                draft.unlink()
+
+
 @contextlib.contextmanager
 def _draft(target: Path) -> Iterator[tuple[Path, IO[bytes]]]:
-    # A name may have 255 bytes, and a character takes up to four.
-    draft = target.with_name(f".{target.name[:24]}.{secrets.token_hex(4)}.part")
+    draft = target.with_name(f"{_draft_prefix(target)}{secrets.token_hex(4)}.part")
     try:
         with _drafting:
             file = _unfinished[draft] = open(draft, "xb")  # noqa: SIM115
         with file:
+            with contextlib.suppress(OSError):  # some network drives have no locks
+                _lock(file)
             yield draft, file
     finally:
         draft.unlink(missing_ok=True)
@@ -56,13 +82,15 @@ def _draft(target: Path) -> Iterator[tuple[Path, IO[bytes]]]:
 def replacing(path: FilePath) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` once the block has ended without an error."""
     target = check_writable(path)
+    _discard_abandoned(target)
     with _draft(target) as (draft, file):
         if target.exists():
             shutil.copymode(target, draft)
         yield file
         file.flush()
         os.fsync(file.fileno())
-        file.close()
+        if sys.platform == "win32":  # it renames no open file; elsewhere the lock is held to the end
+            file.close()
         os.replace(draft, target)
 
 

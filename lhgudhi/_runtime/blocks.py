@@ -16,7 +16,7 @@ import threadpoolctl
 
 from lhgudhi._runtime import checks, cluster
 from lhgudhi._runtime.checkpoint import Checkpoint
-from lhgudhi._runtime.interrupts import interruptible
+from lhgudhi._runtime.interrupts import interruptible, stopped_at_exit
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -132,6 +132,7 @@ def _on_threads(
 ) -> Generator[Result, None, None]:
     """joblib polls for results every 10 ms, which is longer than many of our blocks take."""
 
+    @stopped_at_exit()
     def alone(block: Block) -> Result:
         with joblib.parallel_config(backend=joblib.parallel.SequentialBackend(nesting_level=1)):
             return function(block)

@@ -1,21 +1,26 @@
 """Keeps compiled kernels in the user's cache folder, under a hash of the source that they are built from.
 
 numba's own cache lies inside the package, where pip leaves it behind, and it notices a change only in a
-kernel's own file, not in the helpers that are compiled into it.
+kernel's own file, not in the helpers that are compiled into it. Its shared index can also be left damaged,
+or point at the code of another processor. Here each compiled signature is one file with a checksum.
 """
 
 import contextlib
 import functools
 import hashlib
 import os
+import pickle
 import shutil
+import sys
 import time
 from pathlib import Path
 from typing import Any
 
 import numba
-import platformdirs
-from numba.core import caching
+from numba.core import caching, compiler, serialize
+
+from lhgudhi._runtime.atomic import replacing
+from lhgudhi._runtime.folders import cache_root
 
 # Kernels stand only in these layers, which import from no other.
 COMPILED_LAYERS = "_runtime", "geometry", "topology"
@@ -34,7 +39,7 @@ def source_hash() -> str:
 @functools.cache
 def folder() -> Path:
     chosen = os.environ.get("NUMBA_CACHE_DIR")
-    root = Path(chosen) / "lhgudhi" if chosen else platformdirs.user_cache_path("lhgudhi", appauthor=False)
+    root = Path(chosen) / "lhgudhi" if chosen else cache_root()
     return root / "kernels" / source_hash()
 
 
@@ -46,37 +51,32 @@ def prune() -> None:
                 shutil.rmtree(other)
 
 
-class _Locator(caching._CacheLocator):
-    def __init__(self, function: Any, file: str) -> None:
-        self._py_file, self.module = file, function.__module__
+class KernelCache(caching.NullCache):
+    """A file that cannot be read is compiled again. A folder that cannot be written is still read."""
 
-    @classmethod
-    def from_function(cls, function: Any, file: str) -> "_Locator":
-        return cls(function, file)
+    def __init__(self, function: Any) -> None:
+        self.name = f"{function.__module__}.{function.__qualname__}"
 
-    def get_cache_path(self) -> str:
-        return str(folder())
-
-    def get_source_stamp(self) -> str:
-        return folder().name
-
-    def get_disambiguator(self) -> str:
-        return str(self.module)
-
-
-class _Files(caching.CompileResultCacheImpl):
-    _locator_classes = [_Locator]  # type: ignore[list-item]
-
-
-class KernelCache(caching.FunctionCache):
-    """A folder that cannot be written, as in a read-only image, is still read."""
-
-    _impl_class = _Files
+    def _path(self, sig: Any, codegen: Any) -> Path:
+        key = sig, codegen.magic_tuple(), sys.implementation.cache_tag  # the tuple names the processor
+        return folder() / f"{self.name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:20]}.nbc"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        with contextlib.suppress(OSError):
-            return super().load_overload(sig, target_context)
+        target_context.refresh()
+        try:
+            content = self._path(sig, target_context.codegen()).read_bytes()
+        except OSError:
+            return None
+        checksum, saved = content[:32], content[32:]
+        if hashlib.sha256(saved).digest() != checksum:
+            return None
+        return compiler.CompileResult._rebuild(target_context, *pickle.loads(saved))
 
-    def save_overload(self, sig: Any, data: Any) -> None:
+    def save_overload(self, sig: Any, compiled: Any) -> None:
+        if compiled.library.has_dynamic_globals:  # addresses in this process
+            return
+        saved = serialize.dumps(compiled._reduce())
         with contextlib.suppress(OSError):
-            super().save_overload(sig, data)
+            folder().mkdir(parents=True, exist_ok=True)
+            with replacing(self._path(sig, compiled.codegen)) as file:
+                file.write(hashlib.sha256(saved).digest() + saved)

@@ -94,3 +94,19 @@ def test_pruning_spares_this_version_and_recent_ones(tmp_path, monkeypatch):
         os.utime(tmp_path / name, (0, 0))
     kernel_cache.prune()
     assert {path.name for path in tmp_path.iterdir()} == {"ours", "recent"}
+
+
+def test_a_damaged_kernel_is_compiled_again_and_replaced(package, tmp_path):
+    first = run(package, LHGUDHI_CACHE_DIR=tmp_path / "moved")
+    (file,) = (tmp_path / "moved").rglob("*.nbc")
+    whole = file.read_bytes()
+    for damaged in b"", whole[:500] + bytes(500) + whole[1000:]:
+        file.write_bytes(damaged)
+        assert run(package, LHGUDHI_CACHE_DIR=tmp_path / "moved") == first
+    assert run(package, LHGUDHI_CACHE_DIR=tmp_path / "moved") == first | {"loaded": True}
+
+
+def test_each_processor_has_its_own_file_whatever_numba_is_told(package, tmp_path):
+    run(package, NUMBA_CACHE_DIR=tmp_path, NUMBA_CACHE_LOCATOR_CLASSES="UserProvidedCacheLocator")
+    other = run(package, NUMBA_CACHE_DIR=tmp_path, NUMBA_CPU_NAME="generic")
+    assert not other["loaded"] and len(list(Path(other["folder"]).iterdir())) == 2
