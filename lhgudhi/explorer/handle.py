@@ -2,8 +2,10 @@
 
 import html
 import sys
+import tempfile
 import threading
 import webbrowser
+from pathlib import Path
 from typing import Self, Unpack
 
 from lhgudhi._runtime import checks
@@ -33,11 +35,26 @@ class Explorer:
     True
     """
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, browser: bool = False) -> None:
         self.url, self._http, self._stopped = server.url, server.http, threading.Event()
+        self._launcher: tempfile.TemporaryDirectory[str] | None = None
         self._serving = threading.Thread(target=self._http.serve_forever, args=[_POLL], daemon=True)
         self._serving.start()
         threading.Thread(target=self._outlast_script, daemon=False).start()
+        if browser:
+            self._open_browser()
+
+    def _open_browser(self) -> None:
+        """Through a private file, since other users can read a browser's command line, and the address is the key."""
+        self._launcher = tempfile.TemporaryDirectory(prefix="lhgudhi-")
+        page, url = Path(self._launcher.name, "explorer.html"), html.escape(self.url)
+        page.write_text(
+            f'<!doctype html><meta charset="utf-8"><meta http-equiv="refresh" content="0; url={url}">'
+            f'<title>Explorer</title><a href="{url}">Open the explorer</a>',
+            "utf-8",
+        )
+        # On a thread, since Python waits for some browsers to close.
+        threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
 
     def _outlast_script(self) -> None:
         """Python waits for this thread, so the page outlives a script's last line."""
@@ -80,6 +97,8 @@ class Explorer:
         """
         self._http.shutdown()
         self._serving.join()  # Werkzeug closes the socket on that thread
+        if self._launcher is not None:
+            self._launcher.cleanup()
         self._stopped.set()
 
     def __enter__(self) -> Self:
@@ -138,12 +157,9 @@ def explore(
     >>> explorer.stop()
     """
     checks.choice("browser", browser, ("auto", True, False))
+    opens = "ipykernel" not in sys.modules if browser == "auto" else bool(browser)
     with listening(port) as listener:  # first, so that a taken port is told at once
         analyses = Analyses(X, epsilon, window, tolerance, max_degree, options)
-        explorer = Explorer(Server(Pages(analyses, word), listener))
+        explorer = Explorer(Server(Pages(analyses, word), listener), opens)
     analyses.prepare_senses()
-    if browser == "auto":
-        browser = "ipykernel" not in sys.modules
-    if browser:  # on a thread, since Python waits for some browsers to close
-        threading.Thread(target=webbrowser.open, args=[explorer.url], daemon=True).start()
     return explorer

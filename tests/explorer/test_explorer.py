@@ -8,7 +8,9 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import browser
 import pytest
@@ -114,12 +116,16 @@ def test_a_taken_port_is_named_and_a_stopped_one_is_free(explorer):
         assert ask(second.url)[0] == 200 and ask(first.url)[0] == 403
 
 
-def test_the_browser_is_opened(monkeypatch):
+def test_the_browser_gets_the_address_through_a_private_file(monkeypatch):
     opened = []
     done = threading.Event()
     monkeypatch.setattr("webbrowser.open", lambda url: (opened.append(url), done.set()))
     with lh.explore(BANK, browser=True) as explorer:
-        assert done.wait(60) and opened == [explorer.url]
+        assert done.wait(60) and opened[0].startswith("file:")
+        page = Path(url2pathname(urlsplit(opened[0]).path))
+        assert f"0; url={explorer.url}" in page.read_text("utf-8")
+        assert sys.platform == "win32" or page.parent.stat().st_mode & 0o077 == 0
+    assert not page.parent.exists()
 
 
 SCRIPT = "import lhgudhi as lh; lh.explore(lh.load_embedding('sample:bank'), browser=False)"
