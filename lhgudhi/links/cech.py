@@ -11,9 +11,10 @@ from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.geometry.spaces import VectorSpace
 from lhgudhi.links.rips import RipsLink
 from lhgudhi.topology.barcodes import Barcodes
-from lhgudhi.topology.cech import cech_barcodes
+from lhgudhi.topology.cech import cech_barcodes, check_largest
 
 USUAL_DEGREE = 2
+_TRIED = 16  # points
 _LATEST = 1e300  # stands for an infinite ε, at which no bar could be born
 
 
@@ -32,6 +33,16 @@ class CechLink(RipsLink):
             raise ValueError(
                 f"link='cech' needs metric='euclidean' or metric='angular', not {self.cloud.metric!r}"
             )
+
+    def _graph(self, epsilon: float) -> Neighbours:
+        """A few links are tried first, since the graph of links that are too large may fill the memory."""
+        space = self.cloud.source
+        assert isinstance(space, VectorSpace)
+        points = np.arange(0, len(self.cloud), 1 + len(self.cloud) // _TRIED)
+        around, horizons, _ = self.cloud.neighbourhoods(points, None, min(epsilon, _LATEST), self.work)
+        with self.cloud.naming(points, self.work):
+            check_largest(space, points[:, None], around, horizons, self.max_degree, self.work)
+        return super()._graph(epsilon)
 
     def _local_homology(self, graph: Neighbours, epsilon: float) -> tuple[Barcodes, Barcodes]:
         def at_scale(simplices: Array, around: Neighbours) -> Barcodes:

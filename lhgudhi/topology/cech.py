@@ -1,20 +1,23 @@
 """Local homology in the Čech complex."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array, owners_of, spans
 from lhgudhi._runtime.blocks import Work
+from lhgudhi._runtime.checks import LinkTooLarge
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.geometry.spaces import VectorSpace
 from lhgudhi.topology.barcodes import Barcodes, Bars
-from lhgudhi.topology.cech_cells import Stars, cech_cells
+from lhgudhi.topology.cech_cells import Stars, cech_cells, count_cells
 from lhgudhi.topology.effort import check_effort
 from lhgudhi.topology.local import blaming, check_sizes, link_degree, shifted
 from lhgudhi.topology.persistence import cell_persistence
 
 _PAIRS_PER_BLOCK = 2**17
+_TRIAL_CELLS = 2**17
 
 
 class _Job(NamedTuple):
@@ -41,6 +44,7 @@ def cech_barcodes(
     pairs = around.sizes**2 // 2
     check_sizes(pairs, work)
     job = _Job(space, graph, link_degree(max_degree, centres.shape[1]), work)
+    check_largest(space, centres, around, horizons, max_degree, work)
     rows = np.arange(len(born))
 
     def block(links: Array) -> tuple[Array, Array, Neighbours, Array, Array]:
@@ -53,6 +57,37 @@ def cech_barcodes(
     parts = spans(pairs + 16, _PAIRS_PER_BLOCK, work.block_size)
     blocks = (block(rows[part]) for part in parts)
     return Barcodes.stack(work.map("Computing Čech barcodes", _cech_block, job, blocks, len(parts)))
+
+
+def check_largest(
+    space: VectorSpace,
+    centres: Array,
+    around: Neighbours,
+    horizons: Array,
+    max_degree: int | None,
+    work: Work,
+) -> None:
+    """Refuse at once if the largest link is far over the budget, as told by a random part of its vertices.
+
+    Of the simplices with k of n vertices, a part of m vertices holds the share C(m, k) / C(n, k).
+    """
+    if not len(horizons):
+        return
+    job = _Job(space, None, link_degree(max_degree, centres.shape[1]), work)
+    link, size = np.array([around.sizes.argmax()]), int(around.sizes.max())
+    largest = min(max(job.top + 2, 1), size)
+    if sum(math.comb(size, k) for k in range(largest + 1)) <= work.max_simplices:
+        return
+    members, order = around.take(link), np.random.default_rng(0).permutation(size)
+    part, counts = min(12, size), np.zeros(0, int)
+    while counts.sum() < _TRIAL_CELLS / 8 and part < size:
+        part = min(math.ceil(1.2 * part), size)
+        stars = _stars(job, centres[link], members.where(order < part), horizons[link], horizons[link])
+        counts = count_cells(stars, space.metric == "angular", largest, 64 * _TRIAL_CELLS)
+    # A handful of simplices says too little to be scaled up.
+    shown = [k for k, count in enumerate(counts) if count >= 100]
+    if sum(int(counts[k]) * math.comb(size, k) // math.comb(part, k) for k in shown) > 3 * work.max_simplices:
+        raise LinkTooLarge(link[0])
 
 
 def _quick_cells(work: Work) -> float:

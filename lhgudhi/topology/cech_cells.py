@@ -41,6 +41,22 @@ def cech_cells(
 
     A largest simplex is left out if it cannot end a bar. A link with more than `budget` simplices is refused.
     """
+    owners = owners_of(stars.graphs.vertex_starts)
+    for trie, values in _tries(stars, angular, largest, budget):
+        kept = np.flatnonzero(trie[:, _SIZE] > 0)
+        yield owners[trie[kept, _VERTEX]], _rows(trie, kept), values[kept]
+
+
+def count_cells(stars: Stars, angular: bool, largest: int, budget: int) -> Array:
+    """The simplices that are listed for one link, by their numbers of vertices, with those that are then left out."""
+    try:
+        trie, _ = next(_tries(stars, angular, largest, budget))
+    except LinkTooLarge:
+        return np.array([budget])  # too many to tell apart
+    return np.bincount(trie[trie[1:, _PARENT], _SIZE] + 1)
+
+
+def _tries(stars: Stars, angular: bool, largest: int, budget: int) -> Iterator[tuple[Array, Array]]:
     sizes = np.diff(stars.graphs.vertex_starts)
     most = int(sizes.max(initial=0))
     largest = min(largest, most + 1)
@@ -49,13 +65,12 @@ def cech_cells(
     trie, values = np.empty((room, 5), np.int32), np.empty(room)
     gaps, gram = np.zeros((most + 2, most + 2)), np.empty((largest + 2, largest + 2))
     scratch = gaps, gram, np.empty(largest + 2, np.int64)
-    owners, done = owners_of(stars.graphs.vertex_starts), 0
+    done = 0
     while done < len(sizes):
         done, count = _list(*stars.graphs, *stars[1:], angular, largest, budget, done, trie, values, *scratch)
         if count < 0:
             raise LinkTooLarge(done)
-        kept = np.flatnonzero(trie[:count, _SIZE] > 0)
-        yield owners[trie[kept, _VERTEX]], _rows(trie, kept), values[kept]
+        yield trie[:count], values[:count]
 
 
 def _rows(trie: Array, cells: Array) -> Array:

@@ -157,3 +157,12 @@ def test_refusals():
         lh.LocalHomology(2, link="cech", max_simplices=500).fit(points)
     with pytest.raises(lh.BudgetError, match="max_seconds"):
         lh.LocalHomology(2, link="cech", max_seconds=1e-3).fit(points)
+
+
+def test_a_link_far_over_the_budget_is_refused_before_any_is_listed(monkeypatch):
+    monkeypatch.setattr("lhgudhi.topology.cech.cech_cells", None)
+    with pytest.raises(lh.BudgetError, match="max_simplices"):
+        lh.PersistentLocalHomology(link="cech", n_neighbors=900).fit(lh.make_sphere(1000))
+    monkeypatch.setattr("lhgudhi.geometry.search.radius_graph", None)
+    with pytest.raises(lh.BudgetError, match="max_simplices"):
+        lh.LocalHomology(1.0, link="cech").fit(lh.make_sphere(20_000))
