@@ -15,6 +15,8 @@ _NAMELESS = re.compile(r"\[unused\d+]|<part of a character \d+>|.+ <\d+>")
 _SPECIAL = re.compile(r"\[.+]|(##)?<.+>")
 _MARKED = 1 / 20  # a mark on this share of the tokens is a tokenizer's
 _PIECES = 1 / 50
+_END = "</w>"  # CLIP and subword-nmt mark where a word ends
+_PLACEHOLDERS = 10
 _AMBIGUOUS = -1
 
 
@@ -68,6 +70,8 @@ def _names(embedding: Embedding) -> list[str]:
         if sum(word.startswith(mark) for word in words) > _MARKED * len(words):
             words = [_unmarked(word, mark) for word in words]
             break
+    if sum(word.endswith(_END) for word in words) > _MARKED * len(words):
+        words = [word.removesuffix(_END) if word.endswith(_END) else f"{word}##" for word in words]
     return [unicodedata.normalize("NFC", word) for word in words]
 
 
@@ -102,7 +106,9 @@ def _lowered(rows: dict[str, int]) -> dict[str, int]:
 
 
 def _uncased(names: list[str]) -> bool:
-    return all(name == name.lower() or _SPECIAL.fullmatch(name) for name in names)
+    """Whether only a few placeholders, such as UNK, have capitals."""
+    capitals = [name for name in names if name != name.lower() and not _SPECIAL.fullmatch(name)]
+    return len(capitals) <= min(_PLACEHOLDERS, len(names) / 20) and all(map(str.isupper, capitals))
 
 
 def _has_pieces(names: list[str]) -> bool:
