@@ -137,6 +137,8 @@ class Embedding:
         of distances, in which `inf` means never joined.
     metadata : DataFrame, optional
         Further columns, with a row for each row.
+    columns : sequence of str, optional
+        The names of the coordinates, by which `transform` checks new points.
 
     Attributes
     ----------
@@ -152,6 +154,8 @@ class Embedding:
         "angular", "euclidean" or "precomputed".
     metadata : DataFrame or None
         The further columns, indexed by row number; None if there are none.
+    columns : list of str, or None
+        The name of each coordinate, if known.
 
     Examples
     --------
@@ -172,6 +176,7 @@ class Embedding:
         *,
         metric: str = "auto",
         metadata: "pd.DataFrame | None" = None,
+        columns: Sequence[str] | None = None,
         copy: bool = True,
     ) -> None:
         names = None if words is None else [str(word) for word in words]
@@ -187,6 +192,11 @@ class Embedding:
         self.vocabulary = None if names is None else Vocabulary(names, aliases)
         self.metadata = None if metadata is None else _as_metadata(metadata, len(self))
         self.counts = None if counts is None else as_counts(counts, len(self))
+        self.columns = None if columns is None else [str(name) for name in columns]
+        if self.columns is not None and len(self.columns) != self.vectors.shape[1]:
+            raise ValueError(
+                f"columns has {len(self.columns):,} names for {self.vectors.shape[1]:,} coordinates"
+            )
         self.prepared: dict[Any, Any] = {}
 
     @property
@@ -263,6 +273,7 @@ class Embedding:
             None if part is None else part.aliases,
             metric=self.metric,
             metadata=None if self.metadata is None else self.metadata.iloc[chosen],
+            columns=None if self.metric == "precomputed" else self.columns,
             copy=False,
         )
 

@@ -110,7 +110,7 @@ class GraphCloud(Cloud):
     def guest_neighbourhoods(
         self, X: Data, estimator: str, k: int | None, radius: float, work: Work
     ) -> Surroundings:
-        data, radius = numbers_of(X, self.metric), self._reach(radius)
+        data, radius = numbers_of(X, self.metric, self.rows), self._reach(radius)
         given = distance_rows(data)
         given = given if isinstance(given, Neighbours) else finite_entries(given)
         check_width(np.shape(data)[1], len(self.rows), estimator)

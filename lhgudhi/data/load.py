@@ -147,6 +147,7 @@ def _read(
             selection.report_twins(chosen)
         # The caller may change an object later, or overwrite a file that is mapped into memory.
         borrowed = chosen is table and (not word_lists.is_path(source) or _is_mapped(chosen.vectors))
+        chosen = replace(chosen, columns=table.columns)
         return selection.finish(chosen, table if wanted is None else None, copy=borrowed)
 
 

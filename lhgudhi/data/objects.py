@@ -1,6 +1,6 @@
 """A user's object as an `Embedding`, with every row kept."""
 
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 from lhgudhi._runtime.arrays import is_frozen
 from lhgudhi._runtime.matrices import is_sparse
 from lhgudhi.data.embedding import Embedding
+from lhgudhi.data.rows import Rows
+from lhgudhi.data.selection import listed
 from lhgudhi.data.types import Data, Vectors
 from lhgudhi.readers.objects import worded_table
 from lhgudhi.readers.table import Reading
@@ -25,16 +27,42 @@ def embedding_of(X: Data, metric: str = "auto", keep: bool = False) -> Embedding
     copy = keep and stored and not is_frozen(vectors)
     metric = (table.metric or metric) if metric == "auto" else metric
     return Embedding(
-        table.words, vectors, table.counts, table.aliases, metric=metric, metadata=table.metadata, copy=copy
+        table.words,
+        vectors,
+        table.counts,
+        table.aliases,
+        metric=metric,
+        metadata=table.metadata,
+        columns=table.columns,
+        copy=copy,
     )
 
 
-def numbers_of(X: Data, metric: str) -> ArrayLike:
-    """The vectors or distances alone, of new points whose metric is known."""
-    # Distances to the fitted points are not square, so they cannot be read as a table of their own.
-    plain = metric == "precomputed" and not isinstance(X, Embedding)
-    embedding = None if plain else embedding_of(X, "euclidean")
-    return cast(ArrayLike, X) if embedding is None else embedding.vectors
+def numbers_of(X: Any, metric: str, fitted: Rows) -> ArrayLike:
+    """The vectors or distances alone, of new points. Their columns must stand as the fitted ones did."""
+    heads = [str(name) for name in X.columns] if hasattr(X, "iloc") and X.ndim == 2 else []
+    if metric == "precomputed" and not isinstance(X, Embedding):
+        # Distances to the fitted points are not square, so they cannot be read as a table of their own.
+        if heads and sorted(heads) == sorted(fitted.words or ()):
+            _check_names(heads, fitted.words)
+        return X
+    if heads and fitted.columns and set(fitted.columns) <= set(heads):
+        chosen = [at for at, name in enumerate(heads) if name in fitted.columns]
+        _check_names([heads[at] for at in chosen], fitted.columns)
+        return X.iloc[:, chosen]
+    if (embedding := embedding_of(X, "euclidean")) is None:
+        return X
+    if embedding.columns and fitted.columns:
+        _check_names(embedding.columns, fitted.columns)
+    return embedding.vectors
+
+
+def _check_names(given: list[str], fitted: list[str]) -> None:
+    if given != fitted:
+        raise ValueError(
+            "the feature names must be those of the fit, in the same order: "
+            f"X has {listed(given)}, and the fit had {listed(fitted)}"
+        )
 
 
 def as_embedding(X: Vectors) -> Embedding:

@@ -125,7 +125,7 @@ class PointCloud(Cloud):
         """New points as a space, and the row of each one's twin among ours, or -1."""
         assert self.twins is not None
         read = distance_rows if self.metric == "precomputed" else as_matrix
-        data = read(numbers_of(X, self.metric))
+        data = read(numbers_of(X, self.metric, self.rows))
         if isinstance(data, Neighbours):
             raise ValueError("the new distances must be dense and finite, as the fitted ones were")
         check_width(data.shape[1], self.n_features, estimator)

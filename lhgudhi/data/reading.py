@@ -16,7 +16,6 @@ from lhgudhi.data.embedding import Embedding
 from lhgudhi.data.graphs import GraphCloud
 from lhgudhi.data.objects import embedding_of
 from lhgudhi.data.points import PointCloud
-from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Data
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.geometry.spaces import DIRECTIONAL
@@ -69,9 +68,10 @@ def _bare_metric(X: Data) -> str:
 
 
 def _named(cloud: Cloud, embedding: Embedding) -> Cloud:
-    return replace(
-        cloud, rows=Rows(cloud.rows.representatives, embedding.vocabulary, metadata=embedding.metadata)
+    rows = replace(
+        cloud.rows, vocabulary=embedding.vocabulary, metadata=embedding.metadata, columns=embedding.columns
     )
+    return replace(cloud, rows=rows)
 
 
 def _distance_cloud(X: Data, embedding: Embedding | None, keep: bool) -> Cloud:

@@ -37,6 +37,7 @@ class Rows:
     ids: Array | None = None  # of the vertices of a complex
     metadata: "pd.DataFrame | None" = None
     origins: Array | None = None  # where these are a choice of the user's rows, their numbers
+    columns: list[str] | None = None  # the names of the coordinates
     distinct: Array = field(init=False)
     points: Array = field(init=False)
 
@@ -148,7 +149,7 @@ class Rows:
         vocabulary = self.vocabulary and self.vocabulary.take(rows)
         ids = None if self.ids is None else self.ids[rows]
         metadata = None if self.metadata is None else self.metadata.iloc[rows].reset_index(drop=True)
-        return Rows(np.arange(len(rows)), vocabulary, ids, metadata, self.numbers[rows])
+        return Rows(np.arange(len(rows)), vocabulary, ids, metadata, self.numbers[rows], self.columns)
 
     def frame(self, columns: dict[str, Array], rows: Array | None = None) -> "pd.DataFrame":
         """A table of these columns, then of the metadata, for some rows or for all."""

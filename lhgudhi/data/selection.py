@@ -240,5 +240,6 @@ def finish(table: Table, source: Table | None, copy: bool) -> Embedding:
         aliases,
         metric=table.metric or "auto",
         metadata=table.metadata,
+        columns=table.columns,
         copy=copy,
     )

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
+import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from lhgudhi._runtime import checks, cluster
+from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.checkpoint import FREE_OPTIONS, Checkpoint
 from lhgudhi._runtime.types import FilePath, Metric
@@ -129,6 +131,13 @@ class Estimator(Result, BaseEstimator):
             self.vertices_ = cloud.rows.ids.copy()
         if cloud.n_features is not None:
             self.n_features_in_ = cloud.n_features
+
+    @property
+    def feature_names_in_(self) -> Array:
+        """The names of the coordinates, if the input had any."""
+        if self._rows.columns is None:
+            raise AttributeError("the input of the fit had no names for its columns")
+        return np.array(self._rows.columns, object)
 
     def _repr_mimebundle_(self, **options: object) -> dict[str, str]:
         if hasattr(self, "_rows"):

@@ -152,6 +152,8 @@ def of_parts(
             table.words = labels
     elif reading.columns is None and len(labels or vectors.T) == vectors.shape[1]:
         _check_alike(vectors, heads, words is not None, reading)
+    if table.metric != "precomputed" and len(labels) == vectors.shape[1]:
+        table.columns = labels if all(isinstance(head, str) for head in heads or []) else None
     counted = next((at for at, title in enumerate(titles) if title in COUNT_COLUMNS and words), None)
     if counted is not None:
         table.counts = as_counts(_typed(others.iloc[:, counted]), len(table))

@@ -27,7 +27,7 @@ def worded_table(X: Any, reading: Reading = _DEFAULTS) -> Table | None:
     if all(hasattr(X, name) for name in ("words", "vectors", "counts", "aliases")):  # an Embedding
         metric = getattr(X, "metric", None) if reading.metric == "auto" else reading.metric
         table = Table(X.words, X.vectors, X.counts, aliases=X.aliases, metric=metric, is_vocabulary=False)
-        table.metadata = getattr(X, "metadata", None)
+        table.metadata, table.columns = getattr(X, "metadata", None), getattr(X, "columns", None)
         return table
     if hasattr(keyed := getattr(X, "wv", X), "index_to_key"):
         return keyed_table(keyed)

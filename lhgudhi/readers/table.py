@@ -44,6 +44,8 @@ class Table:
     metadata: "pd.DataFrame | None" = None
     # In a vocabulary a repeated word is a mistake; elsewhere its rows are separate points.
     is_vocabulary: bool = True
+    # The headings of the coordinates, if they have any.
+    columns: list[str] | None = None
 
     def __len__(self) -> int:
         return len(self.vectors if self.words is None else self.words)

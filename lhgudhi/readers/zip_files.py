@@ -60,11 +60,12 @@ def _read_saved(path: Path, reading: Reading) -> Table:
 
 
 def _saved_table(embedding: Record) -> Table:
-    if embedding.version > 2:
+    if embedding.version > 3:
         raise TooNew(f"version {embedding.version} of Embedding")
     fields = embedding.fields
     table = Table(fields["words"], fields["vectors"], fields["counts"], aliases=fields["aliases"])
-    if embedding.version == 2:
+    table.columns = fields.get("columns")
+    if embedding.version >= 2:
         # Its rows were chosen when it was made, so any that share a name are meant to.
         table.metric, table.is_vocabulary = fields["metric"], False
         if fields["metadata"] is not None:

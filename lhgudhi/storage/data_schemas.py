@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.container import Fields
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.complexes import FlagComplex, LiteralComplex
 from lhgudhi.data.embedding import Embedding, Vocabulary
@@ -23,6 +24,10 @@ def _point_cloud(rows: Rows, metric: str, given: Array) -> Cloud:
     return replace(read_cloud(given, metric), rows=rows)
 
 
+def _no_columns(fields: Fields) -> Fields:
+    return fields | {"columns": None}
+
+
 _METADATA = {"metadata": Packed("metadata", pack_frame, unpack_frame)}
 _GRAPH = same("rows", "metric", "births", "graph", "horizon")
 _NO_HORIZON = (lambda fields: fields | {"horizon": math.inf},)
@@ -33,15 +38,15 @@ SCHEMAS: list[Schema] = [
     Schema(
         "Embedding",
         Embedding,
-        same("words", "vectors", "counts", "aliases", "metric") | _METADATA,
-        upgrades=(lambda fields: fields | {"metric": "auto", "metadata": None},),
+        same("words", "vectors", "counts", "aliases", "metric", "columns") | _METADATA,
+        upgrades=(lambda fields: fields | {"metric": "auto", "metadata": None}, _no_columns),
         unsaved=("_vectors", "vocabulary", "prepared"),
     ),
     Schema(
         "Rows",
         Rows,
-        same("representatives", "vocabulary", "ids", "origins") | _METADATA,
-        upgrades=(lambda fields: fields | {"metadata": None, "origins": None},),
+        same("representatives", "vocabulary", "ids", "origins", "columns") | _METADATA,
+        upgrades=(lambda fields: fields | {"metadata": None, "origins": None}, _no_columns),
         unsaved=("numbers", "distinct", "points", "_rows_of_ids"),
     ),
     Schema("Neighbours", Neighbours, same("starts", "members", "distances")),
