@@ -25,7 +25,9 @@ app = typer.Typer(
 _AS_FLAGS = {
     r"allow_pickle=True": "--allow-pickle",
     r"labelled=True or labelled=False": "--labelled or --unlabelled",
-    r"\b(columns|counts|words|metric|limit)=(?![\w'\[])": r"--\1",
+    r"header=True or header=False": "--header or --no-header",
+    r"decimal=('.')": r"--decimal \1",
+    r"\b(columns|counts|words|metric|limit|sep|header)=(?![\w'\[])": r"--\1",
     r"window=\(low, high\)": "--window LOW:HIGH",
     r"\b(encoding|metric)='([\w-]+)'": r"--\1 \2",
     r"\blink='(\w+)'": r"--link \1",

@@ -41,6 +41,9 @@ class Input:
     limit: Annotated[int | None, _option("Keep the N most frequent distinct vectors.")] = None
     counts: Annotated[Path | None, _option("A file of words and their counts.")] = None
     columns: Annotated[str | None, _option("The columns that hold the coordinates, as a,b,c.")] = None
+    sep: Annotated[str | None, _option("The separator of a text table.")] = None
+    decimal: Annotated[str | None, _option("Its decimal mark.")] = None
+    header: Annotated[bool | None, _option("Whether its first row names the columns.")] = None
     encoding: Annotated[str, _option("Of text files.")] = "utf-8"
     labelled: Annotated[
         bool | None, _option("Whether the first column holds names.", "--labelled/--unlabelled")
@@ -60,6 +63,7 @@ class Input:
         words = [word.strip() for word in str(self.words).split(",") if word.strip()] if typed else self.words
         columns = self.columns and [name.strip() for name in self.columns.split(",")]
         options: dict[str, Any] = vars(self) | {"words": words, "columns": columns}
+        options["header"] = "auto" if self.header is None else self.header
         del options["center"]
         data = lh.load_embedding(source, metric=table_metric(metric.lower()), **options)
         data = data.centered() if self.center else data

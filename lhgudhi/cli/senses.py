@@ -104,7 +104,6 @@ def _from_vectors(
     import pandas as pd
 
     from lhgudhi.readers.word_lists import read_lines
-    from lhgudhi.storage.fitted import fitted_once
 
     if refine and sentences is None:
         raise ValueError("--refine needs --sentences")
@@ -124,7 +123,7 @@ def _from_vectors(
     model = lh.WordSenses(
         n_senses, "auto" if preprocess is None else preprocess, n_words=max(len(data), 2), **options
     )
-    model = fitted_once(model, data)
+    model.fit(data)
     found, frame = model.senses(word), model.to_frame(word)
     brief = frame.assign(words=[some(sense.words, 10) for sense in found]).set_index("sense")
     tables = [terminal.frame_table(f"Sense candidates of {word!r}", brief)]

@@ -3,38 +3,19 @@
 import itertools
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
-
-# Fewer words can be in order by chance.
-_FEWEST = 10
-# Programs put tokens such as <unk> and [PAD] around a sorted vocabulary.
-_RESERVED = re.compile(r"<.+>|\[.+\]")
-
-
-def _unaccented(word: str) -> str:
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", word.casefold()))
+from collections.abc import Sequence
 
 
 def _letters(word: str) -> str:
-    return "".join(filter(str.isalnum, _unaccented(word)))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word.casefold())))
 
 
-# By bytes, without case (`_` falls between the two alphabets), and as spreadsheets and dictionaries sort.
-_KEYS: tuple[Callable[[str], str], ...] = (str, str.lower, str.upper, _unaccented, _letters)
-
-
-def in_order(words: Sequence[str]) -> bool:
-    """Whether some usual way of sorting leaves the words as they are."""
-    for key in _KEYS:
-        keys = map(key, itertools.filterfalse(_RESERVED.fullmatch, words))
-        if all(a <= b for a, b in itertools.pairwise(keys)):
-            return True
-    return False
-
-
-def is_alphabetical(words: Sequence[str] | None) -> bool:
-    """Whether ten words or more are sorted. Names such as p01, p02 only number their rows."""
-    if words is None or not in_order(words):
-        return False
-    plain = set(itertools.filterfalse(_RESERVED.fullmatch, words))
-    return len(plain) >= _FEWEST and len({re.sub(r"\d+", "", word) for word in plain}) > 1
+def is_alphabetical(words: Sequence[str] | None, fewest: int = 10) -> bool:
+    """By bytes, without case, or as dictionaries sort. Fewer words than `fewest` can be so by chance."""
+    # Programs put tokens such as <unk> and [PAD] around a sorted vocabulary.
+    plain = [word for word in (words or [])[:2000] if not re.fullmatch(r"<.+>|\[.+\]", word)]
+    if len(set(plain)) < fewest or (fewest and len({re.sub(r"\d+", "", word) for word in plain}) == 1):
+        return False  # names such as p01, p02 only number their rows
+    return any(
+        all(a <= b for a, b in itertools.pairwise(map(key, plain))) for key in (str, str.lower, _letters)
+    )

@@ -1,123 +1,145 @@
-"""The user's cache of converted sources: a file for each key, and a cap on their total size."""
+"""A large source is read once: its embedding is kept in the user's cache folder, and later mapped into memory.
+
+An entry is KEY.npy and KEY.json. The first line of the latter tells the source, and the second all the rest.
+"""
 
 import contextlib
-import functools
 import hashlib
-import importlib.util
-import math
+import json
+import logging
 import os
 import time
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple
 
-import platformdirs
+import numpy as np
 
+from lhgudhi._runtime.atomic import replacing
+from lhgudhi._runtime.folders import cache_root
+from lhgudhi._runtime.types import FilePath
+from lhgudhi.data.embedding import Embedding
+from lhgudhi.readers import spacy_vectors
 from lhgudhi.version import __version__
 
-Value = TypeVar("Value")
-
-_GIB = 4.0
-_PACKAGE = Path(__file__).parents[1]
-# Those that take part in reading a source or in preparing its words.
-_LIBRARIES = ["numpy", "scipy", "sklearn", "pandas", "pyarrow", "gensim", "trimesh"]
-_LIBRARIES += ["spacy", "wordfreq", "simplemma", "stopwordsiso"]
-# The folder may be one that the user keeps other files in.
-_ENTRY = "[0-9a-f]" * 40 + ".entry"
-_DRAFT = "." + "[0-9a-f]" * 24 + ".*.part"
+LARGE = 2**24  # bytes; a smaller source is read about as quickly as its copy
+SETTLED_SECONDS = 2.0  # a clock may tick this slowly, so a younger file could change again and keep its times
 _DRAFT_SECONDS = 3600
 
 
+class Entry(NamedTuple):
+    path: Path
+    size: int
+    about: str
+
+
 def folder() -> Path:
-    chosen = os.environ.get("LHGUDHI_CACHE_DIR")
-    root = Path(chosen).expanduser() if chosen else platformdirs.user_cache_path("lhgudhi", appauthor=False)
-    return root / "sources"
+    return cache_root() / "sources"
 
 
 def capacity() -> int:
     """In bytes; 0 if the cache is off."""
-    text = os.environ.get("LHGUDHI_CACHE") or str(_GIB)
-    with contextlib.suppress(ValueError):
-        size = 0.0 if text.lower() == "off" else float(text)
-        if 0 <= size < math.inf:
-            return int(min(size, 2**30) * 2**30)
+    text = os.environ.get("LHGUDHI_CACHE") or "4"
+    with contextlib.suppress(ValueError, OverflowError):
+        if (size := 0 if text.lower() == "off" else int(float(text) * 2**30)) >= 0:
+            return size
     raise ValueError(f"the variable LHGUDHI_CACHE must be off or a size in GiB, not {text!r}")
 
 
-def stamp(path: Path) -> tuple[int, ...]:
+def _stamps(paths: Iterable[FilePath]) -> dict[str, list[int]]:
     """A program can restore the time of modification, but not that of the last change of status."""
-    status = path.stat()
-    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    statuses = {os.fspath(path): os.stat(path) for path in paths}
+    return {
+        path: [status.st_size, status.st_mtime_ns, status.st_ctime_ns] for path, status in statuses.items()
+    }
 
 
-@functools.cache
-def _software() -> bytes:
-    """Our version and source, and which installation of each library there is."""
-    digest = hashlib.sha256(__version__.encode())
-    for path in sorted(_PACKAGE.rglob("*.py")):
-        digest.update(path.read_bytes())
-    for name in _LIBRARIES:
-        with contextlib.suppress(ValueError, OSError):
-            if (spec := importlib.util.find_spec(name)) and spec.origin:
-                digest.update(repr((name, stamp(Path(spec.origin)))).encode())
-    return digest.digest()
-
-
-def entry(*key: object) -> Path:
-    """The file for a key, whose parts must be told in full by their `repr`."""
-    return folder() / f"{hashlib.sha256(_software() + ascii(key).encode()).hexdigest()[:40]}.entry"
+def _stamps_of(source: str) -> dict[str, list[int]]:
+    """Of the files that a source is read from. Empty for one that is not to be kept."""
+    with contextlib.suppress(OSError, ValueError):  # the reader will say what is wrong
+        if source.startswith("spacy:"):
+            stamps = _stamps(path.resolve() for path in spacy_vectors.model_files(source[6:]))
+        else:
+            stamps = _stamps([Path(source).expanduser().resolve()])
+        sizes, _, changes = zip(*stamps.values())
+        settled = time.time() - max(changes) / 1e9 >= SETTLED_SECONDS
+        # A .npy file is mapped as it is.
+        return stamps if settled and sum(sizes) >= LARGE and not source.lower().endswith(".npy") else {}
+    return {}
 
 
 def _is_private() -> bool:
     status = folder().stat()
-    return not hasattr(os, "getuid") or (status.st_uid == os.getuid() and not status.st_mode & 0o022)
+    return not hasattr(os, "getuid") or (status.st_uid == os.getuid() and not status.st_mode & 0o077)
 
 
-def fetch(path: Path, read: Callable[[Path], Value]) -> Value | None:
-    """What an entry holds; None if it is absent or damaged, or if another user could have written it."""
+def tidy(room: int, draft_seconds: float = _DRAFT_SECONDS) -> list[Entry]:
+    """Delete the copies of files that have changed or gone, and the longest unused beyond `room` bytes."""
+    kept: list[Entry] = []
+    with contextlib.suppress(OSError):
+        # The user may keep other files in the folder.
+        files = sorted(folder().glob("[0-9a-f]" * 40 + ".*"), key=os.path.getmtime, reverse=True)
+        for path in (file for file in files if file.suffix == ".json"):
+            with contextlib.suppress(OSError, ValueError, TypeError), open(path, "rb") as file:
+                about, stamps, size = json.loads(file.readline())
+                if _stamps(stamps) == stamps and size <= room:
+                    kept.append(Entry(path, size, about))
+                    room -= size
+        for path in files:
+            if path.with_suffix(".json") not in [entry.path for entry in kept]:
+                path.unlink(missing_ok=True)
+        for draft in folder().glob("." + "[0-9a-f]" * 24 + ".*.part"):  # of a process that was killed
+            if time.time() - draft.stat().st_mtime >= draft_seconds:
+                draft.unlink(missing_ok=True)
+    return kept
+
+
+def read_once(source: FilePath, options: object, read: Callable[[], Embedding]) -> Embedding:
+    """What `read` gives, with its warnings. The `repr` of `options` must tell all else that it depends on."""
+    name = os.fspath(source)
+    tidy(capacity() or 2**63)  # while the cache is off, only what is stale goes
+    if not capacity() or not (stamps := _stamps_of(name)):
+        return read()
+    key = hashlib.sha256(ascii((__version__, stamps, options)).encode()).hexdigest()[:40]
+    path = folder() / f"{key}.json"
     try:
-        value = read(path) if _is_private() else None
-    except (OSError, ValueError):
-        return None
+        embedding, messages = _fetch(path)
+    except (OSError, ValueError, EOFError, TypeError, KeyError):  # absent or damaged
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", UserWarning)  # the next caller may not hide them
+            embedding = read()
+        messages = [str(one.message) for one in caught if one.category is UserWarning]
+        if embedding.metadata is None and _stamps_of(name) == stamps:
+            with contextlib.suppress(OSError):
+                _keep(path, embedding, messages, name, stamps)
+    for message in messages:
+        warnings.warn(message, stacklevel=3)
+    return embedding
+
+
+def _fetch(path: Path) -> tuple[Embedding, list[str]]:
+    if not _is_private():
+        raise PermissionError("another user could have written the entry")
+    fields = json.loads(path.read_bytes().partition(b"\n")[2])
+    messages, vectors = fields.pop("warnings"), np.load(path.with_suffix(".npy"), "r")
     with contextlib.suppress(OSError):
-        os.utime(path)  # the longest unused go first
-    return value
+        os.utime(path)
+    return Embedding(vectors=vectors, **fields, copy=False), messages
 
 
-def keep(path: Path, size: int, write: Callable[[Path], None]) -> None:
-    """Add an entry of about this size, if it fits and the folder allows. `write` must be atomic."""
-    if size > capacity():
+def _keep(path: Path, embedding: Embedding, messages: list[str], name: str, stamps: object) -> None:
+    fields = {name: getattr(embedding, name) for name in ("words", "counts", "aliases", "metric", "columns")}
+    content = json.dumps(fields | {"warnings": messages}, default=lambda array: array.tolist())
+    size, about = embedding.vectors.nbytes + len(content), f"{len(embedding):,} rows of {name}"
+    folder().mkdir(0o700, parents=True, exist_ok=True)
+    if size > capacity() or not _is_private():
         return
-    with contextlib.suppress(OSError):
-        folder().mkdir(0o700, parents=True, exist_ok=True)
-        if not _is_private():
-            return
-        folder().chmod(0o700)
-        path.unlink(missing_ok=True)
-        _shrink(capacity() - size)
-        write(path)
-        path.chmod(0o600)
-        _shrink(capacity())
-
-
-def entries() -> dict[Path, os.stat_result]:
-    """The last used first."""
-    found = {}
-    for path in folder().glob(_ENTRY):
-        with contextlib.suppress(FileNotFoundError):  # another process was quicker
-            found[path] = path.stat()
-    return dict(sorted(found.items(), key=lambda item: -item[1].st_mtime_ns))
-
-
-def _shrink(room: int) -> None:
-    for draft in folder().glob(_DRAFT):  # left by a process that was killed
-        if time.time() - draft.stat().st_mtime > _DRAFT_SECONDS:
-            draft.unlink(missing_ok=True)
-    for path, status in entries().items():
-        if (room := room - status.st_size) < 0:
-            path.unlink(missing_ok=True)
-
-
-def clear() -> None:
-    for path in [*entries(), *folder().glob(_DRAFT)]:
-        path.unlink(missing_ok=True)
+    tidy(capacity() - size)
+    with replacing(path) as file:
+        file.write(f"{json.dumps([about, stamps, size])}\n{content}".encode())
+    with replacing(path.with_suffix(".npy")) as file:
+        np.save(file, embedding.vectors)
+    logging.getLogger("lhgudhi").warning(
+        f"lhgudhi keeps a copy of {about} in {folder()}, to read it faster; LHGUDHI_CACHE=off prevents this."
+    )

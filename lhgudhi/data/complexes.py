@@ -9,9 +9,7 @@ import numpy as np
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import Work
 from lhgudhi.data import alpha, simplex_trees
-from lhgudhi.data.cloud import (
-    Surroundings,
-)
+from lhgudhi.data.cloud import Surroundings
 from lhgudhi.data.gaps import horizon_of
 from lhgudhi.data.graphs import GraphCloud
 from lhgudhi.data.rows import Rows

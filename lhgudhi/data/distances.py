@@ -3,11 +3,12 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from lhgudhi._runtime.arrays import Array, owners_of, starts_of
 from lhgudhi._runtime.matrices import ROUNDING, as_numbers, asymmetry, is_sparse, largest_finite
 from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi.readers.table import Reading
+from lhgudhi.readers.triangles import as_square
 
 
 def _checked(values: Array) -> Array:
@@ -54,7 +55,7 @@ def _asymmetric(i: int, j: int, cause: str = "") -> ValueError:
 def symmetric_distances(X: Any) -> Array | Neighbours:
     """A distance matrix or its graph. Where the two triangles differ by rounding, the larger entry counts."""
     if not is_sparse(X) and np.ndim(X) == 1:
-        X = _expanded(X)
+        X = as_square(as_numbers([X], "the distances"), Reading())
     rows = distance_rows(X)
     count, width = np.shape(X)
     if count != width:
@@ -73,16 +74,6 @@ def symmetric_distances(X: Any) -> Array | Neighbours:
     rows = np.maximum(rows, rows.T)
     np.fill_diagonal(rows, 0)
     return rows
-
-
-def _expanded(condensed: ArrayLike) -> Array:
-    from scipy.spatial.distance import is_valid_y, squareform
-
-    if not is_valid_y(condensed) or not np.size(condensed):
-        raise ValueError(
-            f"{np.size(condensed):,} distances are not those of all pairs of any number of points"
-        )
-    return squareform(as_numbers([condensed], "the distances")[0])
 
 
 def _symmetric_graph(rows: Neighbours, slack: float) -> Neighbours:

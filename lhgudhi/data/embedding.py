@@ -238,11 +238,6 @@ class Embedding:
         int
             Its row. An unknown word raises a `KeyError` that suggests others, and a name that
             several different vectors share raises a `ValueError` that lists their rows.
-
-        Examples
-        --------
-        >>> Embedding(["bank", "river"], [[1, 0], [0, 1]]).index("River")
-        1
         """
         if self.vocabulary is None:
             raise UnknownWord(f"these points have no words, so there is no {word!r}")
@@ -258,11 +253,6 @@ class Embedding:
         -------
         Embedding
             Those rows, with their words, counts, aliases and metadata. Of distances, those rows and columns.
-
-        Examples
-        --------
-        >>> Embedding(["bank", "river"], [[1, 0], [0, 1]]).take([1])
-        Embedding(1 words × 2: 'river')
         """
         chosen = np.arange(len(self))[rows if isinstance(rows, slice) else self._numbers(rows)]
         part = None if self.vocabulary is None else self.vocabulary.take(chosen)
@@ -293,13 +283,6 @@ class Embedding:
         -------
         Embedding
             In the angular metric, with the same words, counts, aliases and metadata.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> words = lh.load_embedding("sample:bank").centered()
-        >>> round(float(words["bank"] @ words["bank"]), 4)
-        1.0
         """
         count = checks.integer("n_components", n_components, 0)
         if self.metric == "precomputed":

@@ -8,13 +8,7 @@ import numpy as np
 
 from lhgudhi._runtime.arrays import Array, lowest_members, owners_of
 from lhgudhi._runtime.blocks import Work
-from lhgudhi.data.cloud import (
-    Cloud,
-    Surroundings,
-    check_width,
-    unequal_twins,
-    up_to_horizon,
-)
+from lhgudhi.data.cloud import Cloud, Surroundings, check_width, unequal_twins, up_to_horizon
 from lhgudhi.data.distances import distance_rows, finite_entries
 from lhgudhi.data.gaps import ABSTRACT, horizon_of, with_copies_joined
 from lhgudhi.data.objects import numbers_of

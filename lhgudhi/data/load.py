@@ -1,24 +1,24 @@
 """The front door for vectors: files, model names and live objects."""
 
-import hashlib
-import itertools
 import mmap
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TypeAlias, cast
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lhgudhi._runtime import checks
-from lhgudhi._runtime.types import FilePath
-from lhgudhi.data import converted, selection
+from lhgudhi._runtime.types import Auto, FilePath
+from lhgudhi.data import cache, selection
+from lhgudhi.data.alphabet import is_alphabetical
 from lhgudhi.data.embedding import METRICS, Embedding
+from lhgudhi.data.objects import embedding_from
 from lhgudhi.data.types import Vectors
 from lhgudhi.readers import word_lists
 from lhgudhi.readers.files import open_source
-from lhgudhi.readers.table import Reading, Table, as_counts
+from lhgudhi.readers.table import Reading, Table, as_counts, listed
 from lhgudhi.readers.word_lists import WordList
 
 Words: TypeAlias = Iterable[str] | FilePath
@@ -33,7 +33,10 @@ def load_embedding(
     *,
     counts: Counts | None = None,
     metric: str = "auto",
-    columns: Sequence[str | int] | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    sep: str | None = None,
+    decimal: str | None = None,
+    header: bool | int | Auto | None = "auto",
     encoding: str = "utf-8",
     labelled: bool | None = None,
     allow_pickle: bool = False,
@@ -48,9 +51,9 @@ def load_embedding(
     Parameters
     ----------
     source : path, name or object
-        A file (word2vec, GloVe, fastText, CSV, TSV, .npy, .npz; plain or compressed); a name ("spacy:NAME",
+        A file (word2vec, GloVe, fastText, a table, arrays, a scan, a mesh; plain or compressed); a name ("spacy:NAME",
         "gensim:NAME", "hf:MODEL", "sample:words", "sample:bank"); or gensim vectors or a model, a spaCy
-        pipeline or `Vocab`, a DataFrame, a mapping or an array.
+        pipeline or `Vocab`, a DataFrame, an AnnData, a mapping or an array.
     words : list of str or path, optional
         Keep these words, in this order: as written if possible, else in another letter case. A warning
         names the missing ones. For a source without words, the name of each row; further columns
@@ -62,8 +65,14 @@ def load_embedding(
         Real frequencies, by word or by row. Rows are then sorted by them.
     metric : {"auto", "angular", "euclidean", "precomputed"}, default="auto"
         How the rows are measured; "precomputed" reads them as distances. "auto" goes by the source.
-    columns : list of str or int, optional
-        The columns of a table that are coordinates, by name or by position from 0.
+    columns : str, or list of str or int, optional
+        The columns of a table that are coordinates, by name or by position from 0. It also picks one of
+        several arrays, such as "X_pca" of an AnnData.
+    sep, decimal : str, optional
+        The separator of a text table, where " " is any run of blanks; and its decimal mark, "." or ",".
+    header : bool, int, None or "auto", default="auto"
+        Whether the first row of a text table names its columns; or the line that does, counted from 0.
+        As in pandas, None is False.
     encoding : str, default="utf-8"
         Of text files, including lists of words and counts.
     labelled : bool, optional
@@ -87,30 +96,30 @@ def load_embedding(
     ['river', 'bank']
     """
     limit = None if limit is None else checks.integer("limit", limit, 1)
+    if header not in ("auto", None, True, False):
+        header = checks.integer("header", header, 0, 2**20)
     wanted = None if words is None else word_lists.read_words(words, encoding)
-    by_word, by_row = _given_counts(counts, encoding)
+    given: Any = word_lists.read_counts(counts, encoding) if word_lists.is_path(counts) else counts
+    # A pandas Series has keys, but is no Mapping.
+    by_word, by_row = (given, None) if hasattr(given, "keys") else (None, given)
     reading = Reading(
         encoding,
         checks.choice("labelled", labelled, (None, True, False)),
         checks.choice("allow_pickle", allow_pickle, (True, False)),
         checks.integer("max_bytes", max_bytes, 1),
-        limit=limit if wanted is None and counts is None else None,
+        limit=limit if wanted is None and counts is None and metric != "precomputed" else None,
         keeps_all=wanted is None and (limit is None or counts is not None),
         metric=checks.choice("metric", metric, METRICS),
         columns=None if columns is None else _checked_columns(columns),
+        sep=None if sep is None else _checked_separator(sep),
+        decimal=checks.choice("decimal", decimal, (None, ".", ",")),
+        header=False if header is None else header,
     )
     read = partial(_read, source, wanted, limit, by_word, by_row, reading)
     # A pickle may draw on any other file, and a mapping of the user's own may answer as it likes.
-    if not word_lists.is_path(source) or allow_pickle or not (by_word is None or isinstance(by_word, dict)):
+    if not word_lists.is_path(source) or allow_pickle or not isinstance(by_word, dict | None):
         return read()
-    return converted.read_once(source, (reading, limit, wanted, _counts_key(by_word, by_row)), read)
-
-
-def _counts_key(by_word: CountsByWord | None, by_row: ArrayLike | None) -> object:
-    if by_row is None:
-        return None if by_word is None else list(by_word.items())
-    counts = np.asarray(by_row)
-    return counts.shape, counts.dtype.str, hashlib.sha256(counts.tobytes()).hexdigest()
+    return cache.read_once(source, (reading, limit, wanted, by_word, np.asarray(by_row).tolist()), read)
 
 
 def _read(
@@ -122,33 +131,35 @@ def _read(
     reading: Reading,
 ) -> Embedding:
     with open_source(source, reading) as content:
-        if isinstance(content, Table):
-            table, opening = content, content.words
-        else:
-            table, opening = _drained(content, wanted, limit, by_row is not None, reading)
+        # Counts by row and distances go with the rows one for one, so no row may go yet.
+        only = wanted if by_row is None and reading.metric != "precomputed" else None
+        table = content if isinstance(content, Table) else selection.gathered(content, only, reading)
         if wanted is not None and table.words is None:
             table, wanted = _named(table, wanted), None
-            opening = table.words
         table = _measured(table, reading)
         if by_row is not None:
-            table = _counted(table, by_row)
-        chosen = table if wanted is None else selection.pick(table, wanted, ranked=limit is not None)
+            table = replace(table, counts=as_counts(by_row, len(table)))
+        offered = table if wanted is None else selection.pick(table, wanted, ranked=limit is not None)
         if by_word is not None:
-            chosen = _counted(chosen, _counts_of(chosen.words, by_word))
-        offered = len(chosen) if wanted is not None else max(len(table), len(opening or ()))
-        ranked = chosen.counts is not None and (wanted is None or limit is not None)
-        # A plain stream has been through this already.
-        if isinstance(content, Table) or ranked or reading.limit is None or table.metric == "precomputed":
-            order = np.argsort(-np.asarray(chosen.counts, float), kind="stable") if ranked else None
-            chosen = selection.usable(chosen, order, limit, reading)
-        if limit is not None and not ranked and len(chosen) == limit < offered:
-            selection.check_order(opening, limit)
+            offered = replace(offered, counts=as_counts(_counts_of(offered.words, by_word), len(offered)))
+        ranked = offered.counts is not None and (wanted is None or limit is not None)
+        order = (
+            np.argsort(-np.asarray(offered.counts, float), kind="stable")
+            if ranked
+            else np.arange(len(offered))
+        )
+        if limit is not None and not ranked and limit < len(offered) and is_alphabetical(table.words):
+            raise ValueError(
+                f"the rows are in alphabetical order, so limit={limit} cannot tell the most frequent ones: "
+                "give counts=, or choose the rows with words= and no limit"
+            )
+        if not len(chosen := selection.usable(offered, order, limit, reading)):
+            raise ValueError("there are no usable vectors")
         if wanted is not None:
             selection.report_twins(chosen)
         # The caller may change an object later, or overwrite a file that is mapped into memory.
-        borrowed = chosen is table and (not word_lists.is_path(source) or _is_mapped(chosen.vectors))
-        chosen = replace(chosen, columns=table.columns)
-        return selection.finish(chosen, table if wanted is None else None, copy=borrowed)
+        borrowed = not word_lists.is_path(source) or _is_mapped(chosen.vectors)
+        return embedding_from(chosen, copy=borrowed and chosen.vectors is table.vectors)
 
 
 def _is_mapped(array: object) -> bool:
@@ -157,8 +168,17 @@ def _is_mapped(array: object) -> bool:
     return isinstance(array, mmap.mmap)
 
 
-def _checked_columns(columns: Sequence[str | int]) -> list[str | int]:
-    if isinstance(columns, str | bytes | set) or not isinstance(columns, Iterable):
+def _checked_separator(sep: str) -> str:
+    sep = {r"\t": "\t", r"\s+": " "}.get(sep, sep)  # as typed in a shell, or for pandas
+    if not isinstance(sep, str) or len(sep) != 1 or not sep.isascii() or sep in '"\r\n':
+        raise ValueError(f"sep must be one character, such as ';', not {sep!r}")
+    return sep
+
+
+def _checked_columns(columns: str | Sequence[str | int]) -> list[str | int]:
+    if isinstance(columns, str):
+        return [columns]
+    if isinstance(columns, bytes | set) or not isinstance(columns, Iterable):
         raise TypeError(f"columns must be a list of names or positions, not {columns!r}")
     chosen = [
         name if isinstance(name, str) else checks.integer("a position in columns", name, 0)
@@ -167,40 +187,6 @@ def _checked_columns(columns: Sequence[str | int]) -> list[str | int]:
     if not chosen or len(set(chosen)) < len(chosen):
         raise ValueError(f"columns must name at least one column, and none twice, not {chosen!r}")
     return chosen
-
-
-def _given_counts(counts: Counts | None, encoding: str) -> tuple[CountsByWord | None, ArrayLike | None]:
-    """The counts by word and the counts by row, of which at most one is given."""
-    given = word_lists.read_counts(counts, encoding) if word_lists.is_path(counts) else counts
-    # A pandas Series has keys, but is no Mapping.
-    if hasattr(given, "keys"):
-        return cast(CountsByWord, given), None
-    return None, cast(ArrayLike | None, given)
-
-
-def _drained(
-    stream: Iterator[Table],
-    wanted: WordList | None,
-    limit: int | None,
-    counted_by_row: bool,
-    reading: Reading,
-) -> tuple[Table, list[str] | None]:
-    """As much of a stream as is needed, and its first words. Counts can put any row first, so then all of it."""
-    first = next(stream, None)
-    if first is None:
-        return Table([], np.empty((0, 0))), None
-    pieces = itertools.chain([first], stream)
-    is_square = selection.metric_of(first, reading) == "precomputed"
-    if (first.words is None and wanted is not None) or counted_by_row or is_square:
-        # Names, counts or columns go with the rows one for one, so no row may go yet.
-        table = selection.joined(list(pieces))
-        return table, table.words
-    only = None
-    if wanted is not None:
-        only = {form.casefold() for word in wanted.candidates() for form in selection.spellings(word)}
-    opening = selection.Opening(pieces, limit)
-    table = selection.collect(opening, reading.limit if first.counts is None else None, reading, only)
-    return table, opening.read_on()
 
 
 def _named(table: Table, listing: WordList) -> Table:
@@ -215,20 +201,13 @@ def _named(table: Table, listing: WordList) -> Table:
 
 
 def _measured(table: Table, reading: Reading) -> Table:
-    metric = selection.metric_of(table, reading)
-    if metric == "precomputed":
-        if table.compose is not None or np.shape(table.vectors)[1:] != (len(table),):
-            raise ValueError(
-                f"metric='precomputed' needs a square matrix, with a column for each of the {len(table):,} rows"
-            )
-        # Rows and columns are chosen by the same numbers.
-        if table.order is not None:
-            table = replace(table, vectors=table.rows(np.arange(len(table))), order=None)
+    usual = table.metric or ("euclidean" if table.words is None else "angular")
+    metric = usual if reading.metric == "auto" else reading.metric
+    if metric == "precomputed" and (table.order is not None or np.shape(table.vectors)[1:] != (len(table),)):
+        raise ValueError(
+            f"metric='precomputed' needs a square matrix, with a column for each of {len(table):,} rows"
+        )
     return replace(table, metric=metric)
-
-
-def _counted(table: Table, counts: ArrayLike) -> Table:
-    return replace(table, counts=as_counts(counts, len(table)))
 
 
 def _counts_of(words: list[str] | None, counts: CountsByWord) -> list[float]:
@@ -236,7 +215,5 @@ def _counts_of(words: list[str] | None, counts: CountsByWord) -> list[float]:
         raise ValueError("the source has no words, so counts must be an array with a number for each row")
     found = {word: [form for form in selection.accent_forms(word) if form in counts] for word in words}
     if missing := [word for word in words if not found[word]]:
-        raise ValueError(
-            f"counts has no entry for {selection.listed(missing)}; choose the counted ones with words"
-        )
+        raise ValueError(f"counts has no entry for {listed(missing)}; choose the counted ones with words")
     return [counts[found[word][0]] for word in words]

@@ -20,9 +20,10 @@ def load_complex(
     Parameters
     ----------
     path : path
-        A mesh (OFF, PLY, OBJ, STL), or a text file with the vertex ids of one simplex on each line; plain or
+        A mesh (OFF, PLY, OBJ, STL, SWC), or a text file with the vertex ids of one simplex on each line; plain or
         compressed. A mesh's vertices are numbered from 0, like the rows that `load_embedding` gives for it.
         Its polygons are cut into triangles, and a vertex without a face stays as an isolated one.
+        Where an exporter split the surface along a seam, the first vertex at each place stands for its copies.
     encoding : str, default="utf-8"
         Of a text file.
     max_simplices : int, optional
@@ -50,7 +51,7 @@ def load_complex(
     max_simplices = checks.integer("max_simplices", max_simplices, 1)
     too_large = checks.BudgetError(f"{path}: the complex has more than max_simplices={max_simplices:,}")
     tree, bound = HeldTree(), 0
-    for simplex in read_simplices(path, Reading(encoding)):
+    for simplex in read_simplices(path, Reading(encoding, needs_faces=True)):
         faces = 2 ** len(simplex) - 1
         # Counting is slow and the bound counts shared faces again and again, so it is corrected rarely.
         if bound + faces > 2 * max_simplices:

@@ -1,5 +1,6 @@
 """A user's object as an `Embedding`, with every row kept."""
 
+from dataclasses import replace
 from typing import Any, cast
 
 import numpy as np
@@ -9,10 +10,9 @@ from lhgudhi._runtime.arrays import is_frozen
 from lhgudhi._runtime.matrices import is_sparse
 from lhgudhi.data.embedding import Embedding
 from lhgudhi.data.rows import Rows
-from lhgudhi.data.selection import listed
 from lhgudhi.data.types import Data, Vectors
 from lhgudhi.readers.objects import worded_table
-from lhgudhi.readers.table import Reading
+from lhgudhi.readers.table import Reading, Table, listed
 
 
 def embedding_of(X: Data, metric: str = "auto", keep: bool = False) -> Embedding | None:
@@ -24,18 +24,15 @@ def embedding_of(X: Data, metric: str = "auto", keep: bool = False) -> Embedding
         return None
     stored = table.order is None and table.compose is None
     vectors = table.vectors if stored else table.rows(np.arange(len(table)))
-    copy = keep and stored and not is_frozen(vectors)
     metric = (table.metric or metric) if metric == "auto" else metric
-    return Embedding(
-        table.words,
-        vectors,
-        table.counts,
-        table.aliases,
-        metric=metric,
-        metadata=table.metadata,
-        columns=table.columns,
-        copy=copy,
+    return embedding_from(
+        replace(table, vectors=vectors, metric=metric), keep and stored and not is_frozen(vectors)
     )
+
+
+def embedding_from(table: Table, copy: bool) -> Embedding:
+    described: dict[str, Any] = {"metric": table.metric, "metadata": table.metadata, "columns": table.columns}
+    return Embedding(table.words, table.vectors, table.counts, table.aliases, **described, copy=copy)
 
 
 def numbers_of(X: Any, metric: str, fitted: Rows) -> ArrayLike:

@@ -11,13 +11,7 @@ from lhgudhi._runtime.arrays import Array, slices
 from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.matrices import ROUNDING, as_matrix
 from lhgudhi._runtime.types import Metric
-from lhgudhi.data.cloud import (
-    Cloud,
-    Surroundings,
-    check_width,
-    unequal_twins,
-    up_to_horizon,
-)
+from lhgudhi.data.cloud import Cloud, Surroundings, check_width, unequal_twins, up_to_horizon
 from lhgudhi.data.distances import distance_rows
 from lhgudhi.data.objects import numbers_of
 from lhgudhi.data.rows import Rows

@@ -69,20 +69,7 @@ class Rows:
         return f"{len(self):,} points{distinct}"
 
     def index(self, key: Point, by_id: bool = True) -> int:
-        """The row of a word, of a complex's vertex id, or else of a row number.
-
-        Returns
-        -------
-        int
-            The row, counted from 0.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.LocalHomology(1).fit([[0], [1], [2]])
-        >>> model.rows.index(-1)
-        2
-        """
+        """The row, counted from 0, of a word, of a complex's vertex id, or else of a row number."""
         if isinstance(key, str):
             if self.vocabulary is None:
                 raise ValueError(f"the points have no words, so ask by row number, not for {key!r}")
@@ -106,20 +93,7 @@ class Rows:
         return np.array([self.index(key) for key in keys], np.int64)
 
     def name(self, row: int) -> str | int:
-        """What the point in a row is called.
-
-        Returns
-        -------
-        str or int
-            The word where there are words, and otherwise the number.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.LocalHomology(1).fit([[0], [1], [2]])
-        >>> model.rows.name(2)
-        2
-        """
+        """What the point in a row is called: its word where there are words, and otherwise its number."""
         return self.words[row] if self.vocabulary else int(self.numbers[row])
 
     def frame_index(self, rows: Array | None = None) -> "pd.Index":
@@ -132,20 +106,7 @@ class Rows:
         return pd.Index(self.numbers[rows], name="point" if self.ids is None else "vertex")
 
     def take(self, rows: Array) -> "Rows":
-        """Some rows, each a point of its own.
-
-        Returns
-        -------
-        Rows
-            These rows, under the names that they have here.
-
-        Examples
-        --------
-        >>> import numpy as np
-        >>> import lhgudhi as lh
-        >>> lh.LocalHomology(1).fit([[0], [1], [2]]).rows.take(np.array([2])).name(0)
-        2
-        """
+        """Some rows, each a point of its own, under the names that they have here."""
         vocabulary = self.vocabulary and self.vocabulary.take(rows)
         ids = None if self.ids is None else self.ids[rows]
         metadata = None if self.metadata is None else self.metadata.iloc[rows].reset_index(drop=True)

@@ -34,9 +34,7 @@ def open_source(source: object, reading: Reading) -> Iterator[Content]:
         yield found
         return
     with open_file(found, source) as file:
-        content = registry.read_file(file, reading)
-        with contextlib.nullcontext() if isinstance(content, Table) else contextlib.closing(content):  # type: ignore[type-var]
-            yield content
+        yield registry.read_file(file, reading)
 
 
 def read_simplices(path: FilePath, reading: Reading) -> Iterator[list[int]]:

@@ -12,19 +12,9 @@ from typing import Any
 import numpy as np
 
 from lhgudhi.readers.objects import keyed_table, table_of
-from lhgudhi.readers.other_formats import refuse_columns
+from lhgudhi.readers.other_formats import damaged, refuse_columns
 from lhgudhi.readers.table import File, Reading, Table
 from lhgudhi.readers.unpacking import on_disk
-
-
-@contextlib.contextmanager
-def _damaged(what: str) -> Iterator[None]:
-    try:
-        yield
-    except Exception as fault:  # gensim reports damage by assertions, struct errors and more
-        raise ValueError(
-            f"the {what} is damaged or cut short ({str(fault) or type(fault).__name__})"
-        ) from None
 
 
 def is_fasttext(head: bytes) -> bool:
@@ -97,10 +87,12 @@ def read_fasttext(file: File, reading: Reading) -> Table:
     from gensim.models.fasttext import load_facebook_vectors
 
     refuse_columns(reading)
+    if not file.compressed:
+        reading.check_bytes(file.path.stat().st_size, "the fastText model, which gensim reads whole,")
     # Given a compressed file, gensim takes its packed bytes for the numbers.
     with (
         on_disk(file, reading, "the fastText model, which gensim reads whole,") as path,
-        _damaged("fastText model, unless it is a supervised or quantized one, which gensim cannot read,"),
+        damaged("fastText model, unless it is a supervised or quantized one, which gensim cannot read,"),
     ):
         return keyed_table(load_facebook_vectors(str(path), reading.encoding))
 
@@ -114,7 +106,7 @@ def read_pickle(file: File, reading: Reading) -> Table:
     in_place = contextlib.nullcontext(file.path.absolute())
     with (
         in_place if file.path.exists() else on_disk(file, reading, "the pickle,") as path,
-        _damaged("pickle"),
+        damaged("pickle"),
     ):
         try:
             content: Any = utils.SaveLoad.load(str(path))

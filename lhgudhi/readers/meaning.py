@@ -5,36 +5,30 @@ import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.matrices import as_matrix, as_numbers, is_sparse, square_kind
 from lhgudhi.readers.cells import as_vector, counts_up, is_numeric, is_vector, most
-from lhgudhi.readers.table import Reading, Table, as_counts
+from lhgudhi.readers.table import Reading, Table, as_counts, listed
 from lhgudhi.readers.triangles import as_square, is_zero_filled
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-LANGUAGE_COLUMNS = {
-    *(
-        name + plural
-        for name in ("word", "token", "term", "lemma", "text", "sentence")
-        for plural in ("", "s")
-    ),
-    "wort",
-    "mot",
-}
+_LANGUAGE = {"word", "token", "term", "lemma", "text", "sentence", "wort", "mot"}
+LANGUAGE_COLUMNS = _LANGUAGE | {name + "s" for name in _LANGUAGE}
 WORD_COLUMNS = LANGUAGE_COLUMNS | {"label", "name", "key"}
 ROW_COLUMNS = {"", "id", "index", "rank", "row", "no", "#"}
 COUNT_COLUMNS = {"count", "counts", "freq", "frequency"}
-_RESERVED = WORD_COLUMNS | ROW_COLUMNS | COUNT_COLUMNS | {"class", "cluster", "target", "category", "labels"}
-_AXIS = re.compile(r"(.*[_. ])?[xyzw]([_. ].*|\(.*)?")
+# Keys, classes and clocks.
+_NO_MEASUREMENT = re.compile(
+    r"class|cluster|batch|target|category|labels|.*[_. ](id|idx|index|count|label|class|cluster)"
+    r"|((elapsed|unix|gps|date|pseudo)[_. ]?)?(time|timestamp|date|frame|epoch)([_. ]([mun]?s|sec|utc))?"
+)
+_AXIS = re.compile(r"(.*[_. ])?([xyzw])([_. ].*)?")
 SAMPLE = 40  # the rows that show what a column holds
-ANGULAR_FROM = 20
+_LONG_RUN = 10
 
 
 def of_array(array: ArrayLike, reading: Reading, names: Sequence[str] | None = None) -> Table:
@@ -43,61 +37,49 @@ def of_array(array: ArrayLike, reading: Reading, names: Sequence[str] | None = N
         array = np.asanyarray(array)[None]
     matrix = as_numbers(array, "the source")
     if reading.columns is not None or (reading.labelled and names is None):
-        import pandas as pd
-
         return of_frame(pd.DataFrame(matrix, names, copy=False), reading)
     return _measured(matrix, None if names is None else [str(name) for name in names], reading)
 
 
-def of_frame(frame: "pd.DataFrame", reading: Reading) -> Table:
+def of_frame(frame: pd.DataFrame, reading: Reading) -> Table:
     """Points or distances, with the names, counts and metadata that the other columns give."""
     if frame.empty:
         raise ValueError(f"the table is empty: its shape is {frame.shape}")
     index = frame.index
     if _labels_match(index, frame.columns) and index.is_unique and reading.columns is None:
         frame = frame.iloc[:, frame.columns.map(str).get_indexer(index.map(str))]
-    indexed = _index_names_rows(index, frame.columns, reading)
-    chosen = coordinates(frame.head(SAMPLE), replace(reading, labelled=None) if indexed else reading)
-    others = with_index(
-        frame.iloc[:, sorted(set(range(frame.shape[1])) - set(chosen))], frame.columns, reading
+    indexed = index.dtype.kind not in "iufM" or heading(index.name) in WORD_COLUMNS
+    indexed |= _labels_match(index, frame.columns) or bool(
+        reading.labelled and not counts_up([*map(str, index)])
     )
-    together = chosen == list(range(chosen[0], chosen[-1] + 1))
-    block = frame.iloc[:, slice(chosen[0], chosen[-1] + 1) if together else chosen]  # a slice copies nothing
+    chosen = coordinates(frame.head(SAMPLE), replace(reading, labelled=None) if indexed else reading)
+    others = frame.iloc[:, sorted(set(range(frame.shape[1])) - set(chosen))].reset_index(drop=True)
+    for level, name in enumerate(index.names if indexed or index.name is not None else ()):
+        others.insert(level, "" if name is None else name, index.get_level_values(level), True)
+    block = frame if chosen == list(range(frame.shape[1])) else frame.iloc[:, chosen]
     return of_parts(_vectors(block, reading), list(block.columns), others, reading)
 
 
-def with_index(others: "pd.DataFrame", heads: Sequence[object], reading: Reading) -> "pd.DataFrame":
-    """The columns that are no coordinates, after the index unless that only numbers the rows."""
-    index, others = others.index, others.reset_index(drop=True)
-    if index.name is not None or _index_names_rows(index, heads, reading):
-        for level, name in enumerate(index.names):
-            others.insert(level, "" if name is None else name, index.get_level_values(level), True)
-    return others
-
-
-def _index_names_rows(index: "pd.Index", heads: Sequence[object], reading: Reading) -> bool:
-    if index.dtype.kind not in "iufM" or heading(index.name) in WORD_COLUMNS or _labels_match(index, heads):
-        return True
-    return bool(reading.labelled) and not counts_up(list(map(str, index)))
-
-
 def heading(name: object) -> str:
-    """A column's name as the rules know it."""
+    """A column's name as the rules know it: in lower case, and without a unit in brackets."""
     plain = "" if name is None else str(name).strip().lower()
-    return "" if re.fullmatch(r"unnamed: \d+", plain) else plain
+    return "" if re.fullmatch(r"unnamed: \d+", plain) else re.sub(r" ?(\(.*\)|\[.*\])$", "", plain) or plain
 
 
-def coordinates(sample: "pd.DataFrame", reading: Reading, headed: bool = True) -> list[int]:
+def coordinates(sample: pd.DataFrame, reading: Reading, headed: bool = True) -> list[int]:
     """The positions of the columns of coordinates, or of the one that holds whole vectors."""
     if reading.columns is not None:
-        return [_position(list(sample.columns), wanted) for wanted in reading.columns]
+        return [position(list(sample.columns), wanted) for wanted in reading.columns]
     heads = [heading(name) for name in sample.columns]
     kinds = [
-        "number" if kind.kind in "iuf" else _kind(sample.iloc[:, at]) for at, kind in enumerate(sample.dtypes)
+        "number" if kind.kind in "iuf" else kind_of(sample.iloc[:, at])
+        for at, kind in enumerate(sample.dtypes)
     ]
     lists = [at for at, kind in enumerate(kinds) if kind == "vector" and heads[at] not in LANGUAGE_COLUMNS]
     if len(lists) > 1:
-        raise ValueError(f"several columns hold vectors ({_listed(heads, lists)}): choose one with columns=")
+        raise ValueError(
+            f"several columns hold vectors ({listed([heads[at] for at in lists])}): choose one with columns="
+        )
     if lists:
         return lists
     numeric = [at for at, kind in enumerate(kinds) if kind == "number"]
@@ -105,40 +87,59 @@ def coordinates(sample: "pd.DataFrame", reading: Reading, headed: bool = True) -
         numeric = [at for at in numeric if at]
     unnumbered = [at for at in numeric if at or heads[0] not in ROW_COLUMNS | WORD_COLUMNS]
     # The headings of a matrix of distances are names, whatever they say.
-    if numeric and begins_square(sample.iloc[:, numeric].to_numpy()):
-        return numeric
-    if unnumbered and (
-        reading.metric == "precomputed" or begins_square(sample.iloc[:, unnumbered].to_numpy())
-    ):
-        return unnumbered
-    free = [at for at in numeric if heads[at] not in _RESERVED and not re.search(r"[_. ]id$", heads[at])]
+    for square in numeric, unnumbered:
+        if square and begins_square(sample.iloc[:, square].to_numpy()):
+            return square
+    if reading.metric == "precomputed":
+        return [at for at in range(len(heads)) if at in unnumbered or (at and kinds[at] == "empty")]
+    reserved = WORD_COLUMNS | ROW_COLUMNS | COUNT_COLUMNS
+    free = [at for at in numeric if heads[at] not in reserved and not _NO_MEASUREMENT.fullmatch(heads[at])]
     if not free:
         raise ValueError("not a table of vectors: its rows have no coordinates; if they do, give columns=")
     if not headed:
         return free
-    # A damaged member of the family must be refused, not left out.
-    first = 0 if WORD_COLUMNS.intersection(heads) else free[0]  # R calls a first column of words V1
-    members = [at for at, head in enumerate(heads) if at in free or (at >= first and not head.isdecimal())]
-    return _family(heads, members, free) or free
+    # A damaged member of a family must be refused, not left out. R calls a first column of words V1.
+    members = [
+        at for at, head in enumerate(heads) if at in free or not (head.isdecimal() or (at, head) == (0, "v1"))
+    ]
+    families = [
+        group for group in _families(heads, members).values() if 2 * len({*free} & {*group}) >= len(group)
+    ]
+    return _whole_family(heads, families, len(free)) or sorted({*free}.union(*families))
 
 
-def looks_trained(sample: "pd.DataFrame", chosen: list[int], reading: Reading) -> bool:
-    """Whether the rows are named, long vectors, which models give in single precision."""
-    if (
-        len(chosen) < ANGULAR_FROM
-        or len(chosen) == sample.shape[1]
-        or reading.metric not in ("auto", "angular")
-    ):
-        return False
-    rest = sample.iloc[:, sorted(set(range(sample.shape[1])) - set(chosen))]
-    return _name_column(rest, [], reading) is not None and not begins_square(
-        sample.iloc[:, chosen].to_numpy()
-    )
+def _families(heads: list[str], members: Sequence[int]) -> dict[object, list[int]]:
+    """The columns whose names differ only in an axis, or only in a number."""
+    families: dict[object, list[int]] = defaultdict(list)
+    for at in members:
+        if axis := _AXIS.fullmatch(heads[at]):
+            families[axis[1], axis[3]].append(at)
+        elif re.search(r"\d", heads[at]):
+            families[re.sub(r"\d+", "0", heads[at])].append(at)
+    return families
 
 
-def of_parts(
-    vectors: Array, heads: Sequence[object] | None, others: "pd.DataFrame", reading: Reading
-) -> Table:
+def _whole_family(heads: list[str], families: list[list[int]], measurements: int) -> list[int]:
+    """A whole x, y, z or a long numbered run, beside which other measurements are metadata."""
+    spaces = []
+    for group in families:
+        axes = [axis[2] for at in group if (axis := _AXIS.fullmatch(heads[at]))]
+        if sorted(axes) in (list("xyz"), list("wxyz")):
+            spaces.append(group)
+        if len(group) >= max(_LONG_RUN, 0.75 * measurements) and _is_run(heads, group):
+            return group
+    bare = [group for group in spaces if len(heads[group[0]]) == 1]
+    # With a prefix, as in acc_x and gyro_x, a triple need not be the position.
+    placed = [group for group in spaces if re.match(r"(pos|point|coord|loc|cent|[xyz])", heads[group[0]])]
+    return bare[0] if bare else placed[0] if len(placed) == 1 else []
+
+
+def _is_run(heads: list[str], group: Sequence[int]) -> bool:
+    numbers = sorted(int(re.sub(r"\D", "", heads[at]) or -1) for at in group)
+    return counts_up(list(map(str, numbers)))
+
+
+def of_parts(vectors: Array, heads: Sequence[object] | None, others: pd.DataFrame, reading: Reading) -> Table:
     """The table of the chosen coordinates, their headings if they have any, and the other columns."""
     titles = [heading(name) for name in others.columns]
     labels = [str(head) for head in heads or []]
@@ -146,30 +147,35 @@ def of_parts(
     words = None if named is None else _words(others.iloc[:, named])
     if words and words != labels and len(words) == len(labels) and sorted(words) == sorted(labels):
         vectors = vectors[:, np.argsort(labels)[np.argsort(np.argsort(words))]]  # columns in the rows' order
-    table = _measured(vectors, words, reading, named is not None and titles[named] in LANGUAGE_COLUMNS)
+    in_one_cell = len(labels) == 1 < vectors.shape[1]
+    # Up to three numbers in a cell are a position, and so are those of a column that says so.
+    embedded = in_one_cell and vectors.shape[1] > 3 and not re.match("point|pos|coord", labels[0].lower())
+    table = _measured(
+        vectors, words, reading, embedded or (named is not None and titles[named] in LANGUAGE_COLUMNS)
+    )
     if table.metric == "precomputed":
         if words is None and len(labels) == len(table) and not counts_up([s.lstrip("VX") for s in labels]):
             table.words = labels
-    elif reading.columns is None and len(labels or vectors.T) == vectors.shape[1]:
+    elif reading.columns is None and not in_one_cell:
         _check_alike(vectors, heads, words is not None, reading)
     if table.metric != "precomputed" and len(labels) == vectors.shape[1]:
         table.columns = labels if all(isinstance(head, str) for head in heads or []) else None
     counted = next((at for at, title in enumerate(titles) if title in COUNT_COLUMNS and words), None)
     if counted is not None:
-        table.counts = as_counts(_typed(others.iloc[:, counted]), len(table))
+        table.counts = as_counts(typed(others.iloc[:, counted]), len(table))
     rest = [at for at in range(len(titles)) if at not in (named, counted)]
     # Beside a column of whole vectors, no other could have been meant as a coordinate.
-    guessed = reading.columns is None and not len(labels) == 1 < vectors.shape[1]
+    guessed = reading.columns is None and not in_one_cell
     table.metadata = _metadata(others.iloc[:, rest], guessed) if len(others) == len(table) else None
     return table
 
 
-def _measured(matrix: Array, words: list[str] | None, reading: Reading, language: bool = False) -> Table:
+def _measured(matrix: Array, words: list[str] | None, reading: Reading, angular: bool = False) -> Table:
     metric = reading.metric
     if metric == "precomputed":
         matrix = as_square(matrix, reading)
     elif metric == "auto":
-        metric = _automatic_metric(matrix, words is not None, language)
+        metric = _automatic_metric(matrix, angular)
     if words is not None and len(words) != len(matrix):
         raise ValueError(f"there are {len(words):,} names for {len(matrix):,} points")
     if metric != "precomputed":
@@ -177,7 +183,7 @@ def _measured(matrix: Array, words: list[str] | None, reading: Reading, language
     return Table(words, matrix, metric=metric, is_vocabulary=False)
 
 
-def _automatic_metric(matrix: Array, named: bool, language: bool) -> str:
+def _automatic_metric(matrix: Array, angular: bool) -> str:
     kind = square_kind(matrix)
     if kind == "similarities":
         raise ValueError(
@@ -191,10 +197,10 @@ def _automatic_metric(matrix: Array, named: bool, language: bool) -> str:
         raise ValueError(
             "the table is a triangle, which may hold distances: say metric='precomputed' or metric='euclidean'"
         )
-    return "angular" if language or (named and matrix.shape[1] >= ANGULAR_FROM) else "euclidean"
+    return "angular" if angular else "euclidean"
 
 
-def _position(names: list[object], wanted: str | int) -> int:
+def position(names: Sequence[object], wanted: str | int) -> int:
     if isinstance(wanted, str):
         found = [at for at, name in enumerate(names) if str(name) == wanted]
         found = found or [at for at, name in enumerate(names) if heading(name) == heading(wanted)]
@@ -202,15 +208,11 @@ def _position(names: list[object], wanted: str | int) -> int:
         found = [wanted] if 0 <= wanted < len(names) else []
     if len(found) != 1:
         fault = "several columns are named" if found else "there is no column"
-        raise ValueError(f"columns: {fault} {wanted!r} among {_listed(names, range(len(names)))}")
+        raise ValueError(f"columns: {fault} {wanted!r} among {listed(names)}")
     return found[0]
 
 
-def _listed(names: Sequence[object], positions: Sequence[int]) -> str:
-    return ", ".join(str(names[at]) for at in positions[:12]) + ", ..." * (len(positions) > 12)
-
-
-def _kind(column: "pd.Series") -> str:
+def kind_of(column: pd.Series) -> str:
     """By majority, so that one bad cell is an error and does not turn coordinates into words."""
     if column.dtype.kind in "iufcb":
         return "number"
@@ -233,32 +235,23 @@ def begins_square(rows: "Sequence[Sequence[object]] | Array") -> bool:
         return False
 
 
-def _family(heads: list[str], members: Sequence[int], numeric: Sequence[int]) -> list[int]:
-    """The largest set of columns that are named alike, if one stands out."""
-    families = defaultdict(list)
-    for at in members:
-        if axis := _AXIS.fullmatch(heads[at]):
-            families["axis", axis[1]].append(at)
-        elif re.search(r"\d", heads[at]):
-            families["numbered", re.sub(r"\d+(\.\d+)?", "0", heads[at])].append(at)
-    numbers = set(numeric)
-    found = [(key, group) for key, group in families.items() if 2 * len(numbers & set(group)) >= len(group)]
-    found.sort(key=lambda pair: -len(pair[1]))
-    if not found or len(found[0][1]) < 2 or (len(found) > 1 and len(found[0][1]) == len(found[1][1])):
-        return []
-    (style, _), family = found[0]
-    in_sequence = counts_up([re.sub(r"\D", "", heads[at]) for at in family])
-    return family if style == "axis" or in_sequence or 2 * len(family) > len(numeric) else []
-
-
 def _check_alike(vectors: Array, heads: Sequence[object] | None, named: bool, reading: Reading) -> None:
-    """Without a family, whole numbers beside measurements may be keys, classes or counts."""
+    """Unless the names are of one family, a column that is unlike the rest may be a key, a class or a clock."""
     every = range(vectors.shape[1])
     names = [heading(head) for head in heads or []]
-    if (heads and len(_family(names, every, every)) == len(every)) or (
-        not heads and reading.labelled is False
-    ):
+    if any(len(group) == len(every) for group in _families(names, range(len(names))).values()):
         return
+    if not heads and reading.labelled is False:
+        return
+    rising = np.flatnonzero((np.diff(vectors[:1000], axis=0) > 0).all(axis=0)).tolist()
+    is_axis = bool(names) and re.fullmatch(r"x|.*\d", names[0])
+    if len(vectors) >= 20 and len(every) > 2 and rising == [0] and not is_axis:
+        raise ValueError(
+            "the first column of numbers only rises, so it may be a clock or a key: "
+            "say which are coordinates with columns="
+            + ", or say labelled=True or labelled=False"
+            * (not heads)
+        )
     sample = vectors[:: max(1, len(vectors) // 1000)]
     shares = (sample == np.round(sample)).mean(axis=0)
     whole = np.flatnonzero((shares == 1) & (np.ptp(sample, axis=0) > 0)).tolist()
@@ -271,15 +264,19 @@ def _check_alike(vectors: Array, heads: Sequence[object] | None, named: bool, re
             "say labelled=True or labelled=False"
         )
     if len(sample) >= 5:
-        which = _listed(names, whole) if heads else f"{len(whole)} of the {len(every)} columns of numbers"
+        which = (
+            listed([names[at] for at in whole])
+            if heads
+            else f"{len(whole)} of the {len(every)} columns of numbers"
+        )
         raise ValueError(
             f"the columns differ in kind, with only whole numbers in {which}: "
             "say which are coordinates with columns="
         )
 
 
-def _vectors(block: "pd.DataFrame", reading: Reading) -> Array:
-    if block.shape[1] > 1 or _kind(block.iloc[:, 0]) != "vector":
+def _vectors(block: pd.DataFrame, reading: Reading) -> Array:
+    if block.shape[1] > 1 or kind_of(block.iloc[:, 0]) != "vector":
         for name, column in block.select_dtypes(exclude=["number", "bool"]).items():
             as_numbers(column.to_frame(), f"the column {name!r}")
         nullable = any(not isinstance(kind, np.dtype) for kind in block.dtypes)
@@ -287,25 +284,21 @@ def _vectors(block: "pd.DataFrame", reading: Reading) -> Array:
     return stacked(block.iloc[:, 0].tolist(), reading)
 
 
-def stacked(cells: Sequence[object], reading: Reading, first: int = 0, width: int | None = None) -> Array:
-    """The matrix of a column that has a vector in each cell, from its row `first` on."""
-    matrix = np.empty((0, 0))
+def stacked(cells: Sequence[object], reading: Reading) -> Array:
+    """The matrix of a column that has a vector in each cell."""
+    vectors: list[Array] = []
     for row, cell in enumerate(cells):
         try:
-            vector = as_vector(cell)
+            vectors.append(vector := as_vector(cell))
             if vector.ndim != 1 or not vector.size or vector.dtype.kind not in "iufb":
                 raise ValueError("it is missing, or not a list of numbers")
-            if not row:
-                if reading.keeps_all:
-                    reading.check_bytes(len(cells) * vector.nbytes, "the vectors")
-                matrix = np.empty((len(cells), width or len(vector)), "f4" if vector.dtype == "f4" else "f8")
-            if len(vector) != matrix.shape[1]:
-                raise ValueError(f"it has {len(vector)} numbers and the first has {matrix.shape[1]}")
+            if len(vector) != len(vectors[0]):
+                raise ValueError(f"it has {len(vector)} numbers and the first has {len(vectors[0])}")
         except ValueError as fault:
-            fault.args = (f"the vector of row {first + row}: {fault}",)
-            raise
-        matrix[row] = vector
-    return matrix
+            raise ValueError(f"the vector of row {row}: {fault}") from None
+    if reading.keeps_all:
+        reading.check_bytes(len(vectors) * vectors[0].nbytes, "the vectors")
+    return as_numbers(vectors, "the vectors")
 
 
 def _labels_match(rows: Sequence[object], labels: Sequence[object]) -> bool:
@@ -313,13 +306,13 @@ def _labels_match(rows: Sequence[object], labels: Sequence[object]) -> bool:
     return set(names) == set(map(str, labels)) and not counts_up(names)
 
 
-def _name_column(others: "pd.DataFrame", labels: list[str], reading: Reading) -> int | None:
+def _name_column(others: pd.DataFrame, labels: list[str], reading: Reading) -> int | None:
     if reading.labelled is False:
         return None
     titles = [heading(name) for name in others.columns]
     columns = [column for _, column in others.items()]
     every = range(len(titles))
-    kinds = [_kind(column) for column in columns]
+    kinds = [kind_of(column) for column in columns]
     for at in every:
         matches = _labels_match(columns[at], labels)
         if matches or (titles[at] in LANGUAGE_COLUMNS and kinds[at] == "text"):
@@ -338,7 +331,7 @@ def _name_column(others: "pd.DataFrame", labels: list[str], reading: Reading) ->
     return 0 if reading.labelled and titles else None
 
 
-def _words(column: "pd.Series") -> list[str]:
+def _words(column: pd.Series) -> list[str]:
     missing = column.isna().to_numpy() | (column == "").to_numpy(bool, na_value=True)
     if missing.any():
         raise ValueError(
@@ -350,28 +343,25 @@ def _words(column: "pd.Series") -> list[str]:
     return [str(word) for word in column.tolist()]
 
 
-def _typed(column: "pd.Series") -> "pd.Series":
+def typed(column: pd.Series, decimal: str = ".") -> pd.Series:
     """A column of text as numbers, if that loses nothing."""
-    import pandas as pd
-
     if pd.api.types.infer_dtype(column) != "string":
         return column
-    plain = column.str.fullmatch(r"(-?(0|[1-9]\d{0,14})(\.\d+(e[-+]\d+)?)?)?")
-    return pd.to_numeric(column.mask(column == "")) if plain.all() else column
+    plain = column.str.fullmatch(rf"(-?(0|[1-9]\d{{0,14}}|(?:0|[1-9]\d*)?[{decimal}]\d+([eE][-+]\d+)?))?")
+    return pd.to_numeric(column.str.replace(",", ".").mask(column == "")) if plain.all() else column
 
 
-def _metadata(rest: "pd.DataFrame", guessed: bool) -> "pd.DataFrame | None":
-    import pandas as pd
+def _metadata(rest: pd.DataFrame, guessed: bool) -> pd.DataFrame | None:
 
     kept = {}
     for name, column in rest.items():
-        if not heading(name) and column.astype(str).str.fullmatch(r"-?\d*").all():
+        if not heading(name) and column.dropna().astype(str).str.fullmatch(r"-?\d*").all():
             continue  # the row numbers of pandas and R
         title = str(name) if heading(name) else "index"
         while title in kept:
             title += "_"
-        kept[title] = _typed(column)
-    numeric = [title for title, column in kept.items() if _kind(column) == "number"]
+        kept[title] = typed(column)
+    numeric = [title for title, column in kept.items() if kind_of(column) == "number"]
     if numeric and guessed:
         warnings.warn(
             f"columns that are not coordinates were left out: {', '.join(numeric)}; "

@@ -39,41 +39,37 @@ def chosen_array(names: list[str], reading: Reading) -> tuple[str | None, Readin
 
 
 def read_arrays(arrays: dict[str, Array], reading: Reading) -> Table:
+    """The one matrix among named arrays, with the names and counts of its rows."""
     folded = {name.lower(): array for name, array in arrays.items()}
     if {"format", "shape", "data"} <= set(arrays):
         raise ValueError(
             "the file is a SciPy sparse matrix; save scipy.sparse.load_npz(path).toarray() instead"
         )
-
-    def only(names: tuple[str, ...], dimensions: int, kinds: str, advice: str) -> Array | None:
-        for name in filter(folded.__contains__, names):
-            return folded[name]
-        fitting = [name for name, a in arrays.items() if a.ndim == dimensions and a.dtype.kind in kinds]
-        if len(fitting) > 1:
-            raise ValueError(
-                f"any of the arrays {fitting} may be the {names[0]}; name one of them {names[0]!r}{advice}"
-            )
-        return arrays[fitting[0]] if fitting else None
-
     chosen, reading = chosen_array(list(arrays), reading)
-    vectors = arrays[chosen] if chosen else only(("vectors",), 2, "fiub", ", or pick one with columns=")
-    condensed = reading.metric == "precomputed"
-    if vectors is None and condensed:
-        vectors = only(("distances",), 1, "fiu", ", or pick one with columns=")
-    if vectors is None or not (vectors.ndim == 2 or (vectors.ndim == 1 and condensed)):
+    axes = (2, 1) if reading.metric == "precomputed" else (2,)
+    numeric = [name for name, array in arrays.items() if array.ndim in axes and name.lower() != "counts"]
+    fitting = [chosen] if chosen else [name for name in numeric if name.lower() in ("vectors", "distances")]
+    fitting = fitting or [name for name in numeric if arrays[name].dtype.kind not in "USO"]
+    if len(fitting) > 1:
+        raise ValueError(
+            f"any of the arrays {fitting} may be meant; name one of them 'vectors', or give columns="
+        )
+    if not fitting:
         shapes = [array.shape for array in arrays.values()]
         hint = "; for condensed distances, say metric='precomputed'" * any(len(s) == 1 for s in shapes)
         raise ValueError(f"not a table of vectors: the arrays have the shapes {shapes}{hint}")
-    if vectors.dtype.kind not in "fiub":
-        raise ValueError(f"the vectors must be real numbers, not {vectors.dtype}")
-    words, counts = only(("words", "vocab"), 1, "USO", ""), folded.get("counts")
-    table = meaning.of_array(vectors, reading)
-    for name, column in {"words": words, "counts": counts}.items():
+    if arrays[fitting[0]].dtype.kind not in "fiub":
+        raise ValueError(f"the vectors must be real numbers, not {arrays[fitting[0]].dtype}")
+    table = replace(meaning.of_array(arrays[fitting[0]], reading), counts=folded.get("counts"))
+    vocabulary = [array for name, array in folded.items() if name in meaning.LANGUAGE_COLUMNS | {"vocab"}]
+    texts = vocabulary or [a for a in arrays.values() if a.shape == (len(table),) and a.dtype.kind in "USO"]
+    for name, column in {"words": next(iter(texts), None), "counts": table.counts}.items():
         if column is not None and column.shape != (len(table),):
             raise ValueError(f"there are {len(table):,} vectors but {column.size:,} {name}")
-    if words is None:
-        return replace(table, counts=counts)
-    names = [word.decode() if isinstance(word, bytes) else str(word) for word in words.tolist()]
-    if table.metric == "precomputed":
-        return replace(table, words=names, counts=counts)
-    return replace(table, words=names, counts=counts, metric=None, is_vocabulary=True)
+    if vocabulary or (len(texts) == 1 and 2 * len(set(map(str, texts[0]))) > len(table)):
+        table.words = [word.decode() if isinstance(word, bytes) else str(word) for word in texts[0].tolist()]
+    return (
+        replace(table, metric=None, is_vocabulary=True)
+        if vocabulary and table.metric != "precomputed"
+        else table
+    )

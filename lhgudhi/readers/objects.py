@@ -1,4 +1,4 @@
-"""Live objects: gensim's vectors and models, spaCy's pipelines, DataFrames, mappings, arrays."""
+"""Live objects: gensim's vectors and models, spaCy's pipelines, DataFrames, AnnData, mappings, arrays."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lhgudhi._runtime.matrices import as_numbers
+from lhgudhi.readers.annotated import annotated_table
 from lhgudhi.readers.meaning import of_array, of_frame
 from lhgudhi.readers.spacy_vectors import read_spacy_vocab
 from lhgudhi.readers.table import Reading, Table
@@ -24,6 +25,8 @@ def worded_table(X: Any, reading: Reading = _DEFAULTS) -> Table | None:
     """The table of a DataFrame, or of another object that names its vectors."""
     if hasattr(X, "iloc"):
         return of_frame(X, reading) if X.ndim == 2 else _series_table(X, reading)
+    if hasattr(X, "obsm"):
+        return annotated_table(X, reading)
     if all(hasattr(X, name) for name in ("words", "vectors", "counts", "aliases")):  # an Embedding
         metric = getattr(X, "metric", None) if reading.metric == "auto" else reading.metric
         table = Table(X.words, X.vectors, X.counts, aliases=X.aliases, metric=metric, is_vocabulary=False)

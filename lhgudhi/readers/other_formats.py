@@ -1,6 +1,8 @@
 """Formats that are not read, each with its name and the way to convert it."""
 
+import contextlib
 import re
+from collections.abc import Iterator
 
 from lhgudhi.readers.table import File, Reading
 
@@ -16,6 +18,7 @@ _BY_ENDING = {
     (".onnx",): "an ONNX model; save its matrix with numpy.save and onnx.numpy_helper.to_array",
     (".gltf", ".glb", ".fbx", ".blend", ".dae", ".3mf"): "a 3-D scene" + _EXPORT,
     (".vtk", ".vtu", ".vtp", ".msh"): "a VTK or Gmsh mesh" + _EXPORT,
+    (".ptx", ".e57"): "a PTX or E57 point cloud" + _EXPORT,
     (".dta", ".sav", ".sas7bdat"): "Stata, SPSS or SAS data; export the table as CSV",
 }
 # Patterns for the first bytes.
@@ -43,12 +46,27 @@ _BY_START = {
     ),
     rb"GGUF.\0": "a GGUF model; name the original model as hf:NAME",
     rb"RD[XA][23]\n|X\n\0\0\0[\2\3]": _R,
-    rb"LASF..\0|# \.PCD": "a LAS or PCD point cloud" + _EXPORT,
+    rb"(#[^\n]*\n)*(VERSION [\d.]+\s+)?FIELDS [^\n]*\nSIZE ": "a PCD point cloud" + _EXPORT,
+    rb"%%MatrixMarket": "a Matrix Market file, as a rule sparse; save scipy.io.mmread(path).toarray() with numpy.save",
+    rb"FCS\d\.\d  ": "cytometry in FCS; export its events as CSV",
 }
 
 
 def refusal(what: str) -> ValueError:
     return ValueError(f"the file is {what}")
+
+
+@contextlib.contextmanager
+def damaged(what: str) -> Iterator[None]:
+    """Around a library's parser, which may report damage by an error of any kind."""
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception as fault:
+        raise ValueError(
+            f"the {what} is damaged or cut short ({str(fault) or type(fault).__name__})"
+        ) from None
 
 
 def refuse_columns(reading: Reading) -> None:
@@ -61,5 +79,5 @@ def refuse_other_formats(file: File) -> None:
         if file.name.endswith(endings):
             raise refusal(what)
     for start, what in _BY_START.items():
-        if re.match(start, file.head, re.DOTALL):
+        if re.match(start, file.head, re.DOTALL) and not file.name.endswith(".h5ad"):
             raise refusal(what)

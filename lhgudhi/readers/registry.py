@@ -4,17 +4,19 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from lhgudhi.readers import (
+    annotated,
     gensim_vectors,
     mat_files,
+    mesh_files,
     meshes,
     numpy_files,
     parquet,
     samples,
+    scans,
     simplex_lists,
     spacy_vectors,
     text,
     tokens,
-    xyz_files,
     zip_files,
 )
 from lhgudhi.readers.table import Content, File, Reading, Table
@@ -33,14 +35,16 @@ SCHEMES: dict[str, Callable[[str, Reading], Table | Path]] = {
 
 # Files of points, which may have faces.
 MESHES: dict[Sign, Callable[[File, Reading], meshes.Mesh]] = {
-    meshes.is_ply: meshes.read_ply,
-    meshes.is_off: meshes.read_off,
-    ".ply": meshes.read_ply,
-    ".off": meshes.read_off,
-    ".obj": meshes.read_obj,
-    ".stl": meshes.read_stl,
-    ".xyz": xyz_files.read_xyz,
-    ".extxyz": xyz_files.read_xyz,
+    mesh_files.is_ply: mesh_files.read_ply,
+    mesh_files.is_off: mesh_files.read_off,
+    ".ply": mesh_files.read_ply,
+    ".off": mesh_files.read_off,
+    ".obj": mesh_files.read_obj,
+    ".stl": mesh_files.read_stl,
+    ".swc": scans.read_swc,
+    b"LASF": scans.read_las,
+    b"//X": scans.read_points,  # CloudCompare
+    **dict.fromkeys(scans.ENDINGS, scans.read_points),
 }
 
 # The first whose sign fits reads the file. A file that none fits is a text table.
@@ -49,7 +53,8 @@ FORMATS: dict[Sign, FileReader] = {
     b"\x93NUMPY": numpy_files.read_npy,
     b"PAR1\x15": parquet.read_parquet,
     gensim_vectors.is_pickle: gensim_vectors.read_pickle,
-    mat_files.is_mat: mat_files.read_mat,
+    mat_files.MAGIC: mat_files.read_mat,
+    ".h5ad": annotated.read_h5ad,
     **{sign: meshes.as_points(read) for sign, read in MESHES.items()},
     gensim_vectors.is_fasttext: gensim_vectors.read_fasttext,
     gensim_vectors.word2vec_header: gensim_vectors.read_word2vec,
@@ -60,18 +65,20 @@ def read_file(file: File, reading: Reading) -> Content:
     for sign, read in FORMATS.items():
         if _fits(sign, file):
             return read(file, reading)
-    return text.read_text(file.stream, reading)
+    return text.read_text(file, reading)
 
 
 def read_simplices(file: File, reading: Reading) -> Iterator[list[int]]:
     for sign, read in MESHES.items():
         if _fits(sign, file):
-            return simplex_lists.mesh_simplices(read(file, reading))
-    if file.head.startswith((zip_files.MAGIC, b"\x93NUMPY", b"PAR1")) or mat_files.is_mat(file.head):
+            return simplex_lists.mesh_simplices(read(file, reading).measured())
+    if file.head.startswith((zip_files.MAGIC, b"\x93NUMPY", b"PAR1", mat_files.MAGIC)):
         raise ValueError(
-            "a complex is read from a mesh (OFF, PLY, OBJ, STL) or from text with a simplex a line"
+            "a complex is read from a mesh (OFF, PLY, OBJ, STL, SWC) or from text with a simplex a line"
         )
-    return simplex_lists.listed_simplices(meshes.text_lines(file, reading))
+    return simplex_lists.listed_simplices(
+        text.whole_text(file.stream, reading.encoding, "replace").split("\n")
+    )
 
 
 def _fits(sign: Sign, file: File) -> bool:

@@ -3,16 +3,19 @@
 import itertools
 import re
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 
+import numpy as np
+from scipy.spatial import KDTree
+
+from lhgudhi._runtime.arrays import Array, lowest_members
 from lhgudhi.readers.meshes import Mesh
 
-_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*|^```.*")  # a spreadsheet's #N/A or #REF! is no comment
-_CELL = re.compile(r"[^\s,;|()\[\]{}\"]+")
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")  # a spreadsheet's #N/A or #REF! is no comment
+_CELL = re.compile(r'"\d+,\d+"|[^\s,;|()\[\]{}"]+')  # a spreadsheet's "1,200" stays whole, to be refused
 # Also as pandas and numpy.savetxt write whole numbers. 1.000 may be a thousand, so it is refused.
 _NUMBER = re.compile(r"\d+(\.0)?|\d(\.\d+)?[eE]\+?\d+", re.ASCII)
-# A spreadsheet's "1,200" or 1 200, among cells that something else separates.
-_GROUPED = re.compile(r"[1-9]\d{0,2}([,\s]\d{3})+")
 
 
 def _is_vertex(cell: str) -> bool:
@@ -22,11 +25,6 @@ def _is_vertex(cell: str) -> bool:
 def _is_title(cells: list[str]) -> bool:
     """Text before nothing but vertex ids is rather a simplex with a spoilt first cell."""
     return not re.match(r"[-+.\d]", cells[0]) and not (cells[1:] and all(map(_is_vertex, cells[1:])))
-
-
-def _has_thousands(line: str) -> bool:
-    cells = re.split(r'[;|\t"]', line.strip())
-    return len(cells) > 1 and any(_GROUPED.fullmatch(cell.strip()) for cell in cells)
 
 
 def listed_simplices(lines: list[str]) -> Iterator[list[int]]:
@@ -42,8 +40,6 @@ def listed_simplices(lines: list[str]) -> Iterator[list[int]]:
             continue
         if not all(map(_is_vertex, cells)):
             raise ValueError(f"line {number}: a simplex is a list of whole numbers from 0, not {line[:40]!r}")
-        if _has_thousands(_COMMENT.sub("", line)):
-            raise ValueError(f"line {number}: {line[:40]!r} may have thousands separators; save it without")
         if len(vertices := {int(float(cell)) for cell in cells}) < len(cells):
             raise ValueError(f"line {number}: the simplex {line[:40]!r} repeats a vertex")
         begun = True
@@ -56,9 +52,10 @@ def mesh_simplices(mesh: Mesh) -> Iterator[list[int]]:
     """Every vertex, and the faces with each polygon cut into a fan of triangles."""
     if not mesh.faces:
         raise ValueError("the file has points but no faces, so it is no complex; analyse it as a point cloud")
-    yield from ([vertex] for vertex in range(len(mesh.vertices)))
+    welded = _welded(mesh).tolist()
+    yield from ([vertex] for vertex in set(welded))
     # Exporters write a triangle as a quad with one corner twice.
-    faces = [[a for a, b in _sides(list(face)) if a != b] for face in mesh.faces]
+    faces = [[a for a, b in _sides([welded[v] for v in face]) if a != b] for face in mesh.faces]
     yield from (face for face in faces if 0 < len(face) <= 3)
     polygons = {frozenset(map(frozenset, _sides(face))): face for face in faces if len(face) > 3}
     edges = {frozenset(side) for face in faces for side in _sides(face)} if polygons else set()
@@ -66,6 +63,27 @@ def mesh_simplices(mesh: Mesh) -> Iterator[list[int]]:
         apex, *rim = _from_free_corner(polygon, edges)
         edges.update(frozenset((apex, corner)) for corner in rim)
         yield from ([apex, *side] for side in itertools.pairwise(rim))
+
+
+def _welded(mesh: Mesh) -> Array:
+    """For each vertex, the first one at its place. Exporters split a surface along its seams and sharp edges.
+
+    Only vertices on an edge of just one face are joined, so closed surfaces that touch stay apart.
+    """
+    sides = Counter(frozenset(side) for face in mesh.faces if len(face) > 2 for side in _sides(list(face)))
+    rim = np.array(sorted({vertex for side, count in sides.items() if count == 1 for vertex in side}), int)
+    points = mesh.vertices[mesh.axes].to_numpy(float)
+    welded, extent = np.arange(len(points)), np.ptp(points, axis=0).max()
+    if not len(rim) or not extent:  # an abstract complex may have every vertex at 0
+        return welded
+    places, place_of = np.unique(points[rim], axis=0, return_inverse=True)
+    pairs = KDTree(places).query_pairs(1e-6 * extent, output_type="ndarray")
+    groups = lowest_members(len(places), pairs[:, 0], pairs[:, 1])[place_of.ravel()]
+    _, firsts, group_of = np.unique(groups, return_index=True, return_inverse=True)
+    welded[rim] = rim[firsts][group_of]
+    if joined := len(rim) - len(firsts):
+        warnings.warn(f"{joined:,} vertices on seams were joined to others at the same place", stacklevel=2)
+    return welded
 
 
 def _sides(face: list[int]) -> Iterator[tuple[int, int]]:

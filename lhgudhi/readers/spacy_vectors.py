@@ -29,15 +29,11 @@ def read_spacy_model(name: str, reading: Reading) -> Table:
 
 
 def model_files(name: str) -> list[Path]:
-    """All that is read of a model. It needs no import of spaCy."""
+    """All that is read of a model, and what ranks its rows. It needs no import of spaCy."""
     vocab = _vocab_folder(name)
-    return [vocab.parent / "meta.json", *sorted(filter(Path.is_file, vocab.iterdir()))]
-
-
-def frequency_files() -> list[Path]:
-    """wordfreq's lists, which rank the rows."""
-    package = importlib.util.find_spec("wordfreq")
-    return sorted(Path(package.origin).parent.glob("data/*")) if package and package.origin else []
+    ranking = importlib.util.find_spec("wordfreq")
+    installed = [Path(ranking.origin)] if ranking and ranking.origin else []
+    return [vocab.parent / "meta.json", *sorted(filter(Path.is_file, vocab.iterdir())), *installed]
 
 
 def _vocab_folder(name: str) -> Path:

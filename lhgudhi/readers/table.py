@@ -4,16 +4,20 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from io import BufferedReader
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lhgudhi._runtime.arrays import Array, slices
+from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.checks import MAX_BYTES, BudgetError
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+def listed(words: Sequence[object]) -> str:
+    return ", ".join(map(repr, words[:20])) + (f" and {len(words) - 20:,} more" if len(words) > 20 else "")
 
 
 def as_counts(counts: ArrayLike, size: int) -> Array:
@@ -64,18 +68,15 @@ class Table:
             metric=self.metric,
             metadata=None if self.metadata is None else self.metadata.iloc[rows],
             is_vocabulary=self.is_vocabulary,
+            columns=self.columns,
         )
 
-    def pieces(self, order: Array | None = None) -> Iterator["Table"]:
-        order = np.arange(len(self)) if order is None else order
-        return (self.take(order[part]) for part in slices(len(order), 4096))
 
-
-# A whole table or, where the format lets reading stop early, a stream of them.
+# A whole table or, where the format lets reading stop early, a stream of a vocabulary's words and vectors.
 Content: TypeAlias = Table | Iterator[Table]
 
 
-@dataclass(frozen=True)
+@dataclass
 class File:
     """An open file. `stream` and its first bytes, `head`, are already decompressed."""
 
@@ -83,6 +84,7 @@ class File:
     stream: BufferedReader
     head: bytes
     compressed: bool
+    text: IO[str] | None = None  # held here, since a dropped wrapper would close the stream
 
     @property
     def name(self) -> str:
@@ -102,6 +104,10 @@ class Reading:
     keeps_all: bool = True
     metric: str = "auto"
     columns: Sequence[str | int] | None = None
+    sep: str | None = None
+    decimal: str | None = None
+    header: bool | int | str = "auto"
+    needs_faces: bool = False
 
     def check_bytes(self, size: float, what: str) -> None:
         if size > self.max_bytes:

@@ -4,75 +4,80 @@ import codecs
 import contextlib
 import io
 import itertools
-from collections.abc import Iterable, Iterator
 from typing import IO
 
 from lhgudhi.readers import json_tables, word_vectors
-from lhgudhi.readers.cells import UNDECODED, not_text
-from lhgudhi.readers.delimited import read_delimited
-from lhgudhi.readers.headers import numbers_columns
+from lhgudhi.readers.cells import SPACE, UNDECODED, between_spaces, not_text
+from lhgudhi.readers.delimited import Sheet, read_delimited, read_ragged
+from lhgudhi.readers.layout import is_comment, numbers_columns, separator_of
 from lhgudhi.readers.meaning import SAMPLE, begins_square
-from lhgudhi.readers.records import SPACE, Line, between_spaces, is_blank, is_comment, separator_of
-from lhgudhi.readers.table import Content, Reading, Table
-
-_LONGEST_LINE = 2**24
+from lhgudhi.readers.table import Content, File, Reading
 
 
 def decoded(file: IO[bytes], encoding: str, errors: str = "strict") -> IO[str]:
     try:
-        is_utf8 = codecs.lookup(encoding).name == "utf-8"
-        # Excel's "Unicode Text" declares itself.
-        if (
-            is_utf8
-            and hasattr(file, "peek")
-            and file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        ):
-            return io.TextIOWrapper(file, "utf-16")
-        return io.TextIOWrapper(file, "utf-8-sig" if is_utf8 else encoding, errors if is_utf8 else "strict")
+        if codecs.lookup(encoding).name != "utf-8":
+            return io.TextIOWrapper(file, encoding)
     except (LookupError, TypeError):
         raise ValueError(f"encoding={encoding!r} is not a text encoding") from None
+    # Excel's "Unicode Text" declares itself.
+    if hasattr(file, "peek") and file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return io.TextIOWrapper(file, "utf-16")
+    return io.TextIOWrapper(file, "utf-8-sig", errors)
 
 
-def read_text(file: IO[bytes], reading: Reading) -> Content:
+def whole_text(file: IO[bytes], encoding: str, errors: str = "strict", where: str = "the file") -> str:
+    with decoded(file, encoding, errors) as stream, contextlib.suppress(UnicodeError):
+        if "\0" not in (text := stream.read()):
+            return text
+    raise not_text(encoding, where)
+
+
+def read_text(file: File, reading: Reading) -> Content:
     """A whole table or, for word2vec and GloVe, batches of rows that are read as they are asked for."""
-    with contextlib.ExitStack() as stack:
-        text = stack.enter_context(decoded(file, reading.encoding, "surrogateescape"))
-        plain = isinstance(getattr(file, "raw", None), io.FileIO) and file.seekable()
-        path = str(file.name) if plain and getattr(text, "encoding", "") == "utf-8-sig" else None
-        content = _read(_lines(text, reading.encoding), reading, path)
-        return content if isinstance(content, Table) else _closing(content, stack.pop_all())
+    text = file.text = decoded(file.stream, reading.encoding, "surrogateescape")
+    try:
+        return _read(text.readlines(2**21), text, reading)
+    except UnicodeError:
+        raise not_text(reading.encoding) from None
 
 
-def _closing(batches: Iterator[Table], stack: contextlib.ExitStack) -> Iterator[Table]:
-    with stack:
-        yield from batches
-
-
-def _read(lines: Iterator[Line], reading: Reading, path: str | None) -> Content:
-    lines = itertools.dropwhile(lambda line: is_blank(line[1]) or is_comment(line[1]), lines)
-    head = list(itertools.islice(lines, 10 * SAMPLE))  # a cell may have many lines
-    if not head:
+def _read(head: list[str], rest: IO[str], reading: Reading) -> Content:
+    if "\0" in "".join(head[:3]):
+        raise not_text(reading.encoding, "not a table of vectors: the file")
+    filled = ((number, line) for number, line in enumerate(head, 1) if line.strip(' \t\n,;"'))
+    opening = list(itertools.islice(itertools.dropwhile(lambda line: is_comment(line[1]), filled), SAMPLE))
+    if not opening:
         raise ValueError("the file is empty")
-    lines = itertools.chain(head, lines)
-    if json_tables.START.match(head[0][1]):
-        return json_tables.read_json("".join(line for _, line in _checked(lines, reading)), reading)
-    first = [line for _, line in head if not is_blank(line)][:SAMPLE]
-    filled = (line for line in lines if not is_blank(line[1]))
-    as_words = reading.labelled is not False and reading.metric != "precomputed"
+    first = [line for _, line in opening]
+    if json_tables.START.match(first[0]):
+        if UNDECODED.search(text := "".join(head) + rest.read()):
+            raise not_text(reading.encoding)
+        return json_tables.read_json(text, reading)
+    onward = itertools.islice(enumerate(itertools.chain(head, rest), 1), opening[0][0] - 1, None)
+    lines = (line for line in onward if line[1].strip(" \t\n"))
+    as_words = reading.labelled is not False and reading.metric != "precomputed" and reading.header == "auto"
     if as_words and (shape := word_vectors.declared_shape(first)):
         if reading.columns is not None:
             raise ValueError("columns= chooses among the columns of a table, and this is a word2vec file")
         reading.check_header(*shape)
-        return word_vectors.read_vectors(itertools.islice(filled, 1, None), shape[1], shape[0], reading)
-    separator = separator_of(head)
+        return word_vectors.read_vectors(itertools.islice(lines, 1, None), shape[1], shape[0], reading)
+    separator = reading.sep or separator_of(head)
+    as_words = as_words and separator == SPACE and reading.columns is None
+    if as_words and (width := _glove_width(first, reading)):
+        return word_vectors.read_vectors(lines, width, None, reading)
+    if reading.metric == "precomputed" and (table := read_ragged(head, rest, separator, reading)):
+        return table
+    sheet = Sheet(head, rest, separator, reading)
+    table = read_delimited(sheet, reading)
     if (
         as_words
-        and separator == SPACE
-        and reading.columns is None
-        and (width := _glove_width(first, reading))
+        and table.words
+        and not sheet.headed
+        and (reading.metric, table.metric) == ("auto", "euclidean")
     ):
-        return word_vectors.read_vectors(filled, width, None, reading)
-    return read_delimited(_checked(lines, reading), separator, reading, path)
+        table.metric = "angular"  # GloVe under a title
+    return table
 
 
 def _glove_width(lines: list[str], reading: Reading) -> int | None:
@@ -82,27 +87,3 @@ def _glove_width(lines: list[str], reading: Reading) -> int | None:
     if width is None or (reading.metric == "auto" and begins_square([row[1:] for row in rows])):
         return None
     return None if numbers_columns(rows, SPACE) else width
-
-
-def _lines(text: IO[str], encoding: str) -> Iterator[Line]:
-    try:
-        for number, line in enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""), 1):
-            if number < 4 and "\0" in line:
-                raise not_text(encoding, "not a table of vectors: the file")
-            if len(line) < _LONGEST_LINE:
-                yield number, line
-            elif json_tables.START.match(line):
-                yield number, line + text.readline()
-            else:
-                raise ValueError(
-                    f"not a table of vectors: line {number} has over {_LONGEST_LINE:,} characters"
-                )
-    except UnicodeError:
-        raise not_text(encoding) from None
-
-
-def _checked(lines: Iterable[Line], reading: Reading) -> Iterator[Line]:
-    for number, line in lines:
-        if not line.isascii() and UNDECODED.search(line):
-            raise not_text(reading.encoding, f"line {number}")
-        yield number, line

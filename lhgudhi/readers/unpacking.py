@@ -10,9 +10,8 @@ from lhgudhi.readers.table import File, Reading
 
 @contextlib.contextmanager
 def on_disk(file: File, reading: Reading, what: str) -> Iterator[Path]:
-    """The file's bytes, not compressed. Their size is held to `max_bytes`."""
+    """The file's bytes, not compressed. The size of a copy is held to `max_bytes`."""
     if not file.compressed:
-        reading.check_bytes(file.path.stat().st_size, what)
         yield file.path.absolute()
         return
     with tempfile.TemporaryDirectory() as folder:

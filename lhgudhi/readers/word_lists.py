@@ -1,35 +1,24 @@
-"""Lists of words, of names for rows, and of words with counts, as people type them or programs save them."""
+"""Lists of words, of names for rows, and of words with counts: an entry a line, or a table."""
 
-import ast
-import codecs
-import contextlib
-import csv
-import math
+import json
 import os
 import re
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, TypeGuard
+from typing import TypeGuard
+
+import pandas as pd
 
 from lhgudhi._runtime.types import FilePath
-from lhgudhi.readers.meaning import COUNT_COLUMNS, LANGUAGE_COLUMNS, WORD_COLUMNS
+from lhgudhi.readers.cells import as_floats, between_spaces, decimal_mark, is_number, most
+from lhgudhi.readers.layout import rows_of
+from lhgudhi.readers.meaning import COUNT_COLUMNS, LANGUAGE_COLUMNS, WORD_COLUMNS, typed
+from lhgudhi.readers.text import whole_text
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-# A typed word as the vocabulary spells it, or None.
-Spelling: TypeAlias = Callable[[str], str | None]
-Cells: TypeAlias = list[list[str]]
-
-_SEPARATORS = "\t;,"
-# Only so many lines, such as titles, may stand above a heading.
-_TOP = 6
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?", re.I | re.ASCII)
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
-_BULLET = re.compile(r"^([-*•]|\d+[.)])\s+")
-_COUNTED = re.compile(r"(\S+) +\d+")
+_TOP = 4  # only so many lines may be a title and a heading
 
 
 def is_path(value: object) -> TypeGuard[FilePath]:
@@ -37,57 +26,33 @@ def is_path(value: object) -> TypeGuard[FilePath]:
 
 
 def read_lines(path: FilePath, encoding: str) -> list[str]:
-    content = Path(path).expanduser().read_bytes()
-    try:
-        codec = codecs.lookup(encoding).name
-        if codec == "utf-8":
-            codec = (
-                "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-            )
-        text = content.decode(codec)
-    except (LookupError, TypeError):
-        raise ValueError(f"encoding={encoding!r} is not a text encoding") from None
-    except UnicodeError:
-        text = None
-    if text is None or "\0" in text:
-        raise ValueError(
-            f"{path} is not {encoding} text: give its encoding, such as encoding='cp1252' or 'utf-16'"
-        )
-    return re.sub("\r\n?", "\n", text).removesuffix("\n").split("\n")
+    with open(Path(path).expanduser(), "rb") as file:
+        return whole_text(file, encoding, where=str(path)).removesuffix("\n").split("\n")
 
 
-def _cells(lines: Iterable[str], separator: str) -> Cells:
-    try:
-        rows = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
-        return [[cell.strip() for cell in row] for row in rows]
-    except csv.Error as fault:
-        raise ValueError(f"the list cannot be read ({fault}); look for a quotation mark left open") from None
-
-
-def _separator(line: str) -> str:
-    return next((mark for mark in _SEPARATORS if mark in line), ",")
-
-
-def _split(line: str) -> list[str]:
-    if len(line := line.strip(" \xa0")) == 1:
-        return [line]
-    line = _BULLET.sub("", line)
-    return _cells([line], _separator(line))[0]
-
-
-def _is_content(line: str) -> bool:
-    return bool(line.strip()) and not re.fullmatch(r"sep=.|```[a-z]*", line)
-
-
-def _are_numbers(cells: Iterable[str]) -> bool:
-    filled = list(filter(None, cells))
-    return bool(filled) and all(map(_NUMBER.fullmatch, filled))
+def _cells(line: str, separator: str | None = None) -> list[str]:
+    """Line by line, since a token may be a quotation mark."""
+    separator = separator or next((mark for mark in "\t;," if mark in line), ",")
+    quoted = '"' in line and line.count('"') % 2 == 0 and len(line) < 2**17
+    rows = [row.cells for row in rows_of([line], separator)] if quoted else [line.split(separator)]
+    return [cell.strip() for row in rows for cell in row]
 
 
 def _column(heading: list[str], *kinds: set[str]) -> int | None:
     """The first column that has a name of the first kind, or else of the next."""
-    cells = [cell.strip().lower().rstrip(":") for cell in heading]
+    cells = [cell.lower().rstrip(":") for cell in heading]
     return next((at for names in kinds for at, cell in enumerate(cells) if cell in names), None)
+
+
+def _table(lines: list[str]) -> pd.DataFrame:
+    """The cells under the first line."""
+    separator = next((mark for mark in "\t;," if mark in lines[0]), "\t")
+    heading, *rows = (_cells(line, separator) for line in lines)
+    return pd.DataFrame([(row + [""] * len(heading))[: len(heading)] for row in rows], columns=heading)
+
+
+def _is_filled(line: str) -> bool:
+    return len(line) == 1 or not re.fullmatch(r"[\s,;]*|sep=.", line)
 
 
 @dataclass(frozen=True)
@@ -97,91 +62,40 @@ class WordList:
     lines: list[str]
     path: FilePath | None = None
 
+    @cached_property
+    def _filled(self) -> list[str]:
+        return list(filter(_is_filled, self.lines))
+
     def candidates(self) -> set[str]:
         """Whatever may turn out to be an entry, so that other rows need not be kept."""
         found = set(self.lines)
-        for line in self._content() if self.path else ():
-            found.update([line.strip(), _BULLET.sub("", line.strip()), *_split(line), *line.split()])
-        for _, rows, column in self._tables() if self.path else ():
-            found.update(row[column] for row in rows)
-        return found | set(self._spaced())
+        for line in self._filled if self.path else ():
+            found.update([line.strip(), *(cell for mark in "\t;," for cell in _cells(line, mark))])
+        return found
 
-    def entries(self, spelling: Spelling) -> list[str]:
+    def entries(self, spelling: Callable[[str], str | None]) -> list[str]:
         """The words. What the vocabulary has is never split, shortened, or taken for a heading."""
         if self.path is None:
             return self.lines
         if (column := self._headed_column(spelling)) is not None:
             return column
-        lines = self._content()
         rows = []
-        for line in lines:
-            whole = next(filter(spelling, [line, line.strip(), _BULLET.sub("", line.strip())]), None)
-            rows.append([whole] if whole else list(filter(None, _split(line))))
-        rows = list(filter(None, rows))
-        if all(len(row) > 1 and _are_numbers(row[1:]) for row in rows):
+        for line in self._filled:
+            whole = next(filter(spelling, [line, line.strip()]), None)
+            rows.append([whole] if whole else list(filter(None, _cells(line))))
+        if all(len(row) > 1 and all(map(is_number, row[1:])) for row in rows):
             return [row[0] for row in rows]
-        cells = [cell for row in rows for cell in row]
-        if any(map(spelling, cells)):
-            return cells
-        if len(cells) > 1 and all(map(_COUNTED.fullmatch, cells)):
-            warnings.warn(
-                f"the numbers in {self.path} were read as counts, not as parts of phrases", stacklevel=2
-            )
-            return [cell.split()[0] for cell in cells]
-        return self._spaced() if len(cells) == 1 else cells
+        return [cell for row in rows for cell in row]
 
-    def row_names(self, size: int) -> "tuple[list[str], pd.DataFrame | None]":
-        """A name for each of `size` rows, and any other columns, as in the metadata of TensorBoard's projector."""
-        names = self.lines
-        if self.path is not None:
-            for lines in self.lines, self._content():
-                if len(lines) == size + 1 and (table := _projector_table(lines)) is not None:
-                    return table
-                if len(lines) == size and _are_plain(lines):
-                    return [line.rstrip() or line for line in lines], None
-            for _, (heading, *rows), column in self._tables():
-                if len(rows := list(filter(any, rows))) == size and len(heading) > 1:
-                    return _columns(heading, rows, column)
-            names = self.entries(lambda word: None)
-        if len(names) != size:
-            raise ValueError(
-                f"the source has no words, so words must name each of its {size:,} rows, not {len(names):,}"
-                + (f" (the file has {len(self.lines):,} lines)" if self.path else "")
-            )
-        return names, None
-
-    def _content(self) -> list[str]:
-        return list(filter(_is_content, self.lines))
-
-    def _spaced(self) -> list[str]:
-        """A file of one line may separate its words by spaces."""
-        lines = self._content() if self.path else []
-        return list(filter(None, _cells(lines, " ")[0])) if len(lines) == 1 else []
-
-    def _tables(self) -> Iterable[tuple[list[str], Cells, int]]:
-        """Each way to see a table: the lines above it, its rows from the heading on, and the column of words."""
-        lines = self._content()
-        for at, line in enumerate(lines[:-1][:_TOP]):
-            heading = _cells([line], _separator(line))[0]
-            if (column := _column(heading, LANGUAGE_COLUMNS, WORD_COLUMNS)) is not None:
-                rows = _cells(lines[at:], _separator(line))
-                if all(len(row) <= len(heading) for row in rows):
-                    yield lines[:at], [row + [""] * (len(heading) - len(row)) for row in rows], column
-
-    def _headed_column(self, spelling: Spelling) -> list[str] | None:
-        for above, (heading, *rows), column in self._tables():
-            name = heading[column]
-            # Titles are phrases, and a lone word above is an entry even if the vocabulary lacks it.
-            if any(
-                spelling(cell) or " " not in cell
-                for line in above
-                for cell in _split(line)
-                if cell.strip(",;")
-            ):
-                return None
-            numbered = any(
-                _are_numbers(cells) and not _are_numbers([top]) for top, *cells in zip(heading, *rows)
-            )
+    def _headed_column(self, spelling: Callable[[str], str | None]) -> list[str] | None:
+        for at, line in enumerate(self._filled[:-1][:_TOP]):
+            heading = _cells(line)
+            if (column := _column(heading, LANGUAGE_COLUMNS, WORD_COLUMNS)) is None:
+                if any(spelling(cell) or " " not in cell for cell in heading if cell):
+                    return None  # a title is a phrase, and this is an entry
+                continue
+            table, name = _table(self._filled[at:]), heading[column]
+            numbered = any(all(map(is_number, cells)) and not is_number(top) for top, cells in table.items())
             if spelling(name) == name and not (numbered and len(heading) > 1):
                 if name in ("word", "words") and sum(map(bool, heading)) > 1:
                     raise ValueError(
@@ -190,124 +104,91 @@ class WordList:
                     )
                 return None
             warnings.warn(f"{name!r} in {self.path} was read as a heading, not as a word", stacklevel=2)
-            return [row[column] for row in rows if row[column]]
+            return list(filter(None, table.iloc[:, column]))
         return None
 
-
-def _are_plain(lines: list[str]) -> bool:
-    """Whether lines are names as they stand: not all of them are quoted, bulleted, or followed by a column."""
-    shapes = r'".*"', _BULLET.pattern + ".*", _COUNTED.pattern, r".*\t.*", r".+[,;] *\d+"
-    return not any(all(re.fullmatch(shape, line.strip(" ")) for line in lines) for shape in shapes)
-
-
-def _projector_table(lines: list[str]) -> "tuple[list[str], pd.DataFrame] | None":
-    """The names and the other columns, if the first line is a heading with tabs."""
-    # The projector knows no quoting, and a token may be a quotation mark.
-    quoted = lines[0].endswith('"')
-    heading, *rows = _cells(lines, "\t") if quoted else [line.split("\t") for line in lines]
-    if len(heading) < 2 or len(rows) != len(lines) - 1 or _are_numbers(heading[1:]):
-        return None
-    for number, row in enumerate(rows, 2):
-        if len(row) != len(heading):
+    def row_names(self, size: int) -> tuple[list[str], pd.DataFrame | None]:
+        """A name for each of `size` rows, and any other columns, as in the metadata of TensorBoard's projector."""
+        lines = self.lines if self.path is None or len(self.lines) == size else self._filled
+        if self.path is not None and 0 < len(lines) - size <= _TOP:
+            table = _table(lines[-size - 1 :])
+            column = _column(list(table), LANGUAGE_COLUMNS, WORD_COLUMNS)
+            if column is None and len(lines) == size + 1 and table.shape[1] > 1:
+                column = next((at for at in range(table.shape[1]) if not is_number(table.iat[0, at])), 0)
+            if column is not None:
+                rest = {
+                    name: typed(cells)
+                    for at, (name, cells) in enumerate(table.items())
+                    if at != column and name
+                }
+                return table.iloc[:, column].tolist(), pd.DataFrame(rest)
+        if self.path is not None and len(lines) == size:
+            if all(re.fullmatch(r"\S+ \d+", line) for line in lines):  # the vocabulary of word2vec or GloVe
+                return [line.split(" ")[0] for line in lines], None
+            if not all(re.fullmatch(r'".*"|.*\t.*|.+[,;] *\d+', line) for line in lines):
+                return [line.rstrip() or line for line in lines], None
+        names = self.entries(lambda word: None)
+        if len(names) != size:
             raise ValueError(
-                f"line {number} of the names has {len(row)} cells, but their heading has {len(heading)}"
+                f"the source has no words, so words must name each of its {size:,} rows, not {len(names):,}"
             )
-    column = _column(heading, LANGUAGE_COLUMNS, WORD_COLUMNS)
-    if column is None:
-        column = next((at for at, cells in enumerate(zip(*rows)) if not _are_numbers(cells)), 0)
-    return _columns(heading, rows, column)
-
-
-def _columns(heading: list[str], rows: Cells, column: int) -> "tuple[list[str], pd.DataFrame]":
-    import pandas as pd
-
-    others = {}
-    for at, (name, *cells) in enumerate(zip(heading, *rows)):
-        if at != column and name.strip():
-            # A code such as 007 is text, and so are numbers whose marks may all separate thousands.
-            marked = [cell for cell in cells if "." in cell]
-            coded = any(re.match(r"0\d|.*,", cell) for cell in cells)
-            numeric = (
-                _are_numbers(cells) and not coded and not (marked and all(map(_THOUSANDS.fullmatch, marked)))
-            )
-            others[name if name not in others else f"{name}.{at}"] = (
-                pd.to_numeric(cells) if numeric else cells
-            )
-    return [row[column] for row in rows], pd.DataFrame(others)
+        return names, None
 
 
 def read_words(words: Iterable[str] | FilePath, encoding: str) -> WordList:
     if not is_path(words):
         if isinstance(words, bytes) or not isinstance(words, Iterable):
             raise TypeError(f"words must be a list of words or the path of a file, not {words!r}")
-        return WordList(
-            [str(word) for word in (sorted(words) if isinstance(words, set | frozenset) else words)]
-        )
+        return WordList(list(map(str, sorted(words) if isinstance(words, set | frozenset) else words)))
     if not Path(words).expanduser().exists():
         raise FileNotFoundError(
             f"there is no word list {str(words)!r}; give a file, a Python list, or on the command line a,b,c"
         )
     lines = read_lines(words, encoding)
-    text = "\n".join(filter(_is_content, lines)).strip()
-    if re.match(r"""\[\s*["']""", text):  # a list from Python or JSON
-        with contextlib.suppress(SyntaxError, ValueError):
-            return WordList([str(word) for word in ast.literal_eval(text)])
-    return WordList(lines, words)
+    if not re.match(r"""\s*\[\s*["']""", text := "\n".join(lines)):
+        return WordList(lines, words)
+    try:
+        return WordList(list(map(str, json.loads(text))))
+    except json.JSONDecodeError:
+        raise ValueError(f"{words} is not a list in JSON; write one word on each line") from None
 
 
 def read_counts(path: FilePath, encoding: str) -> dict[str, float]:
-    """A file with a word and its count on each line, such as word2vec's vocabulary file."""
-    numbered = enumerate(read_lines(path, encoding), 1)
-    lines = {number: line for number, line in numbered if _is_content(line) and line.strip(_SEPARATORS + " ")}
-    counts: dict[str, float] = {}
-    for number, (word, cell) in _counted_words(lines).items():
-        try:
-            count = _count(word, cell)
-            if counts.setdefault(word, count) != count:
-                raise ValueError(f"{word!r} has two counts, {counts[word]:g} and {count:g}")
-        except ValueError as fault:
-            raise ValueError(f"{path}: line {number}: {fault}") from None
-    if not counts:
-        raise ValueError(f"{path}: the file holds no counts")
-    return counts
+    """A file with a word and its count on each line, such as word2vec's vocabulary file, or a table of them."""
+    lines = {number: line for number, line in enumerate(read_lines(path, encoding), 1) if _is_filled(line)}
+    separator = next((mark for mark in "\t;," if most([mark in line for line in lines.values()])), " ")
+    split = between_spaces if separator == " " else lambda line: _cells(line, separator)
+    try:
+        return _counts({number: split(line) for number, line in lines.items()}, separator)
+    except ValueError as fault:
+        raise ValueError(f"{path}: {fault}") from None
 
 
-def _counted_words(lines: dict[int, str]) -> dict[int, tuple[str, str]]:
-    """The word and the count of each line; both are empty where a line has other cells than it should."""
-    body = list(lines.values())[min(_TOP, len(lines) // 2) :]
-    separator = next((mark for mark in _SEPARATORS if all(mark in line for line in body)), None)
-    rows = {
-        n: _cells([line], separator)[0] if separator else re.findall("[^ \t]+", line)
-        for n, line in lines.items()
-    }
+def _counts(rows: dict[int, list[str]], separator: str) -> dict[str, float]:
+    leading, trailing = (sum(is_number(row[end]) for row in rows.values()) for end in (0, -1))
+    word, count, size = (1, 0, 2) if leading > trailing else (0, 1, 2)
     for number, heading in list(rows.items())[:_TOP]:
-        word, count = _column(heading, LANGUAGE_COLUMNS, WORD_COLUMNS), _column(heading, COUNT_COLUMNS)
-        if len(heading) == 2 and (word is None) != (count is None):
-            word, count = (1 - count, count) if count is not None else (word, int(not word))
-        if word is not None and count is not None and not any(map(_NUMBER.fullmatch, heading)):
-            below = {n: row for n, row in rows.items() if n > number}
-            return {
-                n: (row[word], row[count]) if len(row) == len(heading) else ("", "")
-                for n, row in below.items()
-            }
-    first, last = (sum(_are_numbers([row[side]]) for row in rows.values()) for side in (0, -1))
-    phrases = not separator and not all(_are_numbers(row[1:]) for row in rows.values())
-    pairs = {}
+        words, counts = _column(heading, LANGUAGE_COLUMNS, WORD_COLUMNS), _column(heading, COUNT_COLUMNS)
+        if (words, counts) != (None, None) and not any(map(is_number, heading)):
+            word, count = (word, count) if words is None or counts is None else (words, counts)
+            rows, size = {n: row for n, row in rows.items() if n > number}, max(len(heading), 2)
+            break
+    if not rows:
+        raise ValueError("the file holds no counts")
     for number, row in rows.items():
-        # The count is the cell at one end. Without a separator, the rest may be a phrase.
-        cell, rest = (row[0], row[1:]) if first > last else (row[-1], row[:-1])
-        pairs[number] = (" ".join(rest), cell) if len(rest) == 1 or (rest and phrases) else ("", "")
-    return pairs
-
-
-def _count(word: str, cell: str) -> float:
-    if not word or not cell:
-        raise ValueError("each line must hold a word and one number")
-    if not _NUMBER.fullmatch(cell):
-        raise ValueError(f"{cell!r} is not a number")
-    if _THOUSANDS.fullmatch(cell):
-        raise ValueError(f"{cell!r} may have a decimal mark or a thousands separator; write whole numbers")
-    count = float(cell.replace(",", "."))
-    if not 0 <= count < math.inf:
-        raise ValueError(f"{word!r} has the count {count:g}")
-    return count
+        if len(row) != size or not (row[word] and row[count]):
+            raise ValueError(
+                f"line {number}: each line must hold a word and one number; after a phrase, put a tab"
+            )
+    cells = [row[count] for row in rows.values()]
+    for number, cell in zip(rows, cells):
+        if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", cell):
+            raise ValueError(f"line {number}: {cell!r} may have a decimal mark or a thousands separator")
+    found: dict[str, float] = {}
+    values = as_floats(cells, decimal_mark(cells[:100], separator), list(rows).__getitem__)
+    for row, value in zip(rows.values(), values.tolist()):
+        if not 0 <= value < float("inf"):
+            raise ValueError(f"{row[word]!r} has the count {value:g}")
+        if found.setdefault(row[word], value) != value:
+            raise ValueError(f"{row[word]!r} has two counts, {found[row[word]]:g} and {value:g}")
+    return found

@@ -10,11 +10,20 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lhgudhi.readers.cells import UNDECODED, is_number, is_numeric, most, not_text
-from lhgudhi.readers.decimals import Decimals, check_length
-from lhgudhi.readers.records import SPACE, Line, between_spaces
+from lhgudhi.readers.cells import (
+    SPACE,
+    UNDECODED,
+    as_floats,
+    between_spaces,
+    decimal_mark,
+    is_number,
+    is_numeric,
+    most,
+    not_text,
+)
 from lhgudhi.readers.table import Reading, Table
 
+Line = tuple[int, str]  # with its number
 _HEADER = re.compile(r' *"?([0-9]{1,30})"?[ \t]+"?([0-9]{1,30})"?\s*')
 
 
@@ -45,15 +54,14 @@ def read_vectors(
     lines: Iterator[Line], width: int, promised: int | None, reading: Reading
 ) -> Iterator[Table]:
     """Batches of rows, read only as they are asked for."""
-    decimals = Decimals(
-        SPACE, single=width > 16
-    )  # as they were trained; a few coordinates can need every digit
-    size, total = max(1, 2**17 // width), 0
+    single = width > 16  # as they were trained; a few coordinates can need every digit
+    size, total, decimal = max(1, 2**17 // width), 0, reading.decimal
     while batch := list(itertools.islice(lines, min(size, reading.limit or size))):
         total += len(batch)
         words, cells = _plain(batch, width) or _careful(batch, width, promised is not None, reading)
-        vectors = decimals.read(cells, lambda at: batch[at // width][0]).reshape(-1, width)
-        yield Table(words, vectors, metric="angular" if reading.metric == "auto" else reading.metric)
+        decimal = decimal or decimal_mark(map(str, cells[:1000]), SPACE)
+        vectors = as_floats(cells, decimal, lambda at: batch[at // width][0], single).reshape(-1, width)
+        yield Table(words, vectors)
     if promised not in (None, total):
         raise ValueError(f"the header promises {promised} words and the file has {total}")
 
@@ -85,8 +93,10 @@ def _careful(batch: list[Line], width: int, declared: bool, reading: Reading) ->
             )
         else:
             is_phrase = inner <= (width > 2) and not any(map(is_number, phrase[-1:]))
-        if not (phrase and is_phrase):
-            check_length(number, len(cells) - 1, width)
+        if not (phrase and is_phrase) and len(cells) != width + 1:
+            found = len(cells) - 1
+            many = "many" if found > width else "few"
+            raise ValueError(f"line {number}: too {many} numbers: {found} where {width} are expected")
         if UNDECODED.search("".join(vector)):
             raise not_text(reading.encoding, f"line {number}")
         words.append(_mended(SPACE.join(phrase), number, reading))

@@ -35,7 +35,7 @@ def test_correlations_are_refused():
 
 def test_condensed_distances():
     assert lh.LocalHomology(0.6, metric="precomputed").fit(pdist(RING)).betti_.tolist() == ON_A_CURVE
-    with pytest.raises(ValueError, match="all pairs"):
+    with pytest.raises(ValueError, match="one for each pair"):
         lh.LocalHomology(0.6, metric="precomputed").fit(pdist(RING)[1:])
 
 

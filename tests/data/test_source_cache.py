@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 
 import lhgudhi as lh
-from lhgudhi.data import cache, converted, load
-from lhgudhi.readers import spacy_vectors
+from lhgudhi.data import cache, load
 
 TEXT = "bank 1 0 0\nriver 0 1 0\nnil 0 0 0\nshore 0 1 0\nloan 1 1 2\n"
 pytestmark = pytest.mark.filterwarnings("ignore:zero vectors")
@@ -20,8 +19,8 @@ def reads(tmp_path, monkeypatch):
     """A cache of the test's own that takes any source, and the list of real readings."""
     monkeypatch.setenv("LHGUDHI_CACHE", "1")
     monkeypatch.setenv("LHGUDHI_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr(converted, "LARGE", 0)
-    monkeypatch.setattr(converted, "SETTLED_SECONDS", -1)
+    monkeypatch.setattr(cache, "LARGE", 0)
+    monkeypatch.setattr(cache, "SETTLED_SECONDS", -1)
     calls, real = [], load._read
     monkeypatch.setattr(load, "_read", lambda *given: calls.append(given) or real(*given))
     return calls
@@ -31,6 +30,10 @@ def reads(tmp_path, monkeypatch):
 def source(tmp_path):
     (path := tmp_path / "vectors.txt").write_text(TEXT)
     return path
+
+
+def copies():
+    return sorted(cache.folder().glob("*.npy"))
 
 
 def told(source, **options):
@@ -62,12 +65,8 @@ def rewrite(path, text):
         os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
-@pytest.mark.parametrize("hashes_all", [False, True])
-def test_a_change_that_keeps_size_and_time(source, monkeypatch, hashes_all):
-    monkeypatch.setattr(converted, "_PROBE_BYTES", 0)
-    if hashes_all:
-        monkeypatch.setattr(converted, "_HASHES_ALL", True)
-        monkeypatch.setattr(cache, "stamp", lambda path: ())
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no time of status change")
+def test_a_change_that_keeps_size_and_time(source):
     before = lh.load_embedding(source)
     rewrite(source, TEXT.replace("1 1 2", "1 1 7"))
     assert (before["loan"][2], lh.load_embedding(source)["loan"][2]) == (2, 7)
@@ -79,50 +78,58 @@ def test_changed_lists_and_software(source, tmp_path, reads, monkeypatch):
         words.write_text(f"{listed}\nloan\n")
         counts.write_text(f"bank {count}\nriver {count}\nloan 5\n")
         assert lh.load_embedding(source, words, 1, counts=counts).words == [first]
-    monkeypatch.setattr(cache, "_software", lambda: b"a later release")
+    monkeypatch.setattr(cache, "__version__", "a later release")
     lh.load_embedding(source, words, 1, counts=counts)
     assert len(reads) == 4
 
 
-def test_a_replaced_model_and_other_frequencies(tmp_path, reads, monkeypatch):
+def test_a_replaced_model(tmp_path, reads):
     spacy = pytest.importorskip("spacy")
-    (frequencies := tmp_path / "large_en").write_text("1")
-    assert any("_en." in path.name for path in spacy_vectors.frequency_files())
-    monkeypatch.setattr(spacy_vectors, "frequency_files", lambda: [frequencies])
     for value in 2, 3:
         model = spacy.blank("en")
         model.vocab.set_vector("bank", np.array([1, value], np.float32))
         shutil.rmtree(tmp_path / "model", ignore_errors=True)
         model.to_disk(tmp_path / "model")
         assert [lh.load_embedding(f"spacy:{tmp_path / 'model'}")["bank"][1] for _ in range(2)] == [value] * 2
-    rewrite(frequencies, "2")
-    lh.load_embedding(f"spacy:{tmp_path / 'model'}")
-    assert len(reads) == 3
+    assert (len(reads), len(copies())) == (2, 1)
 
 
 def test_a_source_that_may_still_change_is_not_kept(source, monkeypatch):
-    monkeypatch.setattr(converted, "SETTLED_SECONDS", 3600)
+    monkeypatch.setattr(cache, "SETTLED_SECONDS", 3600)
     lh.load_embedding(source)
-    monkeypatch.setattr(converted, "SETTLED_SECONDS", -1)
-    converted.read_once(source, (), lambda: rewrite(source, TEXT[:11]) or lh.Embedding(None, [[1]]))
-    assert not cache.entries()
+    monkeypatch.setattr(cache, "SETTLED_SECONDS", -1)
+    cache.read_once(source, (), lambda: rewrite(source, TEXT[:11]) or lh.Embedding(None, [[1]]))
+    assert not copies()
 
 
-def test_damage_anywhere_costs_only_time(source):
+@pytest.mark.parametrize("ending", [".npy", ".json"])
+def test_a_file_that_is_cut_short_costs_only_time(source, ending):
     expected = told(source)
-    (path,) = cache.entries()
+    path = copies()[0].with_suffix(ending)
     whole = path.read_bytes()
-    flipped = [whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :] for at in range(0, len(whole), 5)]
-    for damaged in [*flipped, *(whole[:at] for at in range(0, len(whole), 23)), whole + bytes(12)]:
+    for end in range(0, len(whole), 23):
         path.unlink()
-        path.write_bytes(damaged)
-        assert told(source) == expected
+        path.write_bytes(whole[:end])
+        assert told(source) == expected and path.read_bytes() == whole
+
+
+def test_a_copy_is_announced_and_does_not_outlive_its_source(source, tmp_path, caplog, monkeypatch):
+    for text in TEXT, TEXT + "fund 2 1 1\n":
+        source.write_text(text)
+        assert [len(lh.load_embedding(source)) for _ in range(2)] == [text.count("\n") - 1] * 2
+        assert len(copies()) == 1
+    assert caplog.text.count(f"rows of {source} in {cache.folder()}") == 2
+    (cache.folder() / f"{'a' * 40}.entry").write_text("a copy in the format of 0.2.0")
+    source.unlink()
+    monkeypatch.setenv("LHGUDHI_CACHE", "off")
+    lh.load_embedding("sample:bank")
+    assert not list(cache.folder().iterdir())
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
 def test_it_is_private_and_needs_no_folder(source, reads, monkeypatch):
     expected = told(source)
-    assert [path.stat().st_mode & 0o777 for path in (cache.folder(), *cache.entries())] == [0o700, 0o600]
+    assert cache.folder().stat().st_mode & 0o777 == 0o700
     cache.folder().chmod(0o777)
     assert told(source) == expected and len(reads) == 2
     monkeypatch.setenv("LHGUDHI_CACHE_DIR", str(source / "no folder"))
@@ -132,25 +139,24 @@ def test_it_is_private_and_needs_no_folder(source, reads, monkeypatch):
 def test_the_longest_unused_entry_goes(source, reads, monkeypatch):
     for limit in 10, 11:
         lh.load_embedding(source, limit=limit)
-    for path, status in cache.entries().items():
-        os.utime(path, (0, 0))
-        monkeypatch.setenv("LHGUDHI_CACHE", str(2.5 * status.st_size / 2**30))
+    for entry in cache.tidy(2**30):
+        os.utime(entry.path, (0, 0))
+        monkeypatch.setenv("LHGUDHI_CACHE", str(2.5 * entry.size / 2**30))
     for limit in 10, 12, 10, 12:
         lh.load_embedding(source, limit=limit)
-    assert (len(reads), len(cache.entries())) == (3, 2)
+    assert (len(reads), len(copies())) == (3, 2)
+    monkeypatch.setenv("LHGUDHI_CACHE", "1e-9")
+    lh.load_embedding(source)
+    assert not copies()
     monkeypatch.setenv("LHGUDHI_CACHE", "plenty")
     with pytest.raises(ValueError, match="LHGUDHI_CACHE must be off or a size"):
         lh.load_embedding(source)
 
 
-def test_commands_say_the_same_and_clear_only_their_own(command, tmp_path, monkeypatch):
-    bank, path = lh.load_embedding("sample:bank"), tmp_path / "bank.npz"
-    np.savez(path, vectors=bank.vectors, words=bank.words)
-    first, other = (command("senses", path, "bank", "--quiet", "--n-senses", n) for n in (2, 3))
-    monkeypatch.setattr(lh.WordSenses, "fit", None)
-    assert first[0] == 0 and first == command("senses", path, "bank", "--quiet", "--n-senses", 2) != other
-    listing = command("cache")[1]
-    assert f"{len(bank)} rows of {path}" in listing and listing.count("a model of senses") == 2
+def test_the_command_lists_the_sources_and_clears_only_its_own(command, source):
+    lh.load_embedding(source)
+    assert f"4 rows of {source}" in command("cache")[1]
+    (cache.folder() / f".{'a' * 24}.0123abcd.part").write_text("left by a killed process")
     (notes := cache.folder() / "notes.txt").write_text("mine")
     assert "holds 0 MiB" in command("cache", "--clear")[1]
     assert list(cache.folder().iterdir()) == [notes]

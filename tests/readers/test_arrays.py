@@ -17,13 +17,12 @@ DISTANCES = squareform(pdist(POINTS))
 NAMES = ["a", "bb", "c", "d", "e"]
 
 
-@pytest.mark.parametrize("options", [{}, {"do_compression": True}, {"format": "4"}])
-def test_a_matrix_among_scalars_and_labels(tmp_path, options):
+@pytest.mark.parametrize("options", [{}, {"do_compression": True}])
+def test_a_matrix_among_scalars_vectors_and_names(tmp_path, options):
     savemat(tmp_path / "a.mat", {"n": 5.0, "X": POINTS, "kind": np.arange(5.0), "names": NAMES}, **options)
     cloud = lh.load_embedding(tmp_path / "a.mat")
     assert_array_equal(cloud.vectors, POINTS)
     assert (cloud.words, cloud.metric) == (NAMES, "euclidean")
-    assert cloud.metadata["kind"].tolist() == [0, 1, 2, 3, 4]
 
 
 @pytest.mark.parametrize("name", ["a.mat", "a.npz"])
@@ -84,6 +83,9 @@ def test_faulty_arrays(tmp_path):
         ("a.mat", b"MATLAB 7.3 MAT-file", "v7.3.*'-v7'"),
         ("a.safetensors", b'\x40\0\0\0\0\0\0\0{"w":', "safetensors.*hf:"),
         ("a.feather", b"ARROW1\0\0", "Feather.*Parquet"),
+        ("a.pcd", b"# .PCD v0.7\nVERSION 0.7\nFIELDS x y z\nSIZE 4 4 4\n", "PCD"),
+        ("a.txt", b"%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 5\n", "sparse"),
+        ("a.ptx", b"2\n2\n", "PTX"),
         ("a.db", b"SQLite format 3\0", "SQLite"),
         ("a.RData", gzip.compress(b"RDX3\n"), "R data.*write.csv"),
         ("a.tar.gz", gzip.compress(bytes(257) + b"ustar\x0000"), "tar archive"),

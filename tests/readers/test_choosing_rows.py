@@ -23,7 +23,8 @@ def load(request, tmp_path, monkeypatch):
     def load(table, **options):
         def read(file, reading):
             parts = (table.take(np.array([row])) for row in range(len(table)))
-            return table if request.param == "whole" or table.metric == "precomputed" else parts
+            is_vocabulary = table.words and table.metric is None and table.metadata is None
+            return parts if request.param == "stream" and is_vocabulary else table
 
         monkeypatch.setattr(registry, "FORMATS", {".given": read})
         (tmp_path / "table.given").write_text("rows")

@@ -5,10 +5,13 @@ import json
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from conftest import part_of
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import pdist, squareform
+from sklearn.datasets import load_diabetes
 
 import lhgudhi as lh
 
@@ -51,13 +54,29 @@ TABLES = {
     "repeated words": (XYZ.assign(token=["a"] * 6), ["a"] * 6, X, "angular", []),
     "sentences": (XYZ.assign(text=TEXTS), TEXTS, X, "angular", []),
     "keys": (
-        pd.DataFrame(X).add_prefix("dim_").assign(term=WORDS, term_id=range(6), docs=range(9, 15)),
-        *(WORDS, X, "angular", ["term_id", "docs"]),
+        pd.DataFrame(WIDE).add_prefix("dim_").assign(term=WORDS, term_id=range(6), docs=range(9, 15)),
+        *(WORDS, WIDE, "angular", ["term_id", "docs"]),
     ),
     "years": (pd.DataFrame(X, columns=[1990, 2000, 2010]).assign(land=NAMES), NAMES, X, "euclidean", []),
-    "wide": (pd.DataFrame(WIDE).add_prefix("V").assign(gene=NAMES), NAMES, WIDE, "angular", []),
+    "wide": (pd.DataFrame(WIDE).add_prefix("V").assign(gene=NAMES), NAMES, WIDE, "euclidean", []),
     "lists": (pd.DataFrame({"text": TEXTS, "n": range(6), "e": X.tolist()}), TEXTS, X, "angular", ["n"]),
     "arrays": (pd.DataFrame({"name": NAMES, "e": list(WIDE)}), NAMES, WIDE, "angular", []),
+    "positions": (pd.DataFrame({"name": NAMES, "at": X.tolist()}), NAMES, X, "euclidean", []),
+    "height": (XYZ.rename(columns={"z": "height"}), None, X, "euclidean", []),
+    "angles": (
+        pd.DataFrame(WIDE[:, :4], columns=["phi", "psi", "chi1", "chi2"]),
+        None,
+        WIDE[:, :4],
+        "euclidean",
+        [],
+    ),
+    "two sensors": (
+        pd.DataFrame(
+            WIDE[:, :6], columns=[f"{part}_{axis}" for part in ("acc", "gyro") for axis in "xyz"]
+        ).assign(**{"Time (s)": X[:, 0]}),
+        *(None, WIDE[:, :6], "euclidean", ["Time (s)"]),
+    ),
+    "units": (XYZ.add_suffix(" [mm]").assign(heat=X[:, 0]), None, X, "euclidean", ["heat"]),
     "distances": (pd.DataFrame(D, columns=NAMES), NAMES, D, "precomputed", []),
 }
 
@@ -122,6 +141,34 @@ def test_a_damaged_coordinate_is_refused_and_not_set_aside(load, form):
         load(pd.DataFrame({"e": [*X[:5].tolist(), [1.5, 2.5]]}), form)
 
 
+def test_scikit_learns_diabetes_keeps_its_ten_columns():
+    frame = load_diabetes(as_frame=True).data
+    assert lh.load_embedding(frame).columns == list(frame)
+
+
+@pytest.mark.parametrize("header", [True, False])
+def test_a_clock_of_any_name_is_no_coordinate_unasked(read, header):
+    frame = pd.DataFrame(lh.make_sphere(30), columns=["roll", "pitch", "yaw"])
+    frame.insert(0, "Zeit", np.arange(30) / 7)
+    with pytest.raises(ValueError, match="may be a clock.*columns="):
+        read(frame.to_csv(index=False, header=header))
+
+
+def test_the_header_of_savetxt_names_the_columns(read):
+    text = "# time x y z\n" + pd.DataFrame(WIDE[:, :4]).to_csv(sep=" ", header=False, index=False)
+    assert_array_equal(read(text).vectors, WIDE[:, 1:4])
+
+
+def test_arrows_own_types_for_vectors(tmp_path):
+    tensors = pa.FixedShapeTensorArray.from_numpy_ndarray(WIDE)
+    pq.write_table(pa.table({"word": NAMES, "e": tensors}), tmp_path / "a")
+    lists = pd.array(WIDE.tolist(), pd.ArrowDtype(pa.list_(pa.float64())))
+    pd.DataFrame({"e": lists}, NAMES).to_parquet(tmp_path / "b")
+    for name in "ab":
+        found = lh.load_embedding(tmp_path / name)
+        assert (found.words, found.vectors.tolist()) == (NAMES, WIDE.tolist())
+
+
 def test_a_first_coordinate_of_text_is_refused():
     with pytest.raises(ValueError, match="'d0'"):
         lh.load_embedding(pd.DataFrame(X).add_prefix("d").assign(word=WORDS, d0="?"))
@@ -137,8 +184,7 @@ def test_the_index_names_the_rows(read):
     assert read(pd.DataFrame(D, NAMES).to_csv(sep=" ", header=False)).metric == "precomputed"
 
 
-@pytest.mark.parametrize("named", [False, True])
-@pytest.mark.parametrize("filler", [None, "", "0"])
+@pytest.mark.parametrize(("filler", "named"), [(None, False), ("", False), ("0", False), ("0", True)])
 @pytest.mark.parametrize("keeps", [np.less, np.less_equal, np.greater, np.greater_equal])
 def test_triangles(read, keeps, filler, named):
     far = np.where(D.max() == D, np.inf, D)

@@ -51,6 +51,7 @@ MESHES = {
     "relative.obj": rows("v {} {} {}").replace("v 0.5", "f -4 -3 -2 -1\nv 0.5") + "f -4 -3 -2 -2\n",
     "red.ply": ply("ascii", 2) + rows("20{at} {} {} {}") + FACES,
     "red-little.ply": binary_ply("<", SIMPLICES[:3]),
+    "red-mixed.ply": binary_ply("<", [(0, 1, 2, 3), (2, 3, 4)]),
     "red-big.ply": binary_ply(">", SIMPLICES[:3]),
 }
 
@@ -119,11 +120,11 @@ def test_cutting_polygons_keeps_the_surface(write):
     ("text", "metadata"),
     [
         ("6\nwater\n" + rows("H {} {} {}"), {"element": ["H"] * 6}),
-        ("6\n\n" + rows("8 {} {} {} 0.5"), {"element": ["8"] * 6, "column_4": [0.5] * 6}),
+        ("6\n\n" + rows("8 {} {} {} 0.5"), {"element": [8] * 6, "column_4": [0.5] * 6}),
         ("6\n" + rows("Na {} {} {}"), {"element": ["Na"] * 6}),
         ("6\n" + XYZ, None),
         (rows("{}, {}, {}, {at}"), {"column_3": [*range(6)]}),
-        ("//X Y Z Intensity\n" + rows("{}\t{}\t{}\t{at}"), {"intensity": [*range(6)]}),
+        ("//X\tY\tZ\tIntensity\n" + rows("{}\t{}\t{}\t{at}"), {"intensity": [*range(6)]}),
     ],
 )
 def test_xyz(write, text, metadata):
@@ -146,21 +147,26 @@ def test_columns_choose_among_the_properties(write):
         ("a.off", f"OFF\n6 3 0\n{XYZ}{FACES}", "promises 6 vertices and 3 faces"),
         ("a.off", f"OFF\n6 1 0\n{XYZ}3 0 1 6", "line 9: a face is"),
         ("a.off", "OFF\n1 0 0\n1 2 3 4\n", "nOFF"),
-        ("a.off", "OFF\n1 0 0\n1,5 2 3\n", "line 3: expected 3 numbers"),
+        ("a.off", "OFF\n1 0 0\n1,5 2 3\n", "line 3: '1,5' is not a number"),
         ("a.obj", "v 0 0 0\nf 0 1 1", "counts them from 1"),
         ("a.obj", "v 0 0 0\nf 1 2 3", "line 2: there is no vertex 3"),
-        ("a.obj", "v 0 0 nan", "line 1: a value is not finite"),
-        ("a.ply", ply("ascii", 0) + "1 2 3 4\n" * 5, "promises 6"),
+        ("a.obj", "v 0 0 nan", "no point with finite"),
+        ("a.ply", ply("ascii", 0) + "1 2 3 4\n" * 5, "cut short.*row 5"),
         ("a.ply", "ply\nformat ascii 1.0\n", "cut short"),
-        ("a.ply", binary_ply("<", [(0, 1, 9)]), "does not exist"),
-        ("a.ply", binary_ply("<", [(0, 1, 2, 3), (0, 1, 2), (0, 1, 2, 3, 4)]), "with triangles"),
         ("a.stl", "solid\n", "damaged"),
-        ("a.xyz", "1\n\nH 0 0 0\n1\n\nH 0 0 1\n", "line 4: a second frame"),
+        ("a.xyz", "1\n\nH 0 0 0\n1\n\nH 0 0 1\n", "several frames"),
         ("a.xyz", "3\n\nH 0 0 0\nH 0 0 1\n", "promises 3"),
-        ("a.xyz", "1,5 2,5 3,5\n", "line 1: expected 3 numbers"),
+        ("a.xyz", "1 2 3\n4 5\n7 8 9\n", "line 2: a number is missing"),
     ],
 )
 def test_faulty_meshes(write, name, content, message):
     for load in lh.load_embedding, lh.load_complex:
         with pytest.raises(ValueError, match=message):
             load(write(name, content))
+
+
+def test_a_faulty_face_spoils_the_complex_and_not_the_points(write):
+    path = write("a.ply", binary_ply("<", [(0, 1, 9)]))
+    assert_array_equal(lh.load_embedding(path).vectors, POINTS)
+    with pytest.raises(ValueError, match="does not exist"):
+        lh.load_complex(path)

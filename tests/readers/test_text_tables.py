@@ -75,7 +75,6 @@ SAME_TABLES = {
     "space after commas": CSV.replace(",", ", "),
     "empty cells around": "".join(f",{line},\n" for line in CSV.splitlines()) + ",,,,\n",
     "comments": "# Exported 2024-01-05\n# 3 words\n" + CSV,
-    "code fence": f"```csv\n{CSV}```\n",
     "typographic minus": CSV.replace("-", "−"),
     "exponents": SPACED.replace("0.25", "2.5E-01"),
     "pandas": CSV.replace("word,x,y", ",0,1"),
@@ -117,6 +116,7 @@ def test_a_cloud_keeps_its_origin_its_twins_and_a_first_row_like_a_word2vec_head
     ("text", "message", "words"),
     [
         ("Survey vectors,,\n,,\n" + CSV, "skipped.*Survey", WORDS),
+        ("Device,A7\nRate,100\n\n" + CSV, "skipped.*Rate", WORDS),
         (CSV.replace("y\n", "y\n,mm,mm\n"), "skipped.*mm", WORDS),
         ("word,rank,x,y\nbank,1,1.5,-2\ncafé,2,0.25,4\nfund,3,5,6.5\n", "left out: rank", WORDS),
         ("x,y,label\n" + CLOUD.replace("\n", ",1\n"), "left out: label", None),
@@ -130,11 +130,22 @@ def test_what_is_left_out_is_reported(read, text, message, words):
     assert (embedding.words, embedding.vectors.tolist()) == (words, VECTORS)
 
 
-@pytest.mark.parametrize(("first", "verdict"), [("0,1", "a point"), ("0,1,2", "a header")])
-def test_a_first_row_that_may_number_the_columns_is_reported(read, first, verdict):
-    row = ",".join("0.5" for _ in first.split(","))
-    with pytest.warns(UserWarning, match=f"read as {verdict}"):
-        assert len(read(f"{first}\n{row}\n{row}\n")) == 2 + (verdict == "a point")
+@pytest.mark.parametrize("first", ["0,1", "400,410,420", "2019,2020"])
+def test_a_first_row_that_may_name_the_columns_needs_header(read, first):
+    text = first + f"\n{re.sub('[0-9]+', '0.5', first)}" * 2
+    with pytest.raises(ValueError, match="header=True or header=False"):
+        read(text)
+    assert [len(read(text, header=header)) for header in (True, 0, False, None)] == [2, 2, 3, 3]
+
+
+def test_options_settle_what_is_rare(read):
+    assert read("0,1,2\n0.5,1.5,2.5\n").vectors.tolist() == [[0.5, 1.5, 2.5]]
+    assert read(CSV.replace(",", ":"), sep=":").vectors.tolist() == VECTORS
+    assert read("a;1.250;2\nb;12.000;3\n", decimal=".").vectors[:, 0].tolist() == [1.25, 12]
+    assert read("1,2,3\n\n4,5,6\n" + CSV, header=3).words == WORDS
+    for options in {"sep": ";;"}, {"decimal": "'"}, {"header": -1}, {"header": "first"}:
+        with pytest.raises(ValueError, match=f"{next(iter(options))} must be"):
+            read(CSV, **options)
 
 
 @pytest.mark.parametrize(
@@ -153,16 +164,18 @@ def test_a_first_row_that_may_number_the_columns_is_reported(read, first, verdic
         (CLOUD + "about 3,1\n", "line 4: 'about 3' is not a number"),
         ("x,y\n" + CLOUD + "Total,8.5\n", "line 5: 'Total' is not a number"),
         (CSV + "Total,6.75,8.5\n", "line 5: 'Total' is the sum"),
+        ('a\t1.5\t2.5\n"\t0.5\t1.5\nb"\t2.5\t3.5\n', "line 2: a quoted cell is not closed.*sep=' '"),
         (CSV + "a,,1\n", "line 5: a number is missing"),
         (CSV + ",1,1\n", "line 5: the word is missing"),
         (CSV.replace("1.5,-2", "x,y"), "line 2: 'x' is not a number"),
-        (CSV.replace("bank", '"bank'), "line 2: a quoted cell is not closed"),
+        (CSV.replace("bank", '"bank'), "close a quoted cell"),
+        (CSV.replace("fund", '"fund'), "line 4: a quoted cell is not closed"),
         ("x,y\n1,5,2,5\n3,5,4,25\n", "names 2 columns and the rows have 4"),
         ("a,0.1 0.2\nb,0.3 0.4\n", "separators are mixed"),
         ("a 0.1 0.2,note\nb 0.3 0.4,note\n", "separators are mixed"),
-        ("a;1,5;2\nb;1.500;3\n", "mix decimal points and commas"),
-        ("a;1.250;2\nb;12.000;3\n", "line 1: '1.250' may have a decimal mark or a thousands separator"),
-        ('a,"1,250",2\nb,980,3\n', "line 1: '1,250' may have"),
+        ("a;1,5;2\nb;1.500;3\n", "line 2: '1.500' is not a number with decimal=','"),
+        ("a;1.250;2\nb;12.000;3\n", "'1.250' may have a decimal mark or a thousands separator"),
+        ('a,"1,250",2\nb,980,3\n', "'1,250' may have.*decimal=','"),
         ("x;y\n1.250,5;2\n", "'1.250,5' is not a number"),
         ("4 2\n" + SPACED, "promises 4 words and the file has 3"),
         ("2 2\n" + SPACED, "promises 2 words and the file has 3"),
@@ -314,7 +327,9 @@ def test_damaged_bytes_give_an_error_or_spare_the_other_rows(read, rng):
             try:
                 found = read(b"\n".join(lines)).vectors.tolist()
             except ValueError as fault:
-                assert re.search(r"line \d+|header|not finite|not a table|separators", str(fault)), lines
+                assert re.search(
+                    r"line \d+|header|not finite|not a table|separators|not utf-8", str(fault)
+                ), lines
                 outcomes.add("refused")
                 continue
         spared = [row for at, row in enumerate(rows) if at + len(above) != hit]

@@ -13,6 +13,8 @@ import lhgudhi as lh
 
 _CASES = Path(os.environ.get("LHGUDHI_DATA", ""), "user-files", "cases.json")
 # Without the data, one case remains, for the fixture to skip or fail.
+_CALLS = _CASES.parent.with_name("user-files-2") / "cases.json"
+CALLS = json.loads(_CALLS.read_text("utf-8")) if _CALLS.exists() else [{"file": "absent", "call": ""}]
 NAMES = list(json.loads(_CASES.read_text("utf-8"))) if _CASES.exists() else ["absent"]
 
 
@@ -52,3 +54,15 @@ def test_a_file_gives_its_stated_outcome(data, name):
         np.testing.assert_allclose(found.vectors, case["points"], atol=1e-6)
     assert found.words == case.get("words", found.words)
     assert found.metric == case.get("metric", found.metric)
+
+
+@pytest.mark.parametrize(
+    "case", [c for c in CALLS if "senses" not in c["call"]], ids=lambda case: case["file"]
+)
+def test_a_reported_file_gives_its_stated_outcome(data, case):
+    known = {"lh": lh, "path": part_of(data, "user-files-2") / case["file"]}
+    if "refuse" in case:
+        with pytest.raises(ValueError, match=case["refuse"]):
+            eval(case["call"], known)
+    else:
+        assert eval(case["check"], known | {"result": eval(case["call"], known)})

@@ -39,11 +39,8 @@ def typed(tmp_path):
         "\ufeffriver \r\n\r\n\tbank\xa0\r\ncafé",
         "river, bank,\ncafé\n",
         "river;bank;café",
-        "river bank café\n",
         '"river"\n"bank"\n"café"\n',
-        "['river', 'bank',\n 'café']",
-        "- river\n- bank\n- café\n",
-        "1. river\n2. bank\n3.\tcafé\n",
+        '["river", "bank",\n "café"]',
         "river\t12\nbank\t7\ncafé\t1\n",
         "RIVER\nbank\nCAFÉ\nriver\n",
         unicodedata.normalize("NFD", "river\nbank\ncafé\n"),
@@ -72,9 +69,7 @@ def test_a_list_from_excel_may_be_utf_16(source, typed):
     assert lh.load_embedding(source, typed("river\r\nbank\r\ncafé\r\n", "utf-16")).words == CHOSEN
 
 
-def test_numbers_after_a_space_are_counts_only_if_no_line_is_a_phrase(source, typed):
-    with pytest.warns(UserWarning, match="read as counts"):
-        assert lh.load_embedding(source, typed("river 12\nbank 7\ncafé 1\n")).words == CHOSEN
+def test_a_number_after_a_space_is_part_of_the_entry(source, typed):
     with pytest.warns(UserWarning, match="not in the vocabulary.*'river 12'"):
         assert lh.load_embedding(source, typed("river 12\nbank\n")).words == ["bank"]
 
@@ -130,9 +125,9 @@ def test_further_columns_of_projector_metadata_are_kept(typed, text):
     assert embedding.metadata.to_dict("list") == {"code": ["007", "08", "1"], "year": [1990, 2001, 7]}
 
 
-@pytest.mark.parametrize("text", ["Thing\tkind\na\tx\nb\ty\n", "word\tkind\na\tx\nb\nc\tz\n"])
+@pytest.mark.parametrize("text", ["Thing\tkind\na\tx\nb\ty\n", "Thing\tkind\na\tx\nb\ty\nc\tz\nd\tz\n"])
 def test_projector_metadata_must_fit_the_rows(typed, text):
-    with pytest.raises(ValueError, match="each of its 3 rows|line 3 of the names has 1 cells"):
+    with pytest.raises(ValueError, match="each of its 3 rows"):
         lh.load_embedding(np.tri(3), typed(text))
 
 
