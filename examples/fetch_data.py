@@ -1,6 +1,6 @@
 """Download the outside data of the manual's tables, convert it and check it. docs/data.md describes each file.
 
-    python examples/fetch_data.py [FOLDER] [--only paper shapes senses] [--check]
+    python examples/fetch_data.py [FOLDER] [--only paper shapes senses clouds] [--check]
 
 FOLDER is `data` by default. A file that is there with the right checksum is not downloaded again.
 """
@@ -11,6 +11,7 @@ import hashlib
 import io
 import json
 import sys
+import tempfile
 from collections import Counter
 from functools import partial
 from http.client import HTTPException
@@ -21,6 +22,10 @@ from zipfile import BadZipFile
 import numpy as np
 from scipy.io import loadmat
 from scipy.io.matlab import MatReadError
+
+from lhgudhi.readers.files import open_file
+from lhgudhi.readers.mesh_files import read_obj, read_off
+from lhgudhi.readers.table import Reading
 
 HOST = "https://raw.githubusercontent.com"
 PAPER = "temcinas/applied_topology_project"
@@ -37,6 +42,21 @@ SINGULAR = (
 )
 COARSEWSD = "danlou/bert-disambiguation/e1b829108b03c374a52e8b9ddf070925e41f2382/data/CoarseWSD-20"
 TWSI = "uhh-lt/context-eval/f071d50d1fd7561f4739791807053db5610412cf/data/Dataset-TWSI-dev.csv.gz"
+MODELS = "alecjacobson/common-3d-test-models/8a4f864/data"
+LIBIGL = "libigl/libigl-tutorial-data/c1f9ede"
+STEIN = "odedstein/meshes/8352132/objects"
+MESHES = {
+    "bunny": f"{MODELS}/stanford-bunny.obj",
+    "rocker_arm": f"{MODELS}/rocker-arm.obj",
+    "spot": f"{MODELS}/spot.obj",
+    "cheburashka": f"{MODELS}/cheburashka.obj",
+    "three_holes": f"{LIBIGL}/3holes.off",
+    "lion_head": f"{LIBIGL}/lion.off",
+    "hammer": f"{STEIN}/hammer/hammer.obj",
+    "plane_holes": f"{STEIN}/plane/plane_holes.obj",
+    "mountain": f"{STEIN}/mountain/mountain.obj",
+    "klein5d": "GUDHI/gudhi-devel/68ebe62/data/points/Kl.off",
+}
 
 COARSEWSD_WORDS = ["apple", "bank", "bow", "club", "deck", "hood", "mole", "pound", "spring", "trunk"]
 TWSI_WORDS = """
@@ -65,9 +85,17 @@ CHECKSUMS = {
     "shapes/cyclooctane.npz": "605789c829e51e01f4befa681cc0e693e8ab241ac7fec9da35b0d3acf8aade10",
     "senses/coarsewsd20-dev.tsv": "61a87f3fb652cf4aafb07d2509a9b5d8940fbf6ed880583561023335e914871a",
     "senses/twsi-dev.tsv": "5b9523bd07379032f239779362f983fe4806c043953b0be01fbf985dfd630774",
+    "clouds/bunny.npy": "36d3306070277eea75e3c2c5d8ccfce9ccb2f4593e032086c39631be82381974",
+    "clouds/rocker_arm.npy": "84d602ec02e1dec567b42cd5b9bc901a833a41546f6272275c176b9e67011213",
+    "clouds/spot.npy": "01d4e298b93a854fb213865e01abd7097d52d44032d37412be1af3b09703fd7d",
+    "clouds/cheburashka.npy": "36717114ff1ce9cdcea87e0b76495abc265aadcbedf35aeb540ef488bcf24836",
+    "clouds/three_holes.npy": "614a91f19c68073a1853312d341a1d76896e7cc7cd399229ab71505da237eac0",
+    "clouds/lion_head.npy": "28f30279fe18fbea6ff0a55906d99452240db419f0f78d8c563fa0c13bb07057",
+    "clouds/hammer.npy": "b00102665512a1d6d46068dd5286caa8eb968c9306f662442d797cbb5f582d3f",
+    "clouds/plane_holes.npy": "b081e3eed6ff4196277a1ab9c86a8222f24f61f6704001ef6ee0578e38df61aa",
+    "clouds/mountain.npy": "ffab49972c6abd80cc6cb92e01304abb8a30b5573e0e5016b65865427c19c66b",
+    "clouds/klein5d.npy": "e40ce0594c65936300965f93484c5bcabb40e51f3717dc38b641e7ed326ae2d0",
 }
-# The rule that chose its sentences is not known, so another sample of the same words is kept.
-MAY_DIFFER = "senses/twsi-dev.tsv"
 FAULTS = (OSError, EOFError, ValueError, LookupError, HTTPException, MatReadError, BadZipFile)
 
 
@@ -137,11 +165,26 @@ def twsi(get):
         if seen[word, sense] < len(TWSI_PARTS) <= sizes[word, sense]:
             start = int(span.split(",")[0])
             position = len(text[:start].split())
-            rows.append((word, TWSI_PARTS[seen[word, sense]], sense, str(position), text.strip()))
+            rows.append((word, TWSI_PARTS[seen[word, sense]], sense, str(position), " ".join(text.split())))
             seen[word, sense] += 1
     if not rows:
         raise ValueError("the source has no sense of the chosen words with five sentences")
     return sense_table(rows)
+
+
+def vertices(path, get):
+    """A mesh's vertices in single precision, without those that none of its faces uses."""
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, Path(path).name)
+        file.write_bytes(get(path))
+        reading = Reading(needs_faces=True)
+        with open_file(file, path) as opened:
+            mesh = (read_obj if file.suffix == ".obj" else read_off)(opened, reading)
+    points = mesh.table(reading).vectors
+    used = sorted({vertex for face in mesh.faces for vertex in face}) or slice(None)
+    file = io.BytesIO()
+    np.save(file, points[used].astype(np.float32))
+    return file.getvalue()
 
 
 CONVERTERS = {
@@ -150,6 +193,7 @@ CONVERTERS = {
     "shapes/cyclooctane.npz": cyclooctane,
     "senses/coarsewsd20-dev.tsv": coarsewsd,
     "senses/twsi-dev.tsv": twsi,
+    **{f"clouds/{name}.npy": partial(vertices, path) for name, path in MESHES.items()},
 }
 
 
@@ -160,6 +204,8 @@ def checksum(name, content):
             # The coordinates are published to four decimals.
             numbers = [np.rint(arrays["points"] * 1e4), arrays["singular"]]
         content = b"".join(array.astype("<i8").tobytes() for array in numbers)
+    elif name.endswith(".npy"):
+        content = np.load(io.BytesIO(content)).astype("<f4").tobytes()
     return hashlib.sha256(content).hexdigest()
 
 
@@ -172,8 +218,6 @@ def verdict(name, file):
             return True, "checksum matches"
     except FAULTS as error:
         return False, f"unreadable: {error}"
-    if name == MAY_DIFFER:
-        return True, "checksum differs: this is not the manual's sample, so expect other TWSI figures"
     return False, "checksum differs"
 
 
@@ -195,7 +239,7 @@ def fetch(name, file, get):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    groups = ["paper", "shapes", "senses"]
+    groups = ["paper", "shapes", "senses", "clouds"]
     parser.add_argument("folder", type=Path, nargs="?", default=Path("data"), metavar="FOLDER")
     parser.add_argument("--only", nargs="+", choices=groups, default=groups, help="the subfolders to fill")
     parser.add_argument(
@@ -210,7 +254,7 @@ def main():
             continue
         file = given.folder / name
         usable, message = verdict(name, file)
-        if not given.check and message != "checksum matches":
+        if not given.check and not usable:
             usable, message = fetch(name, file, partial(download, given.mirror.rstrip("/")))
         print(f"{file}: {message}", flush=True)
         failures += not usable

@@ -5,8 +5,10 @@ import importlib.util
 import json
 from pathlib import Path
 
+import gudhi
 import numpy as np
 import pytest
+from conftest import part_of
 from scipy.io import savemat
 
 import lhgudhi as lh
@@ -78,22 +80,21 @@ def test_a_right_file_is_kept_and_a_damaged_one_replaced(tiny_clouds, script, so
 def test_each_absent_or_garbled_source_is_reported(script, source, run, capsys):
     for path in script.CONFORMATIONS, script.TWSI:
         source(path).write_text("<html>Sign in</html>")
-    with pytest.raises(SystemExit, match="5 of the files"):
+    with pytest.raises(SystemExit, match="15 of the files"):
         run()
     printed = capsys.readouterr().out
-    assert printed.count("failed") == 5 and script.WORDS in printed
+    assert printed.count("failed") == 15 and script.WORDS in printed
     assert not Path("data").exists()
 
 
-def test_twsi_keeps_five_sentences_of_a_sense_and_says_that_it_differs(script, source, run, capsys):
+def test_twsi_keeps_five_sentences_of_a_sense(script, source, run):
     records = ["context_id\ttarget\ttarget_pos\ttarget_position\tgold_sense_ids\t\t\t\tcontext"]
     for word, sense, count in ("air", 1, 6), ("air", 2, 4), ("zoo", 1, 5):
-        records += [f"{n}\t{word}\tn\t6,9\t{sense}\t\tsky:2\t\tNo {n}é {word} . " for n in range(count)]
+        records += [f"{n}\t{word}\tn\t6,9\t{sense}\t\tsky:2\t\tNo {n}é {word}  . " for n in range(count)]
     source(script.TWSI).write_bytes(gzip.compress("\n".join(records).encode()))
-    with pytest.raises(SystemExit, match="1 of the files"):  # CoarseWSD-20 is absent
+    with pytest.raises(SystemExit, match="2 of the files"):
         run("--only", "senses")
-    assert "expect other TWSI figures" in capsys.readouterr().out
-    rows = Path("data/senses/twsi-dev.tsv").read_text("utf-8").splitlines()
+    rows = Path("data/senses/twsi-dev-unchecked.tsv").read_text("utf-8").splitlines()
     assert rows[1:] == [f"air\t{'test' if n % 2 else 'train'}\t1\t2\tNo {n}é air ." for n in range(5)]
 
 
@@ -115,5 +116,17 @@ def test_the_real_data_in_the_sources_formats_converts_to_its_checksums(data, sc
             source(f"{folder}/{part}.data.txt").write_text("\n".join("\t".join(u[3:]) for u in uses), "utf-8")
             source(f"{folder}/{part}.gold.txt").write_text("\n".join(str(senses.index(u[2])) for u in uses))
     del script.CONVERTERS["senses/twsi-dev.tsv"]
-    run()
+    run("--only", "paper", "shapes", "senses")
     assert capsys.readouterr().out.count("checksum matches") == 4
+
+
+def test_the_real_clouds_as_meshes_convert_to_their_checksums(data, script, source, run, capsys):
+    for name, path in script.MESHES.items():
+        points = np.load(part_of(data, "real-clouds") / "manifold" / f"{name}.npz")["points"].astype(float)
+        if path.endswith(".off"):
+            gudhi.write_points_to_off_file(str(source(path)), points)
+        else:  # with a first vertex that no face uses
+            used = "p " + " ".join(map(str, range(2, len(points) + 2)))
+            np.savetxt(source(path), points, "v %.9g %.9g %.9g", header="v 9 9 9", footer=used, comments="")
+    run("--only", "clouds")
+    assert capsys.readouterr().out.count("checksum matches") == 10
