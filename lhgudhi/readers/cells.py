@@ -16,7 +16,9 @@ _NUMBER = re.compile(r"[-+−]?(([0-9]+(\.[0-9]*|,[0-9]+)?|[.,][0-9]+)(e[-+]?[0-
 _NEARLY_NUMBER = re.compile(
     r"[-+−–($€£ ]*\d([\d.,'’]|\s(?=\d{3}(?![\d.])))* ?[-)%$€£°]?|(?-i:NA)|n/a|null|#[a-z/0]+[!?]|#n/a", re.I
 )
-_VECTOR = re.compile(r"\s*((array\(|tensor\()?[\[({]\s*(np\.float\d+\()?[-+]?\.?\d.*[\])}]\s*$)", re.S)
+_VECTOR = re.compile(
+    r"\s*((array\(|tensor\()?[\[({]\s*(np\.float\d+\()?[-+]?\.?\d.*?[\s,;].*[\])}]\s*$)", re.S
+)
 _BARE_VECTOR = re.compile(
     r"(?=.*\.)\s*[-+]?\d+(\.\d+)?(e[-+]?\d+)?([ ,;]+[-+]?\d+\.\d+(e[-+]?\d+)?|[ ;]+-?\d+)+\s*"
 )

@@ -169,7 +169,7 @@ def read_delimited(sheet: Sheet, reading: Reading) -> Table:
     table = meaning.of_parts(
         vectors, [sheet.names[at] for at in chosen] if has_heads else None, others, reading
     )
-    if table.words and len(table) > vectors.shape[1] + 1 and _ends_in_total(vectors):
+    if table.words and len(table) > max(vectors.shape[1], 3) and _ends_in_total(vectors):
         raise ValueError(
             f"line {others.index[-1]}: {table.words[-1]!r} is the sum of the rows above; delete it"
         )

@@ -37,13 +37,13 @@ def _parsed(text: str) -> Any:
     return json.loads("[" + re.sub(r"(?<=[\]}])(?= *\n\s*\S)", ",", text) + "]")  # a record a line
 
 
-def _all(values: Iterable[object], kind: type) -> bool:
+def _all(values: Iterable[object], kind: Any) -> bool:
     return all(isinstance(value, kind) for value in values)
 
 
 def _of_list(items: list, reading: Reading) -> Table:
     if _all(items, dict):
-        return of_frame(pd.json_normalize(items), reading)
+        return of_frame(pd.json_normalize(items).rename(columns={"index": ""}), reading)
     if not _all(items, list):
         return of_array(stacked([items], reading)[0], reading)
     return of_frame(pd.DataFrame(items), reading)
@@ -53,8 +53,9 @@ def _of_object(content: dict, reading: Reading) -> Table:
     data, values = content.get("data"), list(content.values())
     if isinstance(data, list) and "columns" in content:  # orient="split"
         return of_frame(pd.DataFrame(data, content.get("index"), content["columns"]), reading)
-    if isinstance(data, list) and _all(data, dict):  # orient="table", or an embedding service's answer
-        return of_frame(pd.json_normalize(data).rename(columns={"index": ""}), reading)
+    lists = [value for value in values if isinstance(value, list)]
+    if len(lists) == 1 and lists[0] and _all(lists[0], list | dict):  # rows, beside notes on them
+        return _of_list(lists[0], reading)
     if _all(values, dict):
         by_rows = all(map(str.isdecimal, content))
         if by_rows == all(map(str.isdecimal, values[0])):
@@ -66,6 +67,10 @@ def _of_object(content: dict, reading: Reading) -> Table:
     if not _all(values, list):
         return _of_list([content], reading)  # JSON Lines of one line
     is_mapping = all(is_vector(value) and not isinstance(value[0], list) for value in values)
-    if is_mapping and not {"x", "y"} <= set(list(content)[:4]):
-        return mapping_table(content, reading)
-    return of_frame(pd.DataFrame(content), reading)
+    if not is_mapping or reading.columns or {"x", "y"} <= set(list(content)[:4]):
+        return of_frame(pd.DataFrame(content), reading)
+    if reading.metric == "auto" and len(content) <= 10 and len(values[0]) > 20:
+        raise ValueError(
+            "the JSON's few keys may be columns or words: give columns=, or say metric='angular'"
+        )
+    return mapping_table(content, reading)

@@ -27,6 +27,9 @@ _NO_MEASUREMENT = re.compile(
     r"|((elapsed|unix|gps|date|pseudo)[_. ]?)?(time|timestamp|date|frame|epoch)([_. ]([mun]?s|sec|utc))?"
 )
 _AXIS = re.compile(r"(.*[_. ])?([xyzw])([_. ].*)?")
+_PARAVIEW = {f"points{mark}{at}": axis for mark in ":_" for at, axis in enumerate("xyz")}
+# A number with a unit or in a wrapping, as in "1.5 m" or "POINT (1.5 2.5)". Its column must not pass for names.
+_MEASUREMENT = re.compile(r"(?!.*\d:\d\d:)(\S+ ?[(\[]|\d+:)?-?\d+\.\d+[^a-z]*[a-zµ/]{0,4}\W*", re.IGNORECASE)
 SAMPLE = 40  # the rows that show what a column holds
 _LONG_RUN = 10
 
@@ -63,6 +66,7 @@ def of_frame(frame: pd.DataFrame, reading: Reading) -> Table:
 def heading(name: object) -> str:
     """A column's name as the rules know it: in lower case, and without a unit in brackets."""
     plain = "" if name is None else str(name).strip().lower()
+    plain = _PARAVIEW.get(plain, plain)
     return "" if re.fullmatch(r"unnamed: \d+", plain) else re.sub(r" ?(\(.*\)|\[.*\])$", "", plain) or plain
 
 
@@ -221,8 +225,8 @@ def kind_of(column: pd.Series) -> str:
         return "empty"
     if most([is_vector(cell) for cell in cells]):
         return "vector"
-    plain = column.dtype.name != "category"
-    return "number" if plain and most([is_numeric(str(cell)) for cell in cells]) else "text"
+    numeric = [is_numeric(cell) or bool(_MEASUREMENT.fullmatch(cell)) for cell in map(str, cells)]
+    return "number" if column.dtype.name != "category" and most(numeric) else "text"
 
 
 def begins_square(rows: "Sequence[Sequence[object]] | Array") -> bool:
@@ -253,6 +257,8 @@ def _check_alike(vectors: Array, heads: Sequence[object] | None, named: bool, re
             * (not heads)
         )
     sample = vectors[:: max(1, len(vectors) // 1000)]
+    if not heads and len(every) == 6 and np.allclose(np.linalg.norm(sample[:, 3:], axis=1), 1, atol=1e-3):
+        raise ValueError("the last three columns may be normals: say which are coordinates with columns=")
     shares = (sample == np.round(sample)).mean(axis=0)
     whole = np.flatnonzero((shares == 1) & (np.ptp(sample, axis=0) > 0)).tolist()
     if not whole or shares.min() > 0.1:
@@ -318,6 +324,7 @@ def _name_column(others: pd.DataFrame, labels: list[str], reading: Reading) -> i
         if matches or (titles[at] in LANGUAGE_COLUMNS and kinds[at] == "text"):
             return at
     texts = [at for at in every if kinds[at] == "text" and columns[at].dtype.kind != "M"]
+    texts = [at for at in texts if not re.match("time|date", titles[at])]
     headed = [at for at in every if titles[at] in WORD_COLUMNS and kinds[at] in ("text", "number")]
     for at in [at for at in headed if at in texts] + texts + headed:
         cells = columns[at].head(10_000)

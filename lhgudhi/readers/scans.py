@@ -16,7 +16,7 @@ from lhgudhi.readers.other_formats import damaged
 from lhgudhi.readers.table import File, Reading
 from lhgudhi.readers.text import whole_text
 
-ENDINGS = ".xyz", ".xyzn", ".xyzi", ".xyzrgb", ".pts", ".extxyz"
+ENDINGS = ".xyz", ".xyzn", ".xyzi", ".xyzrgb", ".pts", ".pwn", ".extxyz"
 _COUNT = re.compile(r"^[ \t]*(\d+)[ \t]*$", re.MULTILINE)
 _SWC = ["id", "type", *AXES, "radius", "parent"]
 

@@ -70,12 +70,8 @@ def _read(head: list[str], rest: IO[str], reading: Reading) -> Content:
         return table
     sheet = Sheet(head, rest, separator, reading)
     table = read_delimited(sheet, reading)
-    if (
-        as_words
-        and table.words
-        and not sheet.headed
-        and (reading.metric, table.metric) == ("auto", "euclidean")
-    ):
+    is_glove = as_words and table.words and table.metadata is None and not sheet.headed
+    if is_glove and (reading.metric, table.metric) == ("auto", "euclidean"):
         table.metric = "angular"  # GloVe under a title
     return table
 

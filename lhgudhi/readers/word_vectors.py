@@ -43,7 +43,8 @@ def glove_width(lines: list[str]) -> int | None:
     rows = [between_spaces(line) for line in lines]
     ends = [len(list(itertools.takewhile(is_numeric, row[:0:-1]))) for row in rows]
     worded = [not is_numeric(row[0]) and end > 0 for row, end in zip(rows, ends)]
-    if not ends[0] or not most(worded) or all(re.match(r'".*"\s', line) for line in lines):
+    phrases = all(len(row) - end > 1 for row, end in zip(rows, ends))  # rather several columns of names
+    if not ends[0] or phrases or not most(worded) or all(re.match(r'".*"\s', line) for line in lines):
         return None
     if most([re.search(r"[,;][-+]?\d*\.\d+$", row[0]) is not None for row in rows]):
         raise ValueError(f"the separators are mixed in {lines[-1].strip()[:40]!r}")

@@ -154,6 +154,27 @@ def test_a_clock_of_any_name_is_no_coordinate_unasked(read, header):
         read(frame.to_csv(index=False, header=header))
 
 
+@pytest.mark.parametrize("form", ["{} m", "{}mm", "({})", "POINT ({} 2.5)", "3:{}"])
+def test_a_wrapped_measurement_does_not_pass_for_names(read, form):
+    frame = pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "c": [form.format(abs(v)) for v in X[:, 2]]})
+    with pytest.raises(ValueError, match="line 2: .* is not a number"):
+        read(frame.to_csv(index=False))
+
+
+def test_what_other_programs_write(read):
+    paraview = pd.DataFrame(WIDE[:, :4], columns=["Pressure", "Points:0", "Points:1", "Points:2"])
+    assert_array_equal(read(paraview.to_csv(index=False)).vectors, WIDE[:, 1:4])
+    plink = read("".join(f"F{n} I{n} {x} {y}\n" for n, (x, y, _) in enumerate(X)))
+    assert (plink.metric, plink.words[1]) == ("euclidean", "F1")
+    assert_array_equal(read(json.dumps({"unit": "m", "rows": WIDE.tolist()})).vectors, WIDE)
+    columns = json.dumps({"lat": WIDE[0].tolist(), "lon": WIDE[1].tolist()})
+    assert_array_equal(read(columns, columns=["lat", "lon"]).vectors, WIDE[:2].T)
+    oriented = pd.DataFrame(np.c_[X, lh.make_sphere(6)]).to_csv(header=False, index=False)
+    for text in columns, oriented:
+        with pytest.raises(ValueError, match="may be .*columns="):
+            read(text)
+
+
 def test_the_header_of_savetxt_names_the_columns(read):
     text = "# time x y z\n" + pd.DataFrame(WIDE[:, :4]).to_csv(sep=" ", header=False, index=False)
     assert_array_equal(read(text).vectors, WIDE[:, 1:4])
