@@ -40,7 +40,9 @@ class Input:
     words: Annotated[str | None, _option("A file that lists the words to keep, or a,b,c.")] = None
     limit: Annotated[int | None, _option("Keep the N most frequent distinct vectors.")] = None
     counts: Annotated[Path | None, _option("A file of words and their counts.")] = None
-    columns: Annotated[str | None, _option("The columns that hold the coordinates, as a,b,c.")] = None
+    columns: Annotated[str | None, _option("The columns that hold the coordinates, as a,b,c or 0,1,2.")] = (
+        None
+    )
     sep: Annotated[str | None, _option("The separator of a text table.")] = None
     decimal: Annotated[str | None, _option("Its decimal mark.")] = None
     header: Annotated[bool | None, _option("Whether its first row names the columns.")] = None

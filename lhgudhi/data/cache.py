@@ -1,6 +1,6 @@
 """A large source is read once: its embedding is kept in the user's cache folder, and later mapped into memory.
 
-An entry is KEY.npy and KEY.json. The first line of the latter tells the source, and the second all the rest.
+An entry is a .npy and a .json file. The first line of the latter tells the source, and the second all the rest.
 """
 
 import contextlib
@@ -26,6 +26,7 @@ from lhgudhi.version import __version__
 LARGE = 2**24  # bytes; a smaller source is read about as quickly as its copy
 SETTLED_SECONDS = 2.0  # a clock may tick this slowly, so a younger file could change again and keep its times
 _DRAFT_SECONDS = 3600
+_KEY = "[0-9a-f]" * 40
 
 
 class Entry(NamedTuple):
@@ -79,7 +80,8 @@ def tidy(room: int, draft_seconds: float = _DRAFT_SECONDS) -> list[Entry]:
     kept: list[Entry] = []
     with contextlib.suppress(OSError):
         # The user may keep other files in the folder.
-        files = sorted(folder().glob("[0-9a-f]" * 40 + ".*"), key=os.path.getmtime, reverse=True)
+        files = [*folder().glob(f"lhgudhi-{_KEY}.*"), *folder().glob(f"{_KEY}.entry")]  # the latter of 0.2.0
+        files.sort(key=os.path.getmtime, reverse=True)
         for path in (file for file in files if file.suffix == ".json"):
             with contextlib.suppress(OSError, ValueError, TypeError), open(path, "rb") as file:
                 about, stamps, size = json.loads(file.readline())
@@ -89,7 +91,7 @@ def tidy(room: int, draft_seconds: float = _DRAFT_SECONDS) -> list[Entry]:
         for path in files:
             if path.with_suffix(".json") not in [entry.path for entry in kept]:
                 path.unlink(missing_ok=True)
-        for draft in folder().glob("." + "[0-9a-f]" * 24 + ".*.part"):  # of a process that was killed
+        for draft in folder().glob(".lhgudhi-*.part"):  # of a process that was killed
             if time.time() - draft.stat().st_mtime >= draft_seconds:
                 draft.unlink(missing_ok=True)
     return kept
@@ -102,7 +104,7 @@ def read_once(source: FilePath, options: object, read: Callable[[], Embedding]) 
     if not capacity() or not (stamps := _stamps_of(name)):
         return read()
     key = hashlib.sha256(ascii((__version__, stamps, options)).encode()).hexdigest()[:40]
-    path = folder() / f"{key}.json"
+    path = folder() / f"lhgudhi-{key}.json"
     try:
         embedding, messages = _fetch(path)
     except (OSError, ValueError, EOFError, TypeError, KeyError):  # absent or damaged

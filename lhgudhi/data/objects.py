@@ -19,7 +19,12 @@ def embedding_of(X: Data, metric: str = "auto", keep: bool = False) -> Embedding
     """An object that names its vectors, row for row."""
     if isinstance(X, Embedding):
         return X
-    table = None if is_sparse(X) else worded_table(X, Reading(metric=metric))
+    try:
+        table = None if is_sparse(X) else worded_table(X, Reading(metric=metric))
+    except ValueError as fault:
+        if "columns=" in str(fault):
+            fault.args = (f"{fault}, an option of load_embedding; an array is taken whole",)
+        raise
     if table is None:
         return None
     stored = table.order is None and table.compose is None

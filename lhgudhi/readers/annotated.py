@@ -23,7 +23,7 @@ def annotated_table(cells: Any, reading: Reading) -> Table:
     if name not in names:
         raise ValueError(
             f"the AnnData has {cells.n_vars:,} variables and no X_pca: compute it with scanpy.pp.pca, "
-            f"or pick one of {names} with columns= of load_embedding"
+            f"or pick one of {names} with columns="
         )
     if name == "X":
         reading.check_bytes(8 * cells.n_obs * cells.n_vars, "the matrix X")

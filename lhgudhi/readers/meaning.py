@@ -51,16 +51,19 @@ def of_frame(frame: pd.DataFrame, reading: Reading) -> Table:
     index = frame.index
     if _labels_match(index, frame.columns) and index.is_unique and reading.columns is None:
         frame = frame.iloc[:, frame.columns.map(str).get_indexer(index.map(str))]
-    indexed = index.dtype.kind not in "iufM" or heading(index.name) in WORD_COLUMNS
-    indexed |= _labels_match(index, frame.columns) or bool(
-        reading.labelled and not counts_up([*map(str, index)])
-    )
+    indexed = _names_rows(index, frame.columns, reading)
     chosen = coordinates(frame.head(SAMPLE), replace(reading, labelled=None) if indexed else reading)
     others = frame.iloc[:, sorted(set(range(frame.shape[1])) - set(chosen))].reset_index(drop=True)
     for level, name in enumerate(index.names if indexed or index.name is not None else ()):
         others.insert(level, "" if name is None else name, index.get_level_values(level), True)
     block = frame if chosen == list(range(frame.shape[1])) else frame.iloc[:, chosen]
     return of_parts(_vectors(block, reading), list(block.columns), others, reading)
+
+
+def _names_rows(index: pd.Index, heads: pd.Index, reading: Reading) -> bool:
+    if index.dtype.kind not in "iufM" or heading(index.name) in WORD_COLUMNS or _labels_match(index, heads):
+        return True
+    return bool(reading.labelled) and not counts_up(list(map(str, index)))
 
 
 def heading(name: object) -> str:
@@ -75,10 +78,7 @@ def coordinates(sample: pd.DataFrame, reading: Reading, headed: bool = True) -> 
     if reading.columns is not None:
         return [position(list(sample.columns), wanted) for wanted in reading.columns]
     heads = [heading(name) for name in sample.columns]
-    kinds = [
-        "number" if kind.kind in "iuf" else kind_of(sample.iloc[:, at])
-        for at, kind in enumerate(sample.dtypes)
-    ]
+    kinds = [kind_of(column) for _, column in sample.items()]
     lists = [at for at, kind in enumerate(kinds) if kind == "vector" and heads[at] not in LANGUAGE_COLUMNS]
     if len(lists) > 1:
         raise ValueError(
@@ -152,24 +152,27 @@ def of_parts(vectors: Array, heads: Sequence[object] | None, others: pd.DataFram
     if words and words != labels and len(words) == len(labels) and sorted(words) == sorted(labels):
         vectors = vectors[:, np.argsort(labels)[np.argsort(np.argsort(words))]]  # columns in the rows' order
     in_one_cell = len(labels) == 1 < vectors.shape[1]
+    # Beside a column of whole vectors, no other could have been meant as a coordinate.
+    guessed = reading.columns is None and not in_one_cell
     # Up to three numbers in a cell are a position, and so are those of a column that says so.
     embedded = in_one_cell and vectors.shape[1] > 3 and not re.match("point|pos|coord", labels[0].lower())
-    table = _measured(
-        vectors, words, reading, embedded or (named is not None and titles[named] in LANGUAGE_COLUMNS)
-    )
+    is_language = named is not None and titles[named] in LANGUAGE_COLUMNS
+    table = _measured(vectors, words, reading, embedded or is_language)
     if table.metric == "precomputed":
         if words is None and len(labels) == len(table) and not counts_up([s.lstrip("VX") for s in labels]):
             table.words = labels
-    elif reading.columns is None and not in_one_cell:
-        _check_alike(vectors, heads, words is not None, reading)
+    elif (
+        guessed
+        and (heads or reading.labelled is not False)
+        and (doubt := _doubt(vectors, heads, bool(words)))
+    ):
+        raise ValueError(f"{doubt}: say which are coordinates with columns=")
     if table.metric != "precomputed" and len(labels) == vectors.shape[1]:
         table.columns = labels if all(isinstance(head, str) for head in heads or []) else None
     counted = next((at for at, title in enumerate(titles) if title in COUNT_COLUMNS and words), None)
     if counted is not None:
         table.counts = as_counts(typed(others.iloc[:, counted]), len(table))
     rest = [at for at in range(len(titles)) if at not in (named, counted)]
-    # Beside a column of whole vectors, no other could have been meant as a coordinate.
-    guessed = reading.columns is None and not in_one_cell
     table.metadata = _metadata(others.iloc[:, rest], guessed) if len(others) == len(table) else None
     return table
 
@@ -205,11 +208,12 @@ def _automatic_metric(matrix: Array, angular: bool) -> str:
 
 
 def position(names: Sequence[object], wanted: str | int) -> int:
-    if isinstance(wanted, str):
-        found = [at for at, name in enumerate(names) if str(name) == wanted]
-        found = found or [at for at, name in enumerate(names) if heading(name) == heading(wanted)]
-    else:
-        found = [wanted] if 0 <= wanted < len(names) else []
+    """By name, or by number: on the command line, that is text too."""
+    found = [at for at, name in enumerate(names) if str(name) == wanted]
+    if isinstance(wanted, str) and not found:
+        found = [at for at, name in enumerate(names) if heading(name) == heading(wanted)]
+    if not found and str(wanted).isdecimal() and int(wanted) < len(names):
+        found = [int(wanted)]
     if len(found) != 1:
         fault = "several columns are named" if found else "there is no column"
         raise ValueError(f"columns: {fault} {wanted!r} among {listed(names)}")
@@ -239,46 +243,26 @@ def begins_square(rows: "Sequence[Sequence[object]] | Array") -> bool:
         return False
 
 
-def _check_alike(vectors: Array, heads: Sequence[object] | None, named: bool, reading: Reading) -> None:
+def _doubt(vectors: Array, heads: Sequence[object] | None, named: bool) -> str | None:
     """Unless the names are of one family, a column that is unlike the rest may be a key, a class or a clock."""
-    every = range(vectors.shape[1])
-    names = [heading(head) for head in heads or []]
-    if any(len(group) == len(every) for group in _families(names, range(len(names))).values()):
-        return
-    if not heads and reading.labelled is False:
-        return
-    rising = np.flatnonzero((np.diff(vectors[:1000], axis=0) > 0).all(axis=0)).tolist()
-    is_axis = bool(names) and re.fullmatch(r"x|.*\d", names[0])
-    if len(vectors) >= 20 and len(every) > 2 and rising == [0] and not is_axis:
-        raise ValueError(
-            "the first column of numbers only rises, so it may be a clock or a key: "
-            "say which are coordinates with columns="
-            + ", or say labelled=True or labelled=False"
-            * (not heads)
-        )
+    names, width = [heading(head) for head in heads or []], vectors.shape[1]
+    if any(len(group) == width for group in _families(names, range(len(names))).values()):
+        return None
     sample = vectors[:: max(1, len(vectors) // 1000)]
-    if not heads and len(every) == 6 and np.allclose(np.linalg.norm(sample[:, 3:], axis=1), 1, atol=1e-3):
-        raise ValueError("the last three columns may be normals: say which are coordinates with columns=")
     shares = (sample == np.round(sample)).mean(axis=0)
-    whole = np.flatnonzero((shares == 1) & (np.ptp(sample, axis=0) > 0)).tolist()
-    if not whole or shares.min() > 0.1:
-        return
-    distinct = len(np.unique(sample[:, 0])) == len(sample) >= 3
-    if not heads and not named and whole == [0] and distinct and len(every) > 2:
-        raise ValueError(
-            "the first column holds distinct whole numbers, which may be names or coordinates: "
-            "say labelled=True or labelled=False"
-        )
-    if len(sample) >= 5:
-        which = (
-            listed([names[at] for at in whole])
-            if heads
-            else f"{len(whole)} of the {len(every)} columns of numbers"
-        )
-        raise ValueError(
-            f"the columns differ in kind, with only whole numbers in {which}: "
-            "say which are coordinates with columns="
-        )
+    whole = np.flatnonzero((shares == 1) & (np.ptp(sample, axis=0) > 0) & (shares.min() <= 0.1)).tolist()
+    if not heads and not named and whole == [0] and width > 2 and len(set(sample[:, 0])) == len(sample) >= 3:
+        return "the first column holds distinct whole numbers, which may be names (labelled=True or labelled=False)"
+    rising = np.flatnonzero((np.diff(vectors[:1000], axis=0) > 0).all(axis=0)).tolist()
+    is_axis = names and re.fullmatch(r"x|.*\d", names[0])
+    if rising == [0] and len(vectors) >= 20 and width > 2 and not is_axis:
+        return "the first column of numbers only rises, so it may be a clock or a key"
+    if not heads and width == 6 and np.allclose(np.linalg.norm(sample[:, 3:], axis=1), 1, atol=1e-3):
+        return "the last three columns may be normals"
+    if whole and len(sample) >= 5:
+        which = listed([names[at] for at in whole]) if heads else f"{len(whole)} of the {width} columns"
+        return f"the columns differ in kind, with only whole numbers in {which}"
+    return None
 
 
 def _vectors(block: pd.DataFrame, reading: Reading) -> Array:
@@ -359,7 +343,6 @@ def typed(column: pd.Series, decimal: str = ".") -> pd.Series:
 
 
 def _metadata(rest: pd.DataFrame, guessed: bool) -> pd.DataFrame | None:
-
     kept = {}
     for name, column in rest.items():
         if not heading(name) and column.dropna().astype(str).str.fullmatch(r"-?\d*").all():

@@ -30,12 +30,12 @@ def load_array(source: Path | IO[bytes], reading: Reading) -> Array:
 def chosen_array(names: list[str], reading: Reading) -> tuple[str | None, Reading]:
     """The array that `columns` names, and the reading of that array's own columns."""
     columns = reading.columns or []
-    named = [column for column in columns if isinstance(column, str)]
+    named = [column for column in columns if isinstance(column, str) and not column.isdecimal()]
     if not named:
         return None, reading
     if len(named) > 1 or named[0] not in names:
         raise ValueError(f"columns takes positions, and the name of one of the arrays {names}; not {named}")
-    return named[0], replace(reading, columns=[c for c in columns if not isinstance(c, str)] or None)
+    return named[0], replace(reading, columns=[c for c in columns if c not in named] or None)
 
 
 def read_arrays(arrays: dict[str, Array], reading: Reading) -> Table:

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from lhgudhi._runtime.arrays import Array, lowest_members
 from lhgudhi.readers.meshes import Mesh
@@ -70,6 +69,8 @@ def _welded(mesh: Mesh) -> Array:
 
     Only vertices on an edge of just one face are joined, so closed surfaces that touch stay apart.
     """
+    from scipy.spatial import KDTree
+
     sides = Counter(frozenset(side) for face in mesh.faces if len(face) > 2 for side in _sides(list(face)))
     rim = np.array(sorted({vertex for side, count in sides.items() if count == 1 for vertex in side}), int)
     points = mesh.vertices[mesh.axes].to_numpy(float)

@@ -40,3 +40,8 @@ def test_distances_to_named_points_must_follow_their_order():
     assert len(model.transform(distances.head(2))) == 2
     with pytest.raises(ValueError, match="in the same order"):
         model.transform(distances.iloc[:2, ::-1])
+
+
+def test_a_refused_frame_is_told_where_to_choose_its_columns():
+    with pytest.raises(ValueError, match="'ward'.*columns=, an option of load_embedding"):
+        lh.LocalHomology().fit(FRAME[["x", "y"]].assign(ward=np.arange(80) % 3))

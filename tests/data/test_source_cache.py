@@ -156,7 +156,7 @@ def test_the_longest_unused_entry_goes(source, reads, monkeypatch):
 def test_the_command_lists_the_sources_and_clears_only_its_own(command, source):
     lh.load_embedding(source)
     assert f"4 rows of {source}" in command("cache")[1]
-    (cache.folder() / f".{'a' * 24}.0123abcd.part").write_text("left by a killed process")
-    (notes := cache.folder() / "notes.txt").write_text("mine")
+    (cache.folder() / f".lhgudhi-{'a' * 16}.0123abcd.part").write_text("left by a killed process")
+    (notes := cache.folder() / f"{'b' * 40}.json").write_text("mine")
     assert "holds 0 MiB" in command("cache", "--clear")[1]
     assert list(cache.folder().iterdir()) == [notes]

@@ -337,3 +337,11 @@ def test_damaged_bytes_give_an_error_or_spare_the_other_rows(read, rng):
         assert intact or (told and hit < len(above)), lines
         outcomes.add("read")
     assert outcomes == {"read", "refused"}
+
+
+def test_the_command_takes_the_options_that_its_errors_name(command, tmp_path):
+    (path := tmp_path / "a.csv").write_text("400;410;420\n0,5;1,5;2,5\n1,5;0,25;3,5\n2,5;1,25;0,5\n")
+    assert "say --header or --no-header" in command("analyze", path)[2]
+    assert "3 rows of 2 coordinates" in command("analyze", path, "--header", "--columns", "400,420")[1]
+    options = "--no-header", "--sep", ";", "--decimal", ",", "--columns", "0,2"
+    assert "4 rows of 2 coordinates" in command("analyze", path, *options)[1]
