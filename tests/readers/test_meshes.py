@@ -50,6 +50,7 @@ MESHES = {
     + "vt 0 0\nf 1/1/1 2/1/1 \\\n3/1/1 4/1/1\nf 3//1 4//1 5//1",
     "relative.obj": rows("v {} {} {}").replace("v 0.5", "f -4 -3 -2 -1\nv 0.5") + "f -4 -3 -2 -2\n",
     "red.ply": ply("ascii", 2) + rows("20{at} {} {} {}") + FACES,
+    "red-spaced.ply": (ply("ascii", 2) + rows("20{at} {} {} {}") + " \n" + FACES).replace("\n", "\r\n"),
     "red-little.ply": binary_ply("<", SIMPLICES[:3]),
     "red-mixed.ply": binary_ply("<", [(0, 1, 2, 3), (2, 3, 4)]),
     "red-big.ply": binary_ply(">", SIMPLICES[:3]),
