@@ -12,7 +12,8 @@ from lhgudhi._runtime.arrays import Array, lowest_members
 from lhgudhi.readers.meshes import Mesh
 
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")  # a spreadsheet's #N/A or #REF! is no comment
-_CELL = re.compile(r'"\d+,\d+"|[^\s,;|()\[\]{}"]+')  # a spreadsheet's "1,200" stays whole, to be refused
+# A spreadsheet's "1,200", or its 1 200 after a semicolon or tab, stays one cell, to be refused.
+_CELL = re.compile(r'"\d+,\d+"|(?<=[;\t])\d+[ \xa0,]\d{3}\b|^\d+[ \xa0,]\d{3}(?=[;\t])|[^\s,;|()\[\]{}"]+')
 # Also as pandas and numpy.savetxt write whole numbers. 1.000 may be a thousand, so it is refused.
 _NUMBER = re.compile(r"\d+(\.0)?|\d(\.\d+)?[eE]\+?\d+", re.ASCII)
 
