@@ -10,6 +10,7 @@ nav:
   - Questions:
       - The strata of a cloud: strata.md
       - Split neighbourhoods: split.md
+      - A test for pinches: pinches.md
       - Senses in a text: senses.md
       - Two embeddings: two-embeddings.md
       - Persistence against a fixed ε: stability.md

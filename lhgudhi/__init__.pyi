@@ -24,6 +24,7 @@ from .estimators.clustering import PersistentLocalClustering as PersistentLocalC
 from .estimators.fixed import LocalHomology as LocalHomology
 from .estimators.pairwise import bottleneck_matrix as bottleneck_matrix
 from .estimators.persistent import PersistentLocalHomology as PersistentLocalHomology
+from .estimators.pinches import PinchTest as PinchTest
 from .estimators.strata import Strata as Strata
 from .estimators.strata import Stratum as Stratum
 from .estimators.strata import stratify as stratify

@@ -166,11 +166,15 @@ EXAMPLES = {
     "make_sample.py": (lambda get: [get("spacy_model")("lg"), "."], "bank.npz"),
     "map_a_corpus.py": (lambda get: [], "corpus-map.html"),
     "paper_figures.py": (lambda get: [get("data") / "paper"], "figure-13.png"),
+    "pinch_rates.py": (lambda get: [1], "saddle"),
     "recover_strata.py": (lambda get: ["figure-eight"], "HDBSCAN"),
     "reproduce_paper.py": (lambda get: [get("data") / "paper"], "Table 2"),
     "rips_against_cech.py": (lambda get: [get("data") / "paper"], "that Čech repeats"),
     "split_words.py": (lambda get: ["sample:words", 0, 300], "baseline"),
-    "stability.py": (lambda get: ["sample:bank"], "stability-bank.png"),
+    "stability.py": (
+        lambda get: [get("data"), "--only", "paper", "--trials", 2],
+        "stability-paper-glove.png",
+    ),
     "strata.py": (lambda get: ["strata.png"], "strata.png"),
     "two_embeddings.py": (
         lambda get: ["sample:words"] * 2 + ["--size", 300, "--noise", 0.5],

@@ -29,15 +29,16 @@ def _compared(
     engine: o.Engine,
     brief: bool,
     opening: "View | None" = None,
+    truth: str | None = None,
 ) -> "tuple[lh.Comparison, Callable[[], lh.SplitNeighborhoods | None]]":
     """The comparison, and a way to its split neighbourhoods that does not repeat the report's work."""
     from lhgudhi.words.survey import Survey, split_of
 
-    outputs = Outputs(out, f"{TABLES} {FIGURES} .html", source, given)
+    outputs = Outputs(out, f"{TABLES} {FIGURES} .html .tex", source, given)
     parsed, data = scales.parsed() | links.parsed(), given.load(source, engine.metric)
     shown = [o.point(data, text) for text in word or []]
-    n_scales = 0 if brief and not outputs.wants(f"{FIGURES} .html") else 7
-    both = lh.compare(data, n_scales=n_scales, **parsed, **vars(engine))
+    n_scales = 0 if brief and not outputs.wants(f"{FIGURES} .html .tex") else 7
+    both = lh.compare(data, n_scales=n_scales, truth=truth, **parsed, **vars(engine))
     panels: list[Panel] = [partial(lh.plot_comparison, both)]
     if both.link_ != "shell":
         panels.append(partial(lh.plot_merge_tree, both, 28))
@@ -51,7 +52,7 @@ def _compared(
 
         write_page(report_page(survey(), opening), path)
 
-    outputs.write(both, panels, html=report)
+    outputs.write(both, panels, html=report, tex=both.to_latex)
     return both, lambda: survey().split if outputs.wants(".html") else split_of(data, both)
 
 
@@ -81,6 +82,9 @@ def _show_analysis(
 
 def compare(
     source: o.Source,
+    truth: Annotated[
+        str | None, Option(help="Score against the labels in this column of the source.")
+    ] = None,
     top: o.Top = 10,
     out: o.Out = None,
     *,
@@ -90,10 +94,13 @@ def compare(
     engine: o.Engine,
 ) -> None:
     """Set fixed-scale and persistent clustering side by side."""
-    both, _ = _compared(source, out, None, scales, links, given, engine, brief=False)
-    features = both.features
+    from lhgudhi.experiments.comparison import LONG_BARS
+
+    both, _ = _compared(source, out, None, scales, links, given, engine, brief=False, truth=truth)
+    features = both.shown_features
     terminal.show(
         terminal.visible(both.headline()),
+        *([terminal.frame_table("Against the true labels", both.scores)] if truth else []),
         *(terminal.compared_strata(both, top) if both.link_ == "shell" else []),
         terminal.frame_table("Clusters", both.summary),
         *terminal.cluster_tables(both, top),
@@ -107,6 +114,7 @@ def compare(
                 ("are short-lived", features.query("~persists")[::-1]),
             ]
         ),
+        f"Here {LONG_BARS}.",
     )
 
 
@@ -178,13 +186,21 @@ def explain(
             partial(lh.plot_barcode, link, None),
         ],
     )
-    terminal.show(terminal.visible(link.headline()), *terminal.link_tables(link, top, entries))
+    terminal.show(
+        terminal.visible(link.headline()),
+        *terminal.link_tables(link, top, entries),
+        *([str(link.pinch)] if link.pinch else []),
+    )
 
 
 def stability(
     source: o.Source,
     noise: Annotated[str, Option(help="Levels such as 1,2,5, in degrees for words; or auto.")] = "auto",
-    kind: Annotated[str, Option(help="move, gaussian or drop.")] = "move",
+    kind: Annotated[str, Option(help="move, rescaled, gaussian or drop.")] = "move",
+    against: Annotated[str | None, Option(help="A second embedding or sample, in place of noise.")] = None,
+    match: Annotated[
+        str, Option(help="Pair its points with ours by words, rows or nearest; or auto.")
+    ] = "auto",
     n_trials: Annotated[int, Option(help="Trials at each level.")] = 10,
     random_state: Annotated[int, Option("--random-state", "--seed", help="The seed.")] = 0,
     out: o.Out = None,
@@ -197,19 +213,26 @@ def stability(
     """Test both clusterings under noise."""
     from lhgudhi.views.figures.clusters import stability_panels
 
-    outputs, levels = Outputs(out, f"{TABLES} {FIGURES}", source, given), o.pair("noise", noise)
+    outputs, levels = (
+        Outputs(out, f"{TABLES} {FIGURES} .tex", source, given, Path(against or source)),
+        o.pair("noise", noise),
+    )
     result = lh.stability(
         given.load(source, engine.metric),
         levels,
         n_trials,
         random_state,
         kind=kind,
+        against=None if against is None else given.load(against, engine.metric),
+        match=match,
         **scales.parsed(),
         **links.parsed(),
         **vars(engine),
     )
     panels = stability_panels(result)
-    outputs.write(result, [partial(lh.plot_stability, result, panel) for panel in panels])
+    outputs.write(
+        result, [partial(lh.plot_stability, result, panel) for panel in panels], tex=result.to_latex
+    )
     terminal.show(result.headline(), *(terminal.frame_table(*titled) for titled in result.tables().items()))
 
 
@@ -226,10 +249,10 @@ def sweep(
     engine: o.Engine,
 ) -> None:
     """Betti numbers over several scales, like the paper's tables."""
-    outputs = Outputs(out, f"{TABLES} {FIGURES}", source, given)
+    outputs = Outputs(out, f"{TABLES} {FIGURES} .tex", source, given)
     scales, data = o.scales(epsilons), given.load(source, engine.metric)
     points = [o.point(data, text) for text in word or []]
     result = lh.sweep(data, scales, o.degree(max_degree), **links.parsed(), **vars(engine))
     panels = [partial(lh.plot_betti, result, result.rows.name(row)) for row in points]
-    outputs.write(result, panels or [partial(lh.plot_betti, result, None)])
+    outputs.write(result, panels or [partial(lh.plot_betti, result, None)], tex=result.to_latex)
     terminal.show(terminal.sweep_table(result, points, top))

@@ -13,7 +13,7 @@ import typer
 
 from lhgudhi._runtime.atomic import unfinished_discarded
 from lhgudhi._runtime.interrupts import interruptible
-from lhgudhi.cli import cache, diff, explore, homology, senses, split, strata, words
+from lhgudhi.cli import cache, diff, explore, homology, pinches, senses, split, strata, words
 from lhgudhi.cli.options import grouped
 from lhgudhi.version import __version__
 from lhgudhi.views.text import visible
@@ -30,7 +30,7 @@ _AS_FLAGS = {
     r"\b(columns|counts|words|metric|limit|sep|header)=(?![\w'\[])": r"--\1",
     r"window=\(low, high\)": "--window LOW:HIGH",
     r"\b(encoding|metric)='([\w-]+)'": r"--\1 \2",
-    r"\blink='(\w+)'": r"--link \1",
+    r"\b(link|match|truth)='(\w+)'": r"--\1 \2",
     r"\b(shell|n)_neighbors\b": r"--\1-neighbors",
     r"\bmin_cluster_size\b": "--min-cluster-size",
     r"\b(max|n)_(simplices|edges|seconds|bytes|degree|jobs|trials|senses|band)\b": r"--\1-\2",
@@ -88,6 +88,7 @@ for _command in (
     homology.stability,
     strata.strata,
     split.split,
+    pinches.pinches,
 ):
     _register(_command)
 _register(senses.senses)

@@ -2,9 +2,19 @@
 
 import numpy as np
 
-from lhgudhi._runtime.arrays import Array, components
-from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi._runtime.arrays import Array, components, owners_of
+from lhgudhi.estimators.clustering import PersistentLocalClustering
+from lhgudhi.links.base import Link
+from lhgudhi.results.base import uses_shells
 from lhgudhi.topology.single_linkage import lightest_forest
+
+METHODS = {
+    "fixed": "fixed ε",
+    "persistent": "persistent",
+    "matched": "persistent, matched",
+    "single_linkage": "single linkage",
+}
+_NEAR = 12
 
 
 def rand_index(a: Array, b: Array) -> float:
@@ -30,8 +40,27 @@ def cut_for(heights: Array, merges: int) -> float:
     return float(np.r_[-np.inf, cuts][np.abs(made - merges).argmin()])
 
 
-def plain_single_linkage(graph: Neighbours, clusters: int) -> Array:
-    """By distances alone. The graph must hold all pairs up to a radius that leaves at most so many clusters."""
-    size = len(graph.sizes)
-    edges, lengths = lightest_forest(size, *graph.edges())
-    return components(size, *edges[lengths <= cut_for(lengths, size - clusters)].T)
+def near_pairs(link: Link) -> tuple[Array, Array]:
+    """Each point with each of its 12 nearest, and their distances."""
+    around = link.cloud.neighbourhoods(None, link.cloud.neighbour_limit(_NEAR), np.inf, link.work).around
+    return np.column_stack([owners_of(around.starts), around.members]).astype(np.int32), around.distances
+
+
+def rivals(
+    link: Link, epsilon: float, fixed: Array, persistent: PersistentLocalClustering
+) -> dict[str, Array]:
+    """The labels of the rows by each of `METHODS`. The last two have as many clusters as `fixed`, or nearly."""
+    rows, size, wanted = link.cloud.rows, len(link.cloud), int(fixed.max()) + 1
+    if uses_shells(persistent):  # strata grow out of a cut, so the tree does not tell their number
+        cuts = np.r_[persistent.tolerance_, np.ptp(persistent.window_) * np.arange(1, 14, 2) / 28]
+        matched = min(map(persistent.labels_at, cuts), key=lambda found: abs(found.max() + 1 - wanted))
+        pairs = near_pairs(link)
+    else:
+        cut = cut_for(persistent.linkage_[:, 2], len(rows) - wanted)
+        matched = persistent.labels_at(cut) if cut >= 0 else rows.points
+        pairs = link.cloud.graph_within(
+            epsilon, link.work
+        ).edges()  # the fixed clusters refine its components
+    edges, lengths = lightest_forest(size, *pairs)
+    plain = components(size, *edges[lengths <= cut_for(lengths, size - wanted)].T)
+    return dict(zip(METHODS, (fixed, persistent.labels_, matched, plain[rows.points])))

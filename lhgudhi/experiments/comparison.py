@@ -1,7 +1,7 @@
 """Fixed-scale and persistent clustering side by side."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -9,21 +9,23 @@ import numpy as np
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Auto, Interval
+from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Data
 from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.estimators.fixed import LocalHomology
 from lhgudhi.estimators.linked import ClusterOptions
-from lhgudhi.experiments.agreement import rand_index
+from lhgudhi.experiments.agreement import METHODS, rand_index, rivals
 from lhgudhi.experiments.within_window import at_scales_beside, betti_changed
 from lhgudhi.links.base import Link
-from lhgudhi.results.base import Findings
-from lhgudhi.results.clusters import cluster_figures
+from lhgudhi.results.base import Findings, uses_shells
+from lhgudhi.results.clusters import cluster_figures, middling_table, with_homology
 from lhgudhi.results.diagrams import Diagrams
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _OF_BOTH = "cluster", "kind", "dimension", "singularity"
+LONG_BARS = "a bar persists if it is twice the tolerance long, which is no test of significance: random data have such bars"
 
 
 @dataclass(repr=False, eq=False)
@@ -46,6 +48,7 @@ class Comparison(Findings):
     persistent: PersistentLocalClustering
     _alive: Diagrams
     _window: list[dict[str, float]]
+    _scores: list[dict[str, Any]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self._rows, self.metric_ = self.fixed.rows, self.fixed.metric_
@@ -79,11 +82,18 @@ class Comparison(Findings):
         return pd.DataFrame(self._window or {"epsilon": []}).set_index("epsilon")
 
     @property
+    def scores(self) -> "pd.DataFrame":
+        """Each method's adjusted Rand index with `truth`, its clusters, and the number of points that have a label."""
+        import pandas as pd
+
+        return pd.DataFrame(self._scores or {"method": []}).set_index("method")
+
+    @property
     def features(self) -> "pd.DataFrame":
         """A row for each class of degree 1 or more at the fixed ε, with its whole bar, longest first.
 
-        It `persists` if the bar is at least twice the tolerance long; a shorter one is an accident of the
-        scale, which persistent clustering overlooks. Death is inf if it lies beyond the computed scales.
+        It `persists` if the bar is at least twice the tolerance long, so that persistent clustering heeds it. That
+        is no test of significance: random data have as many. Death is inf if it lies beyond the computed scales.
         """
         import pandas as pd
 
@@ -93,24 +103,38 @@ class Comparison(Findings):
         frame = frame.assign(persists=frame["length"] >= 2 * self.persistent.tolerance_)
         return frame.sort_values(["length", "birth"], ascending=[False, True], kind="stable")
 
+    @property
+    def shown_features(self) -> "pd.DataFrame":
+        """`features` as they are printed: a bar that outlives the computed scales is cut, not endless."""
+        features, known = self.features, max(self.persistent.window_[1], self.fixed.epsilon_)
+        deaths = [f"{death:.4g}" if death < np.inf else f"after {known:.4g}" for death in features["death"]]
+        return features.drop(columns="length").assign(death=deaths)
+
     def tables(self) -> "dict[str, pd.DataFrame]":
-        strata = {"Persistent strata": self.persistent.strata_} if self.persistent.link_ == "shell" else {}
-        return {
-            "Clusters": self.summary,
-            **strata,
-            **self.fixed._middling("Fixed-ε clusters"),
-            **self.persistent._middling("Persistent clusters"),
+        tables = {"Against the true labels": self.scores} if self._scores else {}
+        tables["Clusters"] = self.summary
+        for name, model in ("Fixed-ε", self.fixed), ("Persistent", self.persistent):
+            if uses_shells(self):
+                tables[f"{name} strata"] = model.strata_
+            else:
+                tables |= middling_table(
+                    model.labels_, self._rows.words, f"{name} clusters", with_homology(model)
+                )
+        return tables | {
             "Fixed ε across the window": self.across_window,
-            "Features at ε": self.features,
+            f"Features at ε ({LONG_BARS})": self.shown_features,
         }
 
     def headline(self) -> str:
         (low, high), unit = self.persistent.window_, self.unit
-        links = ", shell links" if self.persistent.link_ == "shell" else ""
+        links = ", shell links" if uses_shells(self) else ""
+        scores = ", ".join(
+            f"{METHODS[row['method']]} {row['ari']:.2f}" for row in self._scores if row["method"] != "matched"
+        )
         return (
             f"{self._rows.counted()}{links}; ε = {self.fixed.epsilon_:.4g}{unit} against the window {low:.4g}{unit} to "
             f"{high:.4g}{unit} at tolerance {self.persistent.tolerance_:.3g}{unit}; adjusted Rand index {self.agreement:.2f}"
-        )
+        ) + (scores and f"; with the truth: {scores}")
 
     def _record(self, row: int) -> dict[str, Any]:
         return {"fixed": self.fixed._record(row), "persistent": self.persistent._record(row)}
@@ -135,12 +159,14 @@ def compare(
     max_degree: int | Auto | None = "auto",
     *,
     n_scales: int = 7,
+    truth: Iterable[object] | Mapping[Any, object] | str | None = None,
     **options: Unpack[ClusterOptions],
 ) -> Comparison:
     """Cluster at a fixed scale and persistently, and set the results side by side.
 
     The arguments are those of `LocalHomology` and `PersistentLocalClustering`. The fixed-ε result is also
-    computed at `n_scales` scales across the window.
+    computed at `n_scales` scales across the window. `truth` is a label for each row, a mapping from words to
+    labels, or the name of a column of the metadata. A point whose label is None, NaN or absent is not scored.
 
     Returns
     -------
@@ -162,6 +188,7 @@ def compare(
     persistent = PersistentLocalClustering(window, tolerance, max_degree, **options)
     checks.integer("n_scales", n_scales, 0, 1000)
     with persistent.links(X, not checks.is_auto(epsilon), epsilon=epsilon, n_scales=n_scales) as link:
+        known = None if truth is None else _true_labels(truth, link.cloud.rows)
         link = fit_both(fixed, persistent, link)
         scales, rows = np.linspace(*persistent.window_, n_scales), []
         for scale, (betti, labels) in zip(scales, at_scales_beside(persistent, link, scales)):
@@ -171,7 +198,42 @@ def compare(
                 "ari_with_persistent": rand_index(labels, persistent.labels_),
             }
             rows.append({"epsilon": scale} | cluster_figures(labels) | agreements)
-        return Comparison(fixed, persistent, _alive_bars(fixed, persistent, link), rows)
+        scores = []
+        if known is not None:
+            scored = known >= 0
+            for method, labels in rivals(link, fixed.epsilon_, fixed.labels_, persistent).items():
+                figures = {
+                    "ari": rand_index(known[scored], labels[scored]),
+                    "clusters": int(labels.max()) + 1,
+                }
+                scores.append({"method": method, **figures, "scored": int(scored.sum())})
+        return Comparison(fixed, persistent, _alive_bars(fixed, persistent, link), rows, scores)
+
+
+def _true_labels(truth: Any, rows: Rows) -> Array:
+    """A number from 0 for each row, or -1 where its label is unknown."""
+    import pandas as pd
+
+    if isinstance(truth, str):
+        columns = [] if rows.metadata is None else list(rows.metadata)
+        if rows.metadata is None or truth not in columns:
+            raise ValueError(
+                f"truth={truth!r} is not among the columns that were set aside, which are {columns}"
+            )
+        truth = rows.metadata[truth].to_numpy()
+    if isinstance(truth, Mapping) or (
+        isinstance(truth, pd.Series) and truth.index.inferred_type == "string" and rows.words
+    ):
+        truth = list(map(dict(truth.items()).get, map(rows.name, range(len(rows)))))
+    labels = np.array(list(truth) if np.iterable(truth) else truth, object)
+    if labels.shape != (len(rows),):
+        raise ValueError(
+            f"truth needs one label for each of the {len(rows):,} rows, but has the shape {labels.shape}"
+        )
+    codes = pd.factorize(np.where(pd.Series(labels).eq(""), np.nan, labels))[0]
+    if (codes >= 0).sum() < 2:
+        raise ValueError("truth labels fewer than two of these points")
+    return codes
 
 
 def fit_both(fixed: LocalHomology, persistent: PersistentLocalClustering, link: Link) -> Link:

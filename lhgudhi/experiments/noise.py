@@ -7,15 +7,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.matrices import as_matrix
+from lhgudhi.data.cloud import Cloud
 from lhgudhi.geometry.spaces import DIRECTIONAL, MatrixSpace, Space
 
-KINDS = "move", "gaussian", "drop"
+KINDS = "move", "rescaled", "gaussian", "drop"
 Kind: TypeAlias = str | Callable[[Array, float, np.random.Generator], ArrayLike]
 
 
 def largest_level(kind: Kind, metric: str) -> float:
-    if kind == "move" and metric in DIRECTIONAL:
+    if kind in ("move", "rescaled") and metric in DIRECTIONAL:
         return 180.0 if metric == "angular" else 2.0
     return np.nextafter(1.0, 0) if kind == "drop" else np.inf
 
@@ -50,6 +52,21 @@ def disturb(
     else:
         moved = _stepped(space, clean, metric, level, rng)
     return space.guests(moved), everyone
+
+
+def same_ranks(scales: Array, clean: Cloud, other: Cloud, work: Work) -> Array:
+    """The scales at which a point of the other cloud has, on average, as many neighbours as a clean one at these."""
+
+    def ladder(cloud: Cloud, pairs_each: float) -> tuple[Array, Array]:
+        lengths = np.sort(cloud.shortest_pairs([int(pairs_each * len(cloud)) + 1], work)[1].edges()[1])
+        return np.r_[0, lengths], np.arange(len(lengths) + 1) / len(cloud)
+
+    most = clean.graph_within(scales.max(), work).sizes.mean() / 2
+    ranks = np.interp(scales, *ladder(clean, most))
+    lengths, steps = ladder(other, most)
+    # A smaller cloud may have too few pairs for that.
+    found = np.interp(ranks * min(1, steps[-1] / (ranks.max() or 1)), steps, lengths)
+    return found if found[1] < found[2] else scales
 
 
 def turned(vectors: Array, angle: float, rng: np.random.Generator, centred: bool = False) -> Array:

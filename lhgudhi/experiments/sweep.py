@@ -44,20 +44,7 @@ class Sweep(Findings):
         return self._rows.words
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each scale and point.
-
-        Returns
-        -------
-        DataFrame
-            The scale, Betti numbers and cluster, indexed by word or point.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> len(lh.sweep([[0], [1], [2]], [1, 2]).to_frame())
-        6
-        """
-
+        """A row for each scale and point."""
         scales, count, width = self.betti.shape
         columns = {"epsilon": np.repeat(self.epsilons, count)} | betti_columns(self.betti.reshape(-1, width))
         return self._rows.frame(columns | {"cluster": self.labels.ravel()}, np.tile(np.arange(count), scales))

@@ -8,8 +8,10 @@ import numpy as np
 import lhgudhi
 from lhgudhi._runtime import export
 from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.atomic import replacing
 from lhgudhi._runtime.types import FilePath, Point
 from lhgudhi.data.rows import Rows
+from lhgudhi.results.latex import latex_table
 from lhgudhi.version import __version__
 
 if TYPE_CHECKING:
@@ -160,6 +162,14 @@ class Result:
         ['Rows']
         """
         return {"Rows": self.to_frame()}
+
+    def to_latex(self, path: FilePath | None = None) -> str:
+        """Every one of `tables` as LaTeX, also written to `path`. It needs the packages booktabs and longtable."""
+        text = "\n".join(latex_table(title, frame) for title, frame in self.tables().items() if len(frame))
+        if path is not None:
+            with replacing(path) as file:
+                file.write(text.encode())
+        return text
 
     def _html(self) -> str:
         tables = (f"<h4>{title}</h4>{frame.to_html(max_rows=12)}" for title, frame in self.tables().items())

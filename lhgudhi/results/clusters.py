@@ -1,7 +1,7 @@
 """Figures, columns and words that describe a clustering and its Betti numbers."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -38,8 +38,23 @@ def middling(labels: Array) -> Array:
     return order[(MIDDLING[0] <= sizes[order]) & (sizes[order] <= MIDDLING[1])]
 
 
+def with_homology(model: Any) -> Array:
+    """For each row of a clustering, whether it has a class of degree 1 or more, at ε or anywhere in the window."""
+    if hasattr(model, "betti_"):
+        return model.betti_[:, 1:].any(axis=1)
+    owners, bars = model.barcodes_.long_form()
+    return np.bincount(owners[bars["degree"] > 0], minlength=len(model.labels_)) > 0
+
+
+def homology_text(members: Array) -> str:
+    """Of a cluster, from `with_homology` of its members."""
+    return (
+        "none" if not members.any() else "all" if members.all() else f"{members.sum():,} of {len(members):,}"
+    )
+
+
 def middling_table(
-    labels: Array, words: Sequence[str] | None, kind: str = "Clusters"
+    labels: Array, words: Sequence[str] | None, kind: str = "Clusters", homology: Array | None = None
 ) -> "dict[str, pd.DataFrame]":
     """By its title, a table of the ten largest clusters of middling size, if there are any and they have words."""
     import pandas as pd
@@ -49,6 +64,11 @@ def middling_table(
     members = [[words[row] for row in np.flatnonzero(labels == label).tolist()] for label in found[:10]]
     columns = {
         "size": list(map(len, members)),
+        **(
+            {}
+            if homology is None
+            else {"with homology": [homology_text(homology[labels == at]) for at in found[:10]]}
+        ),
         "words": [", ".join(names[:8]) + ", …" * (len(names) > 8) for names in members],
     }
     part = f" (the largest 10 of {len(found):,})" * (len(found) > 10)

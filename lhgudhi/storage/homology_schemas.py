@@ -6,6 +6,7 @@ from lhgudhi.estimators.annulus import AnnulusHomology
 from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.estimators.fixed import LocalHomology
 from lhgudhi.estimators.persistent import PersistentLocalHomology
+from lhgudhi.estimators.pinches import PinchTest
 from lhgudhi.estimators.strata import Strata, Stratum
 from lhgudhi.experiments.comparison import Comparison
 from lhgudhi.experiments.stability import Stability
@@ -155,6 +156,14 @@ SCHEMAS: list[Schema] = [
             "first": "_first",
         },
     ),
+    Schema(
+        "PinchTest",
+        PinchTest,
+        same("n_neighbors", "false_discovery_rate", "random_state") | _OPTIONS,
+        _INPUT
+        | {"parts": "_parts"}
+        | {name: f"{name}_" for name in ("scores", "null_scores", "p_values", "q_values", "horizons")},
+    ),
     Schema("Sweep", Sweep, same("epsilons", "betti", "labels") | _FINDINGS),
     Schema(
         "Certificate", Certificate, same("t", "together", "apart") | {"barcodes": "barcodes_"} | _FINDINGS
@@ -165,8 +174,9 @@ SCHEMAS: list[Schema] = [
     Schema(
         "Comparison",
         Comparison,
-        same("fixed", "persistent") | {"alive": "_alive", "window": "_window"},
+        same("fixed", "persistent") | {"alive": "_alive", "window": "_window", "scores": "_scores"},
         unsaved=("_rows", "metric_"),
+        upgrades=(lambda fields: fields | {"scores": []},),
     ),
     Schema("Stratum", Stratum, same("dimension", "simplices")),
     Schema(

@@ -71,7 +71,7 @@ SCHEMAS: list[Schema] = [
             "times": "_times",
             "cloud": "_cloud",
         },
-        unsaved=("_rows", "metric_", "cycles"),
+        unsaved=("_rows", "metric_", "cycles", "pinch"),
         upgrades=(lambda fields: fields | {"radius": None, "centre": None, "positions": None},),
     ),
     Schema("Sense", Sense, same("name", "words", "vector", "bar", "edge", "core", "weights")),

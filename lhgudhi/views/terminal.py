@@ -145,24 +145,31 @@ def analysis_tables(
 
 
 def cluster_tables(both: "Comparison", top: int) -> Iterator[Table]:
+    from lhgudhi.results.clusters import with_homology
+
     if both.link_ != "shell":
         for method, model in [("fixed-ε", both.fixed), ("persistent", both.persistent)]:
-            yield groups_table(f"Largest {method} clusters", "cluster", model.labels_, both.rows, top)
+            yield groups_table(
+                f"Largest {method} clusters", "cluster", model.labels_, both.rows, top, with_homology(model)
+            )
 
 
-def groups_table(title: str, kind: str, labels: "Array", rows: "Rows", top: int) -> Table:
-    from lhgudhi.results.clusters import MIDDLING, middling  # not at start-up: it loads numba
+def groups_table(
+    title: str, kind: str, labels: "Array", rows: "Rows", top: int, homology: "Array | None" = None
+) -> Table:
+    from lhgudhi.results.clusters import MIDDLING, homology_text, middling  # not at start-up: it loads numba
 
     sizes = np.bincount(labels)
     largest = np.argsort(-sizes, kind="stable")[: max(1, min(top, (sizes > 1).sum()))]
     if rows.words is not None and len(readable := middling(labels)[:top]):
         largest = np.r_[largest[:1][largest[:1] != readable[0]], readable]
         title += f": the first, then those of {MIDDLING[0]} to {MIDDLING[1]} words"
-    members = (
-        [str(label), sizes[label], some(map(rows.name, np.flatnonzero(labels == label).tolist()))]
-        for label in largest
-    )
-    return table(title, [kind, "size", "members"], members)
+    lines = []
+    for label in largest:
+        members = np.flatnonzero(labels == label)
+        note = [] if homology is None else [homology_text(homology[members])]
+        lines.append([str(label), sizes[label], *note, some(map(rows.name, members.tolist()))])
+    return table(title, [kind, "size", *["with homology"] * (homology is not None), "members"], lines)
 
 
 def sweep_table(result: "Sweep", points: list[int], top: int) -> Table:
@@ -205,6 +212,8 @@ def link_tables(link: "Explanation", top: int, entries: "dict[str, Entry] | None
         longest = lengths[lengths >= 0].nlargest(top).index.sort_values()
         since = " from ε" if link.link_ == "shell" else ""
         title = f"The longest {len(longest)} of {len(bars)} bars{since} up to {link.horizon:.4g}{link.unit}"
+        cut = f"after {link.horizon:.4g}" if link.horizon < np.inf else "never"
+        bars["death"] = [cut if np.isinf(death) else f"{death:.4g}" for death in bars["death"]]
         yield names_table(title, bars.loc[longest].set_index("degree"))
     if entries:
         rows = (

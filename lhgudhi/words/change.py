@@ -9,6 +9,7 @@ from lhgudhi._runtime.arrays import Array, keep_values, owners_of, take_rows
 from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.types import Point
 from lhgudhi.data.embedding import Embedding, Vocabulary
+from lhgudhi.data.matching import match_words
 from lhgudhi.data.objects import as_embedding
 from lhgudhi.data.reading import read_cloud
 from lhgudhi.data.rows import Rows
@@ -16,7 +17,6 @@ from lhgudhi.data.types import Vectors
 from lhgudhi.geometry.spaces import VectorSpace
 from lhgudhi.results.base import Findings
 from lhgudhi.words.change_scores import ROLES, Moves, Scores, score_changes
-from lhgudhi.words.matching import match_words
 
 if TYPE_CHECKING:
     import pandas as pd

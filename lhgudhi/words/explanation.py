@@ -11,7 +11,9 @@ from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array, components
 from lhgudhi._runtime.types import Auto, Name, Point
 from lhgudhi.data.cloud import Cloud
+from lhgudhi.data.points import PointCloud
 from lhgudhi.data.rows import brief
+from lhgudhi.estimators.pinch_link import Pinch, pinch_at
 from lhgudhi.results.base import Findings
 from lhgudhi.topology.loops import shortest_loops
 
@@ -193,6 +195,13 @@ class Explanation(Findings):
         loops = shortest_loops(times, self.parameters["homology_coeff_field"]) if len(edges) else []
         return [[self.neighbors[place] for place in loop] for loop in loops]
 
+    @cached_property
+    def pinch(self) -> Pinch | None:
+        """The point's `bar` in `PinchTest`, with `null_mean`, `null_95`, `p_value` and `part`; None without directions."""
+        if not isinstance(self._cloud, PointCloud):
+            return None
+        return pinch_at(self._cloud, int(self._rows.points[self._rows.index(self.word)]))
+
     def enters(self, word: Point) -> Entry:
         """Where another word enters the link, however far away it is. A shell knows only its `neighbors`.
 
@@ -300,7 +309,13 @@ class Explanation(Findings):
             for name, found in parts.items()
             if found
         }
-        return lists | {"Bars": self.to_frame()}
+        tables = lists | {"Bars": self.to_frame()}
+        if self.pinch is not None:
+            figures = self.pinch._asdict() | {
+                "part": ", ".join(str(brief(name)) for name in self.pinch.part[:5])
+            }
+            tables["Pinch test, in degrees"] = pd.DataFrame([figures], [brief(self.word)])
+        return tables
 
     def headline(self) -> str:
         scale = f"ε = {self.epsilon:.4g}{self.unit}, with Betti numbers {self.betti.tolist()}"

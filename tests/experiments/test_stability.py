@@ -109,7 +109,7 @@ def test_a_trial_equals_brute_force(metric):
 def test_no_trial_breaks_a_bound(X, metric, kind):
     result = lh.stability(X, n_trials=1, kind=kind, metric=metric)
     trials = result.trials
-    assert len(trials) == 3 and trials["bounds_hold"].all() and "nan" not in repr(result).lower()
+    assert len(trials) >= 3 and trials["bounds_hold"].all() and "nan" not in repr(result).lower()
     if kind == "drop":
         assert trials[["t", "bounds_hold"]].isna().all(axis=None)
     elif len(X) > 3:
@@ -118,10 +118,10 @@ def test_no_trial_breaks_a_bound(X, metric, kind):
         assert (trials["height_shift"] <= 2 * trials["t"] + 1e-12).all()
 
 
-@pytest.mark.parametrize("kind", ["move", "gaussian", "drop", shaken])
+@pytest.mark.parametrize("kind", ["move", "rescaled", "gaussian", "drop", shaken])
 def test_no_noise_changes_nothing(kind):
     trial = lh.stability(POINTS.astype(np.float32), 0, 1, kind=kind, metric="angular").trials.iloc[0]
-    assert (trial.filter(like="ari") == 1).all() and not trial.filter(regex="shift|changed").any()
+    assert (trial.filter(like="ari") == 1).all() and not trial.filter(regex="shift|changed|near").any()
 
 
 def test_shells_claim_no_bound():

@@ -74,6 +74,7 @@ def specimens():
         "explanation-shell": lh.explain(lh.make_figure_eight(400), 3, link="shell"),
         "shells-barcodes": lh.PersistentLocalHomology(link="shell").fit(POINTS),
         "split": lh.SplitNeighborhoods(8).fit(X),
+        "pinches": lh.PinchTest(12).fit(X),
         "contextual": lh.ContextualSenses().fit(POINTS, groups=np.arange(len(POINTS)) % 2),
         "text-senses": lh.TextSenses(
             {"bank": lh.ContextualSenses().fit(POINTS)},

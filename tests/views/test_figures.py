@@ -88,7 +88,7 @@ def test_stability_curves_are_the_means_with_their_bounds(kind):
     result = lh.stability(oracles.cloud(0), [0.2, 0.1], 2, kind=kind)
     methods = "fixed", "persistent", "matched", "single_linkage"
     for panel, columns in {
-        "labels": [f"ari_{name}" for name in (*methods, "fixed_averaged", "persistent_averaged")],
+        "labels": [f"ari_{name}" for name in methods],
         "rest": [f"ari_{name}_rest" for name in methods],
         "barcodes": ["barcode_shift", "t", "mean_barcode_shift"],
         "heights": ["height_shift", "height_bound"],
@@ -96,6 +96,29 @@ def test_stability_curves_are_the_means_with_their_bounds(kind):
     }.items():
         curves = [list(line.get_ydata()) for line in drawn(lh.plot_stability, result, panel).lines]
         assert curves == result.summary.sort_index()[columns].dropna(axis=1).T.to_numpy().tolist()
+
+
+def test_a_bar_that_the_horizon_cuts_looks_cut(bank):
+    for link, cut in (
+        (bank, False),
+        (lh.explain(lh.load_embedding("sample:bank"), "bank", n_neighbors=22), True),
+    ):
+        assert any(bar.death == np.inf for bar in link.bars) == cut
+        assert ("horizon: bars are cut here" in texts(drawn(lh.plot_barcode, link))) == cut
+
+
+def test_the_experiments_figures_fit_a_column():
+    words = lh.load_embedding("sample:bank")
+    result = lh.stability(words, [1, 2, 20], 2)
+    plots = [(lh.plot_stability, result, panel) for panel in ("labels", "difference", "rest", "barcodes")]
+    for plot, *given in *plots, (lh.plot_comparison, lh.compare(words)), (lh.plot_betti, lh.sweep(words)):
+        figure = plt.figure(figsize=(3.3, 2.8), layout="constrained")
+        ax = plot(*given, ax=figure.add_subplot())
+        figure.draw_without_rendering()
+        plt.close(figure)
+        box = figure.get_tightbbox()
+        assert min(box.x0, box.y0) >= 0 and box.x1 <= 3.3 and box.y1 <= 2.8
+        assert ax.bbox.height > 0.5 * figure.bbox.height
 
 
 def test_mistakes_are_named(bank):

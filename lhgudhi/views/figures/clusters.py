@@ -6,25 +6,34 @@ import numpy as np
 
 from lhgudhi._runtime import checks
 from lhgudhi.estimators.clustering import PersistentLocalClustering
+from lhgudhi.experiments.agreement import METHODS
 from lhgudhi.experiments.comparison import Comparison
-from lhgudhi.experiments.stability import METHODS, Stability
+from lhgudhi.experiments.stability import Stability
 from lhgudhi.experiments.summaries import first_merges
 from lhgudhi.views.figures.strata import plot_strata
-from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, distance_unit, expect, titled, unit
+from lhgudhi.views.figures.style import (
+    COLOURS,
+    GREY,
+    PLAIN,
+    axes,
+    distance_unit,
+    expect,
+    legend_below,
+    titled,
+    unit,
+)
 from lhgudhi.views.text import short
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-STABILITY_PANELS = "labels", "clusters", "barcodes", "heights", "betti", "rest"
+STABILITY_PANELS = "labels", "difference", "rest", "clusters", "barcodes", "heights", "betti"
 
 
 def stability_panels(result: Stability) -> tuple[str, ...]:
     """The panels that have something to show of this result, as many as fill rows of two."""
-    if result.trials["height_shift"].isna().all():
-        return "labels", "rest", "clusters", "barcodes"
-    return "labels", "rest", "clusters", "betti", "barcodes", "heights"
+    return STABILITY_PANELS[: 4 if result.trials["height_shift"].isna().all() else 6]
 
 
 def plot_merge_tree(
@@ -71,7 +80,7 @@ def plot_merge_tree(
     ax.axvline(model.tolerance_, color="black", linewidth=0.8, linestyle="--", label="tolerance")
     top = max(tree[:, 2].max(), min(model.tolerance_, float(np.ptp(model.window_)))) or 1
     ax.set(xlabel=f"merge height ({unit(model)})", xlim=(-0.02 * top, 1.05 * top))
-    part = f" of {len(leaves)} of the {len(rows):,} points" if len(leaves) < len(rows) else ""
+    part = f": {len(leaves)} of {len(rows):,}" if len(leaves) < len(rows) else ""
     titled(ax, f"Merge tree{part}")
     return ax
 
@@ -100,22 +109,22 @@ def plot_comparison(both: Comparison, ax: "Axes | None" = None) -> "Axes":
     if frame.empty:
         raise ValueError("this comparison was made with n_scales=0, so it has no scales to show")
     names = {
-        "ari_with_fixed": "agreement with the chosen ε (ARI)",
-        "ari_with_persistent": "agreement with persistent clusters (ARI)",
-        "singleton_share": "share of points that are alone",
-        "betti_changed": "share whose Betti numbers changed",
+        "ari_with_fixed": "ARI with chosen ε",
+        "ari_with_persistent": "ARI with persistent",
+        "singleton_share": "share alone",
+        "betti_changed": "Betti changed",
     }
     for (column, name), colour, marker in zip(names.items(), COLOURS, "os^d"):
-        ax.plot(frame.index, frame[column], color=colour, marker=marker, label=name)
+        ax.plot(frame.index, frame[column], color=colour, marker=marker, markersize=4, label=name)
     if np.isfinite(both.fixed.epsilon_):
         ax.axvline(both.fixed.epsilon_, color=GREY, linestyle="--", label="chosen ε")
     ax.set(
         xlabel=f"ε ({unit(both)})",
         ylabel="index or share",
         ylim=(-0.05, 1.05),
-        title="Fixed-ε clusters across the window",
+        title="Fixed ε across the window",
     )
-    ax.legend(frameon=False, fontsize=8, loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=2)
+    legend_below(ax)
     return ax
 
 
@@ -131,17 +140,24 @@ def _draw_clouds(both: Comparison, ax: "Axes") -> "Axes":
         f"Persistent, {low:.3g} to {high:.3g}": both.persistent,
     }
     ax.set_axis_off()
+    narrow = ax.bbox.width < 5 * ax.figure.dpi
     for left, (name, model) in zip((0.03, 0.53), methods.items()):
-        half = ax.inset_axes((left, 0.22, 0.42, 0.68), projection="3d" if points.shape[1] > 2 else None)
+        place = (left, 0, 0.44, 0.85) if narrow else (left, 0.22, 0.42, 0.68)
+        half = ax.inset_axes(place, projection="3d" if points.shape[1] > 2 else None)
         plot_strata(model, ax=half)
         half.set_title(f"{name}\n{half.get_title()}")
+        if narrow:  # a column has room for the clouds and their names alone
+            half.set_title(name, size=9)
+            half.set_axis_off()
+            half.legend([], [], frameon=False)
     return ax
 
 
 def plot_stability(result: Stability, panel: str = "labels", ax: "Axes | None" = None) -> "Axes":
     """Means over the trials, with a band of one standard deviation.
 
-    `panel` is "labels", "rest" (the same without the largest cluster), "clusters", "barcodes", "heights" or "betti".
+    `panel` is "labels", "rest" (the same without the largest cluster), "clusters", "barcodes", "heights", "betti",
+    or "difference": persistent minus fixed, with its 95% interval.
 
     Returns
     -------
@@ -158,57 +174,56 @@ def plot_stability(result: Stability, panel: str = "labels", ax: "Axes | None" =
     """
     expect(result, Stability)
 
-    def methods(column: str) -> list[tuple[str, str, str, str]]:
-        colours = COLOURS[1], COLOURS[0], COLOURS[2], "black", COLOURS[1], COLOURS[0]
-        lines = "o-", "o-", "d-", "^--", "s:", "s:"
-        return list(zip(map(column.format, METHODS), METHODS.values(), colours, lines))
+    def methods(column: str) -> dict[str, str]:
+        return {column.format(method): name for method, name in METHODS.items()}
 
-    def bounded(shift: str, bound: str, name: str) -> list[tuple[str, str, str, str]]:
-        return [(shift, "largest shift", COLOURS[0], "o-"), (bound, f"bound {name}", "black", "^--")]
-
+    shift = f"shift ({unit(result)})"
     title, quantity, curves = {
-        "labels": ("Labels under noise", "adjusted Rand index with the clean labels", methods("ari_{}")),
-        "rest": (
-            "Labels outside the largest cluster",
-            "adjusted Rand index with the clean labels",
-            methods("ari_{}_rest"),
+        "labels": ("Agreement with clean labels", "ARI", methods("ari_{}")),
+        "difference": (
+            "Persistent minus fixed ε",
+            "ARI (95% interval)",
+            {"": "persistent", "matched_": METHODS["matched"]},
         ),
-        "clusters": ("Clusters under noise", "number of clusters", methods("clusters_{}")),
+        "rest": ("Outside the largest cluster", "ARI", methods("ari_{}_rest")),
+        "clusters": ("Number of clusters", "clusters", methods("clusters_{}")),
         "barcodes": (
-            "Barcodes under noise",
-            f"bottleneck distance ({unit(result)})",
-            [*bounded("barcode_shift", "t", "t"), ("mean_barcode_shift", "mean shift", COLOURS[2], "s-")],
+            "Barcodes",
+            shift,
+            {"barcode_shift": "largest", "t": "bound t", "mean_barcode_shift": "mean"},
         ),
-        "heights": (
-            "Merge heights under noise",
-            f"shift ({unit(result)})",
-            bounded("height_shift", "height_bound", "2t"),
-        ),
-        "betti": (
-            "Betti numbers under noise",
-            "share of points that changed",
-            [("betti_changed", "fixed ε", COLOURS[1], "o-")],
-        ),
+        "heights": ("Merge heights", shift, {"height_shift": "largest", "height_bound": "bound 2t"}),
+        "betti": ("Betti numbers at ε", "share changed", {"betti_changed": "fixed ε"}),
     }[checks.choice("panel", panel, STABILITY_PANELS)]
-    ax, summary = axes(ax), result.summary.sort_index()
-    for column, name, colour, line in curves:
-        if column in summary and summary[column].notna().any():
-            mean, spread = summary[column], summary[f"{column}_std"]
+    ax, summary, paired = axes(ax), result.summary.sort_index(), result.paired.sort_index()
+    styles = list(zip((COLOURS[1], COLOURS[0], COLOURS[2], "black"), ("s-", "o-", "d-", "^--")))
+    for place, (column, name) in enumerate(curves.items()):
+        if panel == "difference":
+            mean, low, high = (paired[column + part] for part in ("difference", "low", "high"))
+        elif column in summary and (mean := summary[column]).notna().any():
+            low, high = mean - summary[f"{column}_std"], mean + summary[f"{column}_std"]
+        else:
+            continue
+        colour, line = styles[3 if name.startswith("bound") else place + (panel == "difference")]
+        if len(summary) == 1:  # a band needs two levels
+            ax.errorbar([place], mean, high - mean, fmt=line[0], color=colour, label=name)
+        else:
             ax.plot(summary.index, mean, line, color=colour, label=name, markersize=4)
-            ax.fill_between(
-                summary.index, mean - spread, mean + spread, color=colour, alpha=0.12, linewidth=0
-            )
-    kinds = {
-        "move": f"noise ({distance_unit(result)})",
-        "gaussian": "deviation of each coordinate",
-        "drop": "share of points dropped",
-    }
-    ax.set(xlabel=kinds.get(result.parameters["kind"], "level of noise"), ylabel=quantity, title=title)
-    ax.set_ylim(
-        min(0, ax.get_ylim()[0]), 1.03 if panel in ("labels", "rest", "betti") else 1.05 * ax.get_ylim()[1]
-    )
-    if ax.lines:
-        ax.legend(frameon=False, fontsize=8)
-    else:
-        ax.text(0.5, 0.5, "not measured in this experiment", ha="center", transform=ax.transAxes)
+            ax.fill_between(summary.index, low, high, color=colour, alpha=0.12, linewidth=0)
+    kinds = dict.fromkeys(["move", "rescaled"], f"noise ({distance_unit(result)})")
+    kinds |= {"gaussian": "deviation of each coordinate", "drop": "share of points dropped"}
+    axis = "a second input" if result.is_against else kinds.get(result.parameters["kind"], "level of noise")
+    ax.set(xlabel=axis, ylabel=quantity, title=title)
+    if len(summary) == 1:
+        ax.set_xticks([(len(curves) - 1) / 2], [] if result.is_against else [f"{result.noise[0]:g}"])
+    elif 0 < 10 * result.noise.min() <= result.noise.max():
+        ax.set_xscale("log")
+        ax.set_xticks(result.noise, [f"{level:g}" for level in result.noise], size=8)
+        ax.minorticks_off()
+    if not ax.lines:
+        ax.text(0.5, 0.5, "not measured here", ha="center", transform=ax.transAxes)
+        return ax
+    if panel == "difference":
+        ax.axhline(0, color=GREY, linewidth=0.8)
+    legend_below(ax)
     return ax

@@ -167,6 +167,7 @@ def plot_barcode(
     shown = sorted(longest, key=lambda bar: bar[:3])
     ax = axes(ax, (8, 1.8 + 0.22 * len(shown)))
     ax.use_sticky_edges = False
+    overhang = 0.08 * (last - min((bar.birth for bar in shown), default=last))
     for degree in sorted({bar.degree for bar in shown}):
         rows, births, deaths = np.array(
             [(row, *bar[1:3]) for row, bar in enumerate(shown) if bar.degree == degree]
@@ -181,7 +182,11 @@ def plot_barcode(
             edgecolor=colour,
             label=f"degree {degree}",
         )
-        ax.plot(np.full(np.isinf(deaths).sum(), last), rows[np.isinf(deaths)], ">", color=colour)
+        if len(cut := rows[deaths >= last]):
+            ax.hlines(cut, last, last + overhang, colour, ":")
+            ax.plot(np.full(len(cut), last + overhang), cut, ">", color=colour, markersize=5)
+    if any(bar.death >= last for bar in shown):
+        ax.axvline(last, color=GREY, linewidth=0.8, label="horizon: bars are cut here")
     if isinstance(explanation, Explanation):
         _mark_causes(ax, explanation, shown)
     else:
@@ -268,6 +273,6 @@ def plot_betti(result: Explanation | Sweep, word: Point | None = None, ax: "Axes
     ax.yaxis.set_major_locator(MaxNLocator(6, integer=word is not None, min_n_ticks=1))
     titled(
         ax,
-        "Local homology over all points" if word is None else f"Local homology of {_subject(result, word)}",
+        "Mean local homology" if word is None else f"Local homology of {_subject(result, word)}",
     )
     return ax

@@ -32,17 +32,19 @@ def axes(
 
 
 def titled(ax: "Axes", title: str) -> None:
-    """The title, and under it the legend, where it can hide no data."""
-    ax.set_title(title, pad=24, **PLAIN)
-    ax.legend(
-        loc="lower center",
-        bbox_to_anchor=(0.5, 1),
-        borderaxespad=0.1,
-        ncols=8,
-        frameon=False,
-        fontsize=9,
-        columnspacing=1.2,
-    )
+    ax.set_title(title, **PLAIN)
+    legend_below(ax)
+
+
+def legend_below(ax: "Axes") -> None:
+    """Under the axis label, where it hides no data, and narrow enough for a column of 3.3 inches."""
+    from matplotlib.transforms import offset_copy
+
+    if ax.get_legend_handles_labels()[0]:
+        under = offset_copy(ax.transAxes, ax.figure.canvas.figure, y=-30, units="points")
+        columns = 4 if ax.bbox.width > 5 * ax.figure.dpi else 2
+        style: dict[str, Any] = {"frameon": False, "fontsize": 8, "columnspacing": 1, "handlelength": 1.5}
+        ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), bbox_transform=under, ncols=columns, **style)
 
 
 def expect(result: object, *kinds: type) -> None:

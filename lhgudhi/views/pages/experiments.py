@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from lhgudhi.experiments.comparison import Comparison
-from lhgudhi.experiments.stability import METHODS, Stability
+from lhgudhi.experiments.agreement import METHODS
+from lhgudhi.experiments.comparison import LONG_BARS, Comparison
+from lhgudhi.experiments.stability import Stability
+from lhgudhi.results.base import uses_shells
 from lhgudhi.views.figures.style import distance_unit, unit
 from lhgudhi.views.pages.document import View, names_of
 from lhgudhi.views.pages.packing import frame_data
@@ -48,13 +48,12 @@ def comparison_view(both: Comparison | None) -> View:
     view = View("comparison", "experiment", "Fixed against persistent", about, None)
     if both is None:
         return view
-    features = both.features
+    features = both.shown_features
     persists = features.pop("persists")
     lasting, brief = features[persists], features[~persists][::-1]
     notes = [
         f"The adjusted Rand index (ARI) of the two is {both.agreement:.2f}; 1 is equality and 0 is chance.",
-        f"Of the {len(features):,} features at ε, {len(lasting):,} persist. "
-        "The others are shorter than twice the tolerance, and are accidents of the scale.",
+        f"Of the {len(features):,} features at ε, {len(lasting):,} have long bars. Here {LONG_BARS}.",
     ]
     lines = {
         "ari_with_fixed": "agreement with the chosen ε (ARI)",
@@ -64,19 +63,14 @@ def comparison_view(both: Comparison | None) -> View:
     }
     chart = _chart("Fixed-ε clusters across the window", f"ε ({unit(both)})", both.across_window, lines)
     tables = {"Clusters": both.summary, "Fixed ε across the window": both.across_window}
-    if both.link_ == "shell":
+    if len(both.scores):
+        tables["Against the true labels"] = both.scores
+    if uses_shells(both):
         tables["Persistent strata"] = both.persistent.strata_
-    for title, frame in ("Features that persist", lasting), ("The briefest accidents", brief):
+    for title, frame in ("Features with long bars", lasting), ("The shortest bars", brief):
         part = f" ({_MOST_FEATURES} of {len(frame):,})" if len(frame) > _MOST_FEATURES else ""
-        tables[title + part] = _with_open_ends(frame.head(_MOST_FEATURES), both)
+        tables[title + part] = frame.head(_MOST_FEATURES)
     return view._replace(data=_data(notes, [chart], tables))
-
-
-def _with_open_ends(features: "pd.DataFrame", both: Comparison) -> "pd.DataFrame":
-    """A link's barcode is followed further than these bars were, and may show the death of one that is inf here."""
-    known = max(both.persistent.window_[1], both.fixed.epsilon_)
-    deaths = features["death"].astype(object).where(np.isfinite(features["death"]), f"after {known:.4g}")
-    return features.drop(columns="length").assign(death=deaths.to_numpy())
 
 
 def stability_view(survey: Survey | None) -> View:

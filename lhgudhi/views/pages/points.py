@@ -76,6 +76,8 @@ def point_data(
         "axes": 0 if link.positions is None or places is None else places.shape[1],
         "bars": [[*bar[:3], *(" – ".join(map(str, cause)) for cause in bar[3:])] for bar in link.bars],
         "loops": loops,
+        "pinch": link.pinch
+        and link.pinch._asdict() | {"text": str(link.pinch), "part": list(map(str, link.pinch.part))},
         "sides": _texts(sides),
         "senses": _texts(senses),
     }

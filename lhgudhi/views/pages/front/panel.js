@@ -2,7 +2,7 @@
 
 import { barcode, isAlive } from "lh/barcode.js";
 import { kindColour } from "lh/colours.js";
-import { button, counted, figure, fill, h, shortened } from "lh/dom.js";
+import { button, counted, figure, fill, h, shortened, svg } from "lh/dom.js";
 import { drawing } from "lh/drawing.js";
 import { graphAt, paintLink } from "lh/link.js";
 import { wordList } from "lh/table.js";
@@ -15,6 +15,18 @@ export const toPoints = (app) => () => {
   return id ? { view: id } : {};
 };
 
+// The point's bar in the pinch test, over those of its null.
+function pinchBars({ bar, null_mean, null_95 }) {
+  const picture = drawing("the pinch test"), most = Math.max(bar, null_95) || 1;
+  const rows = [["Its bar", bar], ["Null, mean", null_mean], ["Null, 95%", null_95]];
+  picture.show((width) => [56, rows.map(([name, degrees], at) => {
+    const [y, length] = [14 + 18 * at, Math.max(1.5, ((width - 140) * degrees) / most)];
+    return svg("g", null, svg("text", { y }, name), svg("text", { x: 84 + length, y }, `${figure(degrees, 3)}°`),
+      svg("rect", { x: 80, y: y - 9, width: length, height: 9, fill: at ? "#9AA0A6" : kindColour(0) }));
+  })]);
+  return picture.element;
+}
+
 // It shows `app.row`, or else always the link `given`, whose words need not be the page's.
 export function pointPanel(app, given) {
   const title = h("h2"), status = h("p", { class: "note", role: "status" });
@@ -24,9 +36,10 @@ export function pointPanel(app, given) {
   const turning = h("label", null, "Turn", turn), picture = drawing("the link", turning), bars = barcode();
   const [unit, presets] = [h("span"), h("span", { class: "presets" })];
   const [betti, meaning, parts, groups] = [h("p", { class: "betti", "aria-live": "polite" }), h("p", { class: "note" }), h("div"), h("div")];
+  const pinch = h("div");
   const body = h("div", { hidden: true },
     h("div", { class: "tools scale" }, h("label", null, "ε", typed, unit), slider, presets), betti,
-    h("div", { class: "halves" }, h("div", null, picture.element, meaning), h("div", null, parts, groups, h("h3", null, "Barcode"), bars.element)));
+    h("div", { class: "halves" }, h("div", null, picture.element, meaning), h("div", null, parts, groups, h("h3", null, "Barcode"), bars.element, pinch)));
   const common = given ? NaN : app.data.epsilon, rowsByName = new Map();
   let row, link, low, epsilon, loop, asked = 0;
 
@@ -99,6 +112,8 @@ export function pointPanel(app, given) {
       : `A shell around the point. Its radius, ${figure(link.radius, 3)}, is the unit of ε. It holds the points within ε/4 of that radius, joined where they are within ε of each other.`;
     const listed = (heading, lists) => lists.length > 0 && [h("h3", null, heading), lists.map((names, at) => h("div", { class: "part" }, `${at + 1}.`, named(names)))];
     fill(groups, listed("Its two sides", link.sides), listed("Its senses", link.senses));
+    fill(pinch, link.pinch && [h("h3", null, "Is it a pinch?"), h("p", { class: "note" }, link.pinch.text), pinchBars(link.pinch),
+      link.pinch.p_value <= 0.05 && h("div", { class: "part" }, "Apart:", named(link.pinch.part))]);
     showScale(app.state);
   }
 
