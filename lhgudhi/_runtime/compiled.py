@@ -3,10 +3,11 @@
 import contextlib
 import logging
 from collections.abc import Callable, Iterator
+from types import SimpleNamespace
 from typing import Any
 
 import numba
-from numba.core import event
+from numba.core import codegen, compiler, event
 from numba.core.compiler_lock import global_compiler_lock
 
 from lhgudhi._runtime import kernel_cache
@@ -28,6 +29,23 @@ def _jit_enabled() -> Iterator[None]:
             _numba.config.DISABLE_JIT = disabled
 
 
+class _Unfinished(codegen.JITCodeLibrary):
+    """A helper's code is only linked into kernels. numba would also optimise and emit it at each level of calls."""
+
+    codegen: Any = SimpleNamespace(set_env=lambda name, environment: None)
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _HelperCompiler(compiler.Compiler):
+    def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
+        super().__init__(typing, target, _Unfinished(target.codegen(), "helper"), *rest)
+
+
 def _njit(function: Compiled, **options: object) -> Any:
     with _jit_enabled():
         compiled = _numba.njit(function, **options)
@@ -43,19 +61,27 @@ def kernel(function: Compiled) -> Compiled:
     return compiled
 
 
+def _inner(function: Compiled, **options: bool) -> Compiled:
+    compiled = _njit(function, no_cpython_wrapper=True, pipeline_class=_HelperCompiler, **options, **_OPTIONS)
+    typed = compiled.get_call_template
+    # numba would compile it again for each constant that it is called with.
+    compiled.get_call_template = lambda args, named: typed(tuple(map(_numba.types.unliteral, args)), named)
+    return compiled
+
+
 def helper(function: Compiled) -> Compiled:
-    """A compiled function that only kernels call. Without a Python wrapper it compiles faster."""
-    return _njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
+    """A compiled function that only kernels call."""
+    return _inner(function, forceinline=True)
 
 
 def unordered(function: Compiled) -> Compiled:
     """A helper on finite numbers whose sums may be taken in any order, so that they become vector instructions."""
-    return _njit(function, no_cpython_wrapper=True, fastmath=True, **_OPTIONS)
+    return _inner(function, fastmath=True)
 
 
 def subroutine(function: Compiled) -> Compiled:
     """A helper that is too large to copy into each of its callers."""
-    return _njit(function, no_cpython_wrapper=True, **_OPTIONS)
+    return _inner(function)
 
 
 class _CompileNotice(event.Listener):

@@ -62,7 +62,6 @@ class KernelCache(caching.NullCache):
         return folder() / f"{self.name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:20]}.nbc"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        target_context.refresh()
         try:
             content = self._path(sig, target_context.codegen()).read_bytes()
         except OSError:

@@ -1,12 +1,15 @@
 """The entry point: registers the commands, and turns faults and Ctrl-C into short messages."""
 
+import contextlib
 import functools
 import gc
+import importlib
 import os
 import re
 import sys
 import warnings
 from collections.abc import Callable
+from types import ModuleType
 from typing import Annotated
 
 import typer
@@ -53,13 +56,32 @@ def _exit_on_interrupt(job: Callable[[], None]) -> None:
             os._exit(130)
 
 
+def _import_sklearn_alone() -> None:
+    """Its base classes load scipy.stats without using it, which takes a fifth of a short command's time."""
+    if "scipy.stats" in sys.modules:
+        return
+    sys.modules["scipy.stats"] = ModuleType("scipy.stats")
+    try:
+        with contextlib.suppress(ImportError, AttributeError):  # a version that does use it is imported later
+            importlib.import_module("sklearn.base")
+    finally:
+        del sys.modules["scipy.stats"]
+
+
 def _register(command: Callable[..., None], name: str | None = None) -> None:
-    @functools.wraps(spread := grouped(command))
+    spread = grouped(command)
+
+    def run(**given: object) -> None:
+        if command is not cache.cache:
+            _import_sklearn_alone()
+        spread(**given)
+
+    @functools.wraps(spread)
     def guarded(**given: object) -> None:
         try:
             with warnings.catch_warnings():
                 warnings.showwarning = lambda message, *_, **__: _say("warning", message)
-                _exit_on_interrupt(lambda: spread(**given))
+                _exit_on_interrupt(lambda: run(**given))
         except BrokenPipeError:
             raise
         except (ValueError, TypeError, IndexError, OSError, ImportError, MemoryError) as fault:
@@ -113,3 +135,5 @@ def main() -> None:
             return
         _say("error", f"{fault.format_message()} (see --help)")
         sys.exit(2)
+    finally:
+        gc.freeze()  # or Python walks them once more as it exits

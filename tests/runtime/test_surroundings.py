@@ -130,3 +130,13 @@ def test_matrix_products_are_limited_and_freed_from_any_thread():
     with ThreadPoolExecutor(1) as pool:
         assert limited() == pool.submit(limited).result() == limited() == {1}
     assert threads() == before
+
+
+def test_a_command_loads_scipy_stats_only_when_it_is_used():
+    program = (
+        "import sys; from lhgudhi.cli.main import _import_sklearn_alone; _import_sklearn_alone();"
+        "print('sklearn.base' in sys.modules, 'scipy.stats' in sys.modules);"
+        "import scipy; print(scipy.stats.rankdata([5, 3]))"
+    )
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert done.stdout.split("\n")[:2] == ["True False", "[2. 1.]"]

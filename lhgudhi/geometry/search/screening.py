@@ -47,7 +47,7 @@ def close_pairs(
             continue
         tile, a, b = queries.screen(i, space, j)
         passed = np.empty(tile.size, np.int32)
-        count = _passing(tile, a, b, own, upper, _flags(b), passed)
+        count = _passing(tile, a, b, own, upper, *_flags(b), passed)
         down, across = np.divmod(passed[:count], tile.shape[1])
         pairs.append((down + i.start, across + j.start))
     first, second = map(np.concatenate, zip(*pairs))
@@ -115,17 +115,20 @@ def shortlist(
             continue
         tile, a, b = queries.screen(i, space, j)
         lists = of_rows.part(i, rows.start), closed.part(j, columns.start)
-        _offer(tile, a, b, i.start, j.start, upper, _flags(b), *lists)
+        _offer(tile, a, b, i.start, j.start, upper, *_flags(b), *lists)
 
 
-def _flags(row: Array) -> Array:
-    return np.zeros(-(-len(row) // 8) * 8, np.uint8)
+def _flags(row: Array) -> tuple[Array, Array]:
+    """A branch-free sweep sets byte flags, and those are then read eight at a time, as words."""
+    words = np.zeros(-(-len(row) // 8), np.int64)
+    return words.view(np.uint8), words
 
 
 @kernel
-def _passing(tile: Array, a: Array, b: Array, limits: Array, upper: bool, flags: Array, passed: Array) -> int:
-    # A branch-free sweep sets byte flags, and those are then read eight at a time.
-    words, count = flags.view(np.int64), 0
+def _passing(
+    tile: Array, a: Array, b: Array, limits: Array, upper: bool, flags: Array, words: Array, passed: Array
+) -> int:
+    count = 0
     for i in range(len(a)):
         offset, limit = a[i], limits[i]
         for j in range(len(b)):
@@ -191,10 +194,11 @@ def _offer(
     left: int,
     upper: bool,
     flags: Array,
+    words: Array,
     of_rows: Any,
     of_columns: Any,
 ) -> None:
-    words, row_ceilings, column_ceilings = flags.view(np.int64), of_rows[1], of_columns[1]
+    row_ceilings, column_ceilings = of_rows[1], of_columns[1]
     for i in range(len(a)):
         offset, ceiling = a[i], row_ceilings[i]
         for j in range(len(b)):
