@@ -161,20 +161,38 @@ class SciPySpace(Space):
 class VectorSpace(Space):
     """The metrics that are functions of the Euclidean gap between vectors, or between their directions."""
 
+    screened: type[np.floating] = np.float32
+
     def __init__(self, vectors: Array, metric: str) -> None:
         self.metric, self.form = metric, FORMS[metric]
         self._adopt(vectors)
         self.centre, self.spread = np.zeros(vectors.shape[1]), 1.0
-        self.folded = False
+        self.folded, multiplied = False, len(self) > 1024 and not self._suits_tree()
         if metric not in DIRECTIONAL:
             low, high = vectors.min(axis=0).astype(float), vectors.max(axis=0).astype(float)
             self.centre, self.spread = vectors.mean(axis=0, dtype=float), float((high - low).max()) or 1.0
             if not 1e-140 < self.spread < 1e140:
                 raise ValueError(f"the points span {self.spread:g}, too extreme to square: rescale them")
             self.rounding = Rounding.of_points(vectors)
-            centre, gap = _bulk(vectors)
-            if self.spread > 512 * gap > 1e-130:
+            centre, gap, extent = _bulk(vectors)
+            # Folding suits a few far points. It would lay the parts of a long bulk over each other.
+            if self.spread > 512 * gap > 1e-130 and (
+                extent < 16 * gap or not multiplied or self._blurs(np.float64)
+            ):
                 self.folded, self.centre, self.spread = True, centre, 2.0 ** np.ceil(np.log2(64 * gap))
+        if multiplied and self._blurs(np.float32) and not self._blurs(np.float64):
+            self.screened = np.float64
+
+    def _blurs(self, kind: type[np.floating]) -> bool:
+        """Whether such products would confuse the near points of a sample, as with one large coordinate."""
+        sample = self.coordinates(np.random.default_rng(0).choice(len(self), 512, replace=False))
+        halves = np.einsum("ij,ij->i", sample, sample) / 2
+        near = np.sort(halves[:9, None] + halves - sample[:9] @ sample.T)
+        return bool(np.median((near[:, 20] - near[:, 4]) / 16 - 4 * self._margin(kind) * halves[:9]) < 0)
+
+    def _margin(self, kind: type[np.floating]) -> float:
+        """Bounds all rounding in a product, as a share of each squared norm."""
+        return (self.data.shape[1] + 16) * float(np.finfo(kind).eps)
 
     def _adopt(self, vectors: Array) -> None:
         if self.metric == "correlation":
@@ -207,7 +225,7 @@ class VectorSpace(Space):
 
     @cached_property
     def coarse(self) -> tuple[Array, Array]:
-        """Float32 coordinates, and half their squared norms less a bound on all rounding in a product."""
+        """Coordinates for the screen, and half their squared norms less a bound on all rounding in a product."""
         return self._coarsened(slice(None))
 
     def coarse_part(self, points: slice) -> tuple[Array, Array]:
@@ -217,10 +235,8 @@ class VectorSpace(Space):
         return self.coarse[0][points], self.coarse[1][points]
 
     def _coarsened(self, points: slice) -> tuple[Array, Array]:
-        coarse = self.coordinates(points, np.float32)
-        rounding = 2 * (self.data.shape[1] + 16) * 2.0**-24
-        least = np.float32(1e-15 if self.folded else 1e-35)
-        return coarse, np.einsum("ij,ij->i", coarse, coarse) * np.float32(0.5 - rounding) - least
+        coarse, least = self.coordinates(points, self.screened), 1e-15 if self.folded else 1e-35
+        return coarse, np.einsum("ij,ij->i", coarse, coarse) * (0.5 - self._margin(self.screened)) - least
 
     @cached_property
     def tree(self) -> "KDTree | None":
@@ -249,7 +265,14 @@ class VectorSpace(Space):
 
     def screen(self, i: slice, other: Self, j: slice) -> tuple[Array, Array, Array]:
         (left, a), (right, b) = self.coarse_part(i), other.coarse_part(j)
-        return left @ right.T, a, b
+        tile = left @ right.T
+        if self.screened is np.float32:
+            return tile, a, b
+        return (
+            (tile - a[:, None] - b).astype(np.float32),
+            np.zeros_like(a, np.float32),
+            np.zeros_like(b, np.float32),
+        )
 
     def screen_limit(self, radii: Array) -> Array:
         with np.errstate(over="ignore"):
@@ -280,13 +303,14 @@ class ThinSpace(VectorSpace):
         return True
 
 
-def _bulk(vectors: Array) -> tuple[Array, float]:
-    """The middle of a sample, and the usual gap in a coordinate to a fourth neighbour in it."""
+def _bulk(vectors: Array) -> tuple[Array, float, float]:
+    """The middle of a sample, and the usual gap in a coordinate to a fourth neighbour in it and to the middle."""
     chosen = np.random.default_rng(0).choice(len(vectors), min(len(vectors), 512), replace=False)
     sample = vectors[chosen].astype(float)
     gaps = np.array([magnitudes(sample - probe) for probe in sample[:9]])
     gaps[gaps == 0] = np.inf
-    return np.median(sample, axis=0), float(np.median(np.sort(gaps)[:, min(3, len(sample) - 1)]))
+    middle, gap = np.median(sample, axis=0), np.median(np.sort(gaps)[:, min(3, len(sample) - 1)])
+    return middle, float(gap), float(np.median(magnitudes(sample - middle)))
 
 
 def _fold(vectors: Array, centre: Array, period: float) -> Array:

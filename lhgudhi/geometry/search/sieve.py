@@ -44,6 +44,7 @@ class Sieve(NamedTuple):
         sides_fit = all(_SIDES[0] <= side.stop - side.start <= _SIDES[1] for side in (rows, columns))
         if (
             not sides_fit
+            or space.screened is not np.float32
             or len(space) < _FEWEST_POINTS
             or not _WIDTHS[0] <= space.data.shape[1] <= _WIDTHS[1]
         ):
