@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lhgudhi._runtime.arrays import Array, keep_values, owners_of, starts_of, take_rows
+from lhgudhi._runtime.arrays import Array, owners_of, starts_of, take_rows
 from lhgudhi._runtime.compiled import helper, kernel
 
 
@@ -52,13 +52,11 @@ class Neighbours(NamedTuple):
     @classmethod
     def graph(cls, count: int, tails: Array, heads: Array, lengths: Array) -> "Neighbours":
         """The symmetric graph of edges that are each listed once."""
-        keys = np.concatenate(
-            [tails.astype(np.int64) * count + heads, heads.astype(np.int64) * count + tails]
-        )
-        order = np.argsort(keys)
-        degrees = np.bincount(tails, minlength=count) + np.bincount(heads, minlength=count)
-        members = np.concatenate([heads, tails], dtype=np.int32)[order]
-        return cls(starts_of(degrees), members, np.asarray(lengths, float).take(order, mode="wrap"))
+        from scipy.sparse import coo_array
+
+        ends = np.concatenate([tails, heads], dtype=np.int32), np.concatenate([heads, tails], dtype=np.int32)
+        rows = coo_array((np.concatenate([lengths, lengths], dtype=float), ends), (count, count)).tocsr()
+        return cls(rows.indptr.astype(np.int64), rows.indices.astype(np.int32, copy=False), rows.data)
 
     @classmethod
     def rows(cls, count: int, centres: Array, members: Array, distances: Array) -> "Neighbours":
@@ -83,7 +81,8 @@ class Neighbours(NamedTuple):
         return np.diff(self.starts)
 
     def where(self, keep: Array) -> "Neighbours":
-        return Neighbours(keep_values(self.starts, keep), self.members[keep], self.distances[keep])
+        kept = np.flatnonzero(keep)
+        return Neighbours(np.searchsorted(kept, self.starts), self.members[kept], self.distances[kept])
 
     def within(self, radii: Array | float) -> "Neighbours":
         return self.where(self.distances <= (np.repeat(radii, self.sizes) if np.ndim(radii) else radii))
@@ -95,7 +94,7 @@ class Neighbours(NamedTuple):
     def edges(self) -> tuple[Array, Array]:
         """Of a symmetric graph: its edges (i < j, sorted) and their lengths."""
         owners = owners_of(self.starts)
-        forward = owners < self.members
+        forward = np.flatnonzero(owners < self.members)
         return np.column_stack([owners[forward], self.members[forward]]), self.distances[forward]
 
     def kth_distances(self, k: int) -> Array:

@@ -76,7 +76,11 @@ class Barcodes(NamedTuple):
         return known._replace(ends=np.where(known.ends > horizon, np.inf, known.ends))
 
     def where(self, keep: Array) -> "Barcodes":
-        return Barcodes(keep_values(self.starts, keep), self.degrees[keep], self.ends[keep])
+        return (
+            self
+            if keep.all()
+            else Barcodes(keep_values(self.starts, keep), self.degrees[keep], self.ends[keep])
+        )
 
     def alive(self, epsilon: float) -> "Barcodes":
         births, deaths = self.ends.T

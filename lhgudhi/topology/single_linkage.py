@@ -6,19 +6,12 @@ import numpy as np
 
 from lhgudhi._runtime.arrays import Array, find_root, starts_of
 from lhgudhi._runtime.compiled import kernel
-from lhgudhi.geometry.graphs import Filtrations
-from lhgudhi.topology.merge_tree import merge_tree
 
 
 def _joining(count: int, edges: Array, weights: Array) -> Array:
     """Kruskal's algorithm: the edges of a minimum spanning forest, lightest first."""
     order = np.argsort(weights, kind="stable")
-    tails, heads = np.ascontiguousarray(edges[order].T, np.int32)
-    graph = Filtrations(
-        np.array([0, count]), np.zeros(count), np.array([0, len(order)]), tails, heads, weights
-    )
-    killers = merge_tree(graph).killers
-    return order[np.sort(killers[killers >= 0])]
+    return _unjoined(count, edges, order, np.ones(len(edges), bool))
 
 
 def lightest_forest(count: int, edges: Array, weights: Array) -> tuple[Array, Array]:
@@ -35,36 +28,38 @@ def lazy_forest(
     Only edges that would be in the forest at their bound are weighed, and a few that are next in line.
     """
     weights, known = bounds.copy(), np.zeros(len(edges), bool)
-    open_edges = np.arange(len(edges))
+    order = np.argsort(bounds, kind="stable")  # the edges still open: lightest first, and known before equal
     for attempt in range(2**30):
-        forest = open_edges[_joining(count, edges[open_edges], weights[open_edges])]
+        forest = _unjoined(count, edges, order, np.ones(len(edges), bool))
         if known[forest].all():
             break
         wanted = np.zeros(len(edges), bool)
-        wanted[forest] = True
+        wanted[forest[~known[forest]]] = True
         # Weighing ever more of the runners-up bounds the number of rounds.
-        waiting = open_edges[~known[open_edges]]
-        wanted[waiting[np.argsort(weights[waiting], kind="stable")[: 64 * 2**attempt]]] = True
-        batch = np.flatnonzero(wanted & ~known)
+        wanted[order[~known[order]][: 64 * 2**attempt]] = True
+        batch = np.flatnonzero(wanted)
         weights[batch], known[batch] = weigh(batch), True
-        open_edges = open_edges[~_redundant(count, edges[open_edges], weights[open_edges], known[open_edges])]
+        order = np.concatenate([batch, order[~wanted[order]]])  # nearly sorted, so the sort is a merge
+        order = _unjoined(count, edges, order[np.argsort(weights[order], kind="stable")], known)
     return edges[forest], weights[forest]
 
 
-def _redundant(count: int, edges: Array, weights: Array, known: Array) -> Array:
-    """The edges whose ends are joined by known edges that weigh no more."""
-    redundant = np.zeros(len(edges), bool)
-    _mark_redundant(edges.astype(np.int64), np.lexsort((~known, weights)), known, np.arange(count), redundant)
-    return redundant
+def _unjoined(count: int, edges: Array, order: Array, joining: Array) -> Array:
+    """The edges of `order` whose ends no earlier ones connect, if only the `joining` ones count."""
+    kept = np.empty_like(order)
+    return kept[: _sweep(np.ascontiguousarray(edges, np.int32), order, joining, np.arange(count), kept)]
 
 
 @kernel
-def _mark_redundant(edges: Array, order: Array, known: Array, roots: Array, redundant: Array) -> None:
+def _sweep(edges: Array, order: Array, joining: Array, roots: Array, kept: Array) -> int:
+    count = 0
     for edge in order:
         a, b = find_root(roots, edges[edge, 0]), find_root(roots, edges[edge, 1])
-        redundant[edge] = a == b
-        if known[edge]:
+        kept[count] = edge
+        count += a != b
+        if joining[edge]:
             roots[max(a, b)] = min(a, b)
+    return count
 
 
 def linkage(count: int, edges: Array, weights: Array, ceiling: float) -> Array:
