@@ -1,108 +1,125 @@
-"""Score `ContextualSenses` and tuned baselines on sentences with known senses. It makes the table of docs/senses.md.
+"""Score `ContextualSenses` and k-means on sentences with known senses. It makes the tables of docs/senses.md.
 
-Usage: python examples/evaluate_contextual_senses.py MODEL TUNING.tsv OTHER.tsv
+Usage: python examples/evaluate_contextual_senses.py MODEL SOURCE... [--most 1000]
 
-The manual's files are data/senses/coarsewsd20-dev.tsv and data/senses/twsi-dev.tsv; see docs/data.md.
-
-A file has the columns word, sense, position (of the word among the text's) and text. Each method's cut is tuned on
-the first file: for a word of that file on its other words, and for the second file on all of them.
+A source is WordNet's folder of data.* files, or a table with the columns word, sense and text. The table marks the
+use by `position`, its number among the text's words, or by `start` and `end`; it may have `period` and
+`change_graded`. See docs/data.md.
 """
 
+import argparse
 import csv
-import sys
+import re
+import warnings
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.cluster.hierarchy import average, fcluster
-from scipy.spatial.distance import squareform
+from scipy.stats import spearmanr
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score, silhouette_score
-from sklearn.utils.extmath import safe_sparse_dot
 
-from lhgudhi._runtime.blocks import Work
-from lhgudhi.words.senses.calibration import calibration_of
-from lhgudhi.words.senses.encoder import load_encoder
-from lhgudhi.words.senses.induction import SenseTree
-from lhgudhi.words.senses.reading import read
-from lhgudhi.words.senses.uses import find_uses
-
-MOST_USES, ONE_SENSE = 1000, 50
+import lhgudhi as lh
+from lhgudhi.words.senses.shifts import shift_of
+from lhgudhi.words.senses.uses import Finder
 
 
-def samples(file, encoder):
-    """For each word, the vector and the true sense of its uses: in each text, the nearest to the marked position."""
-    table = pd.read_csv(file, sep="\t", quoting=csv.QUOTE_NONE, keep_default_na=False)
-    for word, rows in table.sample(frac=1, random_state=1).groupby("word").head(MOST_USES).groupby("word"):
-        uses = find_uses(list(rows["text"]), word)
-        if len(set(uses.rows)) < 6:
+def located(table):
+    """With the offsets of the form of the word that is nearest to the marked position."""
+    found = []
+    for word, rows in table.groupby("word"):
+        finder = Finder([word])
+        for row in rows.itertuples(index=False):
+            mark = len(" ".join(row.text.split()[: row.position]))
+            if uses := [(abs(start - mark), start, end) for _, start, end in finder.find(row.text)]:
+                found.append(row._asdict() | dict(zip(["start", "end"], min(uses)[1:])))
+    return pd.DataFrame(found)
+
+
+def wordnet(folder):
+    """The examples of each sense that has three or more which use the word."""
+    rows = []
+    for path in sorted(folder.glob("data.*")):
+        for entry, _, gloss in (line.partition(" | ") for line in path.read_text().splitlines()):
+            if len(examples := re.findall(r'"([^"]+)"', gloss)) >= 3:
+                fields = entry.split()
+                words = {re.sub(r"\(.*", "", word).lower() for word in fields[4::2][: int(fields[3], 16)]}
+                sense = fields[0] + fields[2]
+                rows += [
+                    (word, sense, 0, text) for word in sorted(words) for text in examples if word.isalpha()
+                ]
+    table = located(pd.DataFrame(rows, columns=["word", "sense", "position", "text"]))
+    return table[table.groupby(["word", "sense"])["text"].transform("size") >= 3]
+
+
+def read(source, most):
+    if source.is_dir():
+        return wordnet(source)
+    table = pd.read_csv(source, sep="\t", quoting=csv.QUOTE_NONE, keep_default_na=False)
+    table = table.sample(frac=1, random_state=1).groupby("word").head(most)
+    return table if "start" in table else located(table)
+
+
+def fit(model, rows):
+    """Only the offsets are given, not the word or its language."""
+    spans = list(zip(rows["start"], rows["end"]))
+    return lh.ContextualSenses(model).fit(rows["text"], spans=spans, groups=rows.get("period"))
+
+
+def k_means(vectors):
+    found = [KMeans(k, n_init=3, random_state=0).fit_predict(vectors) for k in range(2, min(7, len(vectors)))]
+    return max(found, key=lambda labels: silhouette_score(vectors, labels, metric="cosine"))
+
+
+def mixtures(vectors, senses, rng, size=20):
+    """Groups of the commonest sense, against groups with a known share of the next; and groups drawn alike."""
+    first, second = (np.flatnonzero(senses == sense) for sense in senses.value_counts().index[:2])
+    groups = np.repeat([0, 1], size)
+    for share in np.repeat([0, 0.1, 0.25, 0.5, 1], 4) if len(second) >= size <= len(first) / 2 else []:
+        others = round(share * size)
+        rows = np.r_[rng.permutation(first)[: 2 * size - others], rng.permutation(second)[:others]]
+        alike = rng.permutation(len(vectors))[: 2 * size]
+        shift, chance = (shift_of(vectors[chosen], chosen, groups) for chosen in (rows, alike))
+        yield share, shift.distance, shift.p_value < 0.05, chance.p_value < 0.05
+
+
+def evaluate(model, table):
+    several, single, changes, mixed, rng = [], [], [], [], np.random.default_rng(0)
+    for _, rows in table.groupby("word"):
+        if len(rows) < 6:
             continue
-        marks = [len(" ".join(text.split()[:place])) for text, place in zip(rows["text"], rows["position"])]
-        gaps = pd.Series(np.abs(uses.spans[:, 0] - np.array(marks)[uses.rows]))
-        nearest = gaps.groupby(uses.rows).idxmin().to_numpy()
-        uses = uses._replace(rows=uses.rows[nearest], spans=uses.spans[nearest])
-        [encoded] = read(encoder, [uses], [word], Work())
-        features = calibration_of(encoder).features(encoded, np.unique(encoded.predictions))
-        yield features, pd.factorize(rows["sense"].to_numpy()[uses.rows])[0]
-
-
-def clusterings(features, calibration):
-    """For each method, its labels at each of its cuts."""
-    tree = SenseTree.of(features)
-    products, shared = features @ tree.sums.T, 1 - calibration.scale(tree)
-
-    def ours(factor):
-        return tree.nearness(products, tree.groups(1 - factor * shared)).argmax(axis=1)
-
-    distances = (1 - safe_sparse_dot(features, features.T, dense_output=True)).clip(0)
-    np.fill_diagonal(distances, 0)
-    merges = average(squareform(distances, checks=False))
-    means = [KMeans(k, random_state=0).fit_predict(features) for k in range(2, min(7, len(distances) // 2))]
-    widths = [silhouette_score(distances, labels, metric="precomputed") for labels in means]
-    best, single = means[np.argmax(widths)], np.zeros(len(distances), int)
-    return {
-        "lhgudhi, as shipped": [ours(1)],
-        "lhgudhi, cut tuned": [ours(factor) for factor in np.arange(0.8, 1.25, 0.025)],
-        "average linkage": [fcluster(merges, cut, "distance") for cut in np.arange(0.4, 0.9, 0.01)],
-        "k-means by silhouette": [
-            best if max(widths) > least else single for least in np.arange(0, 0.4, 0.02)
-        ],
-    }
-
-
-def scores(found, calibration):
-    """By method: for each sample and cut, the adjusted Rand index and the error in the number of senses."""
-    rows = {}
-    for features, truth in found:
-        for method, cuts in clusterings(features, calibration).items():
-            row = [
-                (adjusted_rand_score(truth, labels), abs(len(set(labels)) - len(set(truth))))
-                for labels in cuts
-            ]
-            rows.setdefault(method, []).append(row)
-    return {method: np.array(table) for method, table in rows.items()}
-
-
-def main(model, tuning_file, other_file):
-    encoder = load_encoder(model)
-    words = list(samples(tuning_file, encoder))
-    parts = ((features, np.flatnonzero(truth == sense)) for features, truth in words for sense in set(truth))
-    pure = [
-        (features[rows[:ONE_SENSE]], [0] * len(rows[:ONE_SENSE]))
-        for features, rows in parts
-        if len(rows) >= 25
-    ]
-    sets = words, samples(other_file, encoder), pure
-    tuning, other, one_sense = (scores(found, calibration_of(encoder)) for found in sets)
-    print("| method | ARI | senses off by | ARI, second file | one sense found |\n|---|---|---|---|---|")
-    for method, table in tuning.items():
-        totals = table[:, :, 0].sum(axis=0)
-        left_out = np.mean([row[np.argmax(totals - row[:, 0])] for row in table], axis=0)
-        rest = (
-            other[method][:, totals.argmax(), 0].mean(),
-            np.mean(one_sense[method][:, totals.argmax(), 1] == 0),
-        )
-        print("| {} | {:.2f} | {:.1f} | {:.2f} | {:.0%} |".format(method, *left_out, *rest))
+        found, senses = fit(model, rows), rows["sense"]
+        if "change_graded" in rows:
+            changes.append((found.shift_, rows["change_graded"].iloc[0]))
+        if senses.nunique() == 1:
+            single.append(found)
+            continue
+        scores = [adjusted_rand_score(senses, labels) for labels in (found.labels_, k_means(found.vectors_))]
+        several.append((*scores, found.unsure_))
+        single += [fit(model, own.head(50)) for _, own in rows.groupby("sense") if len(own) >= 25]
+        mixed += mixtures(found.vectors_, senses, rng)
+    line = "{} words with several senses: ARI {:.3f}, k-means by silhouette {:.3f}; unsure of {:.0%}"
+    print(line.format(len(several), *np.mean(several, axis=0)))
+    if single:
+        right, unsure = np.array([(found.n_senses_ == 1, found.unsure_) for found in single]).T
+        print(f"{len(single)} samples of one sense: found in {right.mean():.0%}, ", end="")
+        print(f"split with no warning in {(~right & ~unsure).mean():.0%}")
+    if changes:
+        print(f"{len(changes)} words: Spearman's rho of change {spearmanr(changes)[0]:.2f}")
+    if mixed:
+        trials = pd.DataFrame(mixed, columns=["share", "shift", "significant", "chance"])
+        print(f"{len(trials)} mixtures: rho {spearmanr(trials['share'], trials['shift'])[0]:.2f}; ", end="")
+        print(f"p < 0.05 for {trials['chance'].mean():.1%} of groups drawn alike")
+        print(trials.groupby("share")[["shift", "significant"]].mean().round(3))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("model")
+    parser.add_argument("sources", nargs="+", type=Path)
+    parser.add_argument("--most", type=int, default=1000, help="uses of each word")
+    options = parser.parse_args()
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        for source in options.sources:
+            print(source.name)
+            evaluate(options.model, read(source, options.most))

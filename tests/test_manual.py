@@ -157,8 +157,8 @@ EXAMPLES = {
     "benchmarks/million.py": (lambda get: ["sample:words", "--size", 0.002], "two Dask workers"),
     "benchmarks/scale.py": (lambda get: ["sample:words", "--size", 0.002], "Each later question"),
     "evaluate_contextual_senses.py": (
-        lambda get: [get("language_model"), *[marked_senses_file(get)] * 2],
-        "average linkage",
+        lambda get: [get("language_model"), marked_senses_file(get)],
+        "k-means by silhouette",
     ),
     "evaluate_senses.py": (lambda get: ["sample:words", senses_file(get)], "Chinese Whispers"),
     "fetch_data.py": (lambda get: [get("data"), "--check"], "checksum matches"),

@@ -19,7 +19,6 @@ import transformers
 
 from lhgudhi._runtime.blocks import Work
 from lhgudhi.words.senses.encoder import Encoder
-from lhgudhi.words.senses.network import has_bfloat16
 
 
 def read_uses(path, count):
@@ -53,14 +52,15 @@ def main():
     parser.add_argument("--model", default="distilbert/distilbert-base-uncased")
     parser.add_argument("--uses", type=int, default=300)
     parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--bfloat16", action="store_true", help="time that precision too")
     options = parser.parse_args()
 
     texts, spans = read_uses(options.table, options.uses)
-    uses = texts, np.arange(len(texts)), spans, Work(n_jobs=1)
+    uses = texts, spans, Work(n_jobs=1)
     torch.set_num_threads(1)
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    exact = Encoder(options.model, bfloat16=False)
+    exact = Encoder(options.model, "cpu")
     tokenizer = transformers.AutoTokenizer.from_pretrained(options.model)
     model = transformers.AutoModel.from_pretrained(options.model)
     order = np.argsort([len(text) for text in texts])
@@ -69,8 +69,8 @@ def main():
         "sorted loop": lambda: plain_loop(tokenizer, model, [texts[i] for i in order], spans[order]),
         "float32": lambda: exact.encode(*uses),
     }
-    if has_bfloat16():
-        rounded = Encoder(options.model, bfloat16=True)
+    if options.bfloat16:
+        rounded = Encoder(options.model, "cpu", "bfloat16")
         ways["bfloat16"] = lambda: rounded.encode(*uses)
 
     seconds, results = dict.fromkeys(ways, np.inf), {}
@@ -83,7 +83,7 @@ def main():
             f"{name:11} {spent:6.2f} s {len(texts) / spent:6.0f} uses/s {seconds['plain loop'] / spent:5.1f}x"
         )
 
-    print("windows against whole texts:", cosines(results["float32"].states, results["plain loop"]))
+    print("windows against whole texts:", cosines(results["float32"].firsts, results["plain loop"]))
     if "bfloat16" in results:
         a, b = results["float32"], results["bfloat16"]
         print("bfloat16 against float32:", cosines(a.states, b.states))

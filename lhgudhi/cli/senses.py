@@ -13,7 +13,6 @@ from lhgudhi._runtime.atomic import replacing
 from lhgudhi.cli import options as o
 from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs
 from lhgudhi.views import terminal
-from lhgudhi.views.sense_tables import sense_tables
 from lhgudhi.views.text import some
 
 
@@ -24,7 +23,7 @@ def senses(
     ],
     corpus: Annotated[
         list[Path] | None,
-        Option(metavar="FILE", help="A plain text, or sample:sentences. Repeat it to compare groups."),
+        Option(metavar="FILE", help="A file of text, or sample:sentences. Repeat it to compare groups."),
     ] = None,
     model: Annotated[
         str | None, Option(help="With --corpus: a language model on the hub, or a folder.")
@@ -32,6 +31,8 @@ def senses(
     language: Annotated[str | None, Option(help="An ISO 639 code, for inflections and stop words.")] = None,
     max_uses: Annotated[int, Option(help="With --corpus: the sample of each word from each file.")] = 1000,
     scale: Annotated[str, Option(help="With --corpus: higher gives fewer senses; or auto.")] = "auto",
+    device: Annotated[str, Option(help="With --corpus: cpu, cuda, mps; auto takes a GPU if any.")] = "auto",
+    dtype: Annotated[str, Option(help="With --corpus: float32 (as auto), bfloat16 or float16.")] = "auto",
     random_state: o.Seed = 0,
     sentences: Annotated[Path | None, Option(help="Tag the sentences of this file, one a line.")] = None,
     refine: Annotated[bool, Option("--refine", help="Adapt the senses to those sentences.")] = False,
@@ -55,6 +56,8 @@ def senses(
     """
     options: dict[str, Any] = vars(running) | ({} if language is None else {"language": language})
     if corpus:
+        from lhgudhi.views.sense_tables import sense_tables
+
         vectors_only = given != o.Input(encoding=given.encoding) or preprocess is not None
         if vectors_only or sentences or refine or n_senses != 4:
             raise ValueError(
@@ -62,6 +65,7 @@ def senses(
             )
         outputs = Outputs(out, f"{TABLES} {FIGURES} .html", str(corpus[0]), given, *corpus[1:])
         options |= {"scale": o.scale("scale", scale)} | ({} if model is None else {"model": model})
+        options |= {"device": device, "dtype": dtype}
         found = lh.senses_in_text(
             corpus, names, max_uses=max_uses, random_state=random_state, encoding=given.encoding, **options
         )
@@ -72,8 +76,8 @@ def senses(
             **dict.fromkeys(["png", "svg", "pdf"], partial(_write_figure, found)),
         )
         terminal.show(*sense_tables(found, top))
-    elif model is not None or scale != "auto" or max_uses != 1000:
-        raise ValueError("--model, --scale and --max-uses need --corpus")
+    elif model is not None or {scale, device, dtype} != {"auto"} or max_uses != 1000:
+        raise ValueError("--model, --scale, --device, --dtype and --max-uses need --corpus")
     elif len(names) != 2:
         raise ValueError("give a SOURCE of vectors and one WORD, or --corpus FILE and any number of words")
     else:

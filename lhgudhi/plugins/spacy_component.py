@@ -54,8 +54,10 @@ class SenseTagger:
 
     def _ready(self) -> "Labeller":
         if self._labeller is None:
+            from lhgudhi.words.senses.language import is_known
+
             words = lh.load_embedding(self.vocab, limit=self.n_words)
-            language = "auto" if self.language in ("xx", "mul") else self.language
+            language = self.language if is_known(self.language) else "auto"
             self.senses = lh.WordSenses(self.n_senses, n_words=self.n_words, language=language).fit(words)
         assert self._labeller is not None
         return self._labeller

@@ -11,11 +11,12 @@ from lhgudhi.storage.packing import pack_ragged, unpack_ragged
 from lhgudhi.storage.schema import Packed, Schema, same
 from lhgudhi.views.pages.word_map import WordMapper
 from lhgudhi.words.explanation import Bar, Entry, Explanation
-from lhgudhi.words.senses.calibration import Calibration
 from lhgudhi.words.senses.contextual import ContextualSenses
 from lhgudhi.words.senses.corpus import TextSenses
 from lhgudhi.words.senses.graph import SenseGraph
 from lhgudhi.words.senses.induction import SenseTree
+from lhgudhi.words.senses.reading import Space
+from lhgudhi.words.senses.shifts import Shift
 from lhgudhi.words.senses.static import Sense, WordSenses
 from lhgudhi.words.senses.uses import Uses
 
@@ -27,6 +28,33 @@ def _pack_lens(lens: Stored) -> Stored:
 def _in_english(fields: Fields) -> Fields:
     fitted = {"used_language": "en"} if "graph" in fields else {}
     return fields | {"language": "en"} | fitted
+
+
+def _without_vectors(fields: Fields) -> Fields:
+    """Version 1 of `ContextualSenses` kept no vectors, and its shift was that of the senses' shares."""
+    fields = fields | {"device": "auto", "dtype": "auto"}
+    if "tree" not in fields:
+        return fields
+    space = fields["calibration"] and fields["calibration"]._replace(tokens=fields["tokens"])
+    shift = Shift() if fields["groups"] is None else Shift(_cramers_v(fields))
+    return fields | {"space": space, "vectors": None, "shift": shift, "unsure": False}
+
+
+def _cramers_v(fields: Fields) -> float:
+    """Of the table of groups by senses, less what chance gives (Bergsma)."""
+    from scipy.stats.contingency import crosstab, expected_freq
+
+    tree, senses_of = fields["tree"], fields["senses_of"]
+    nearness = tree.nearness(fields["products"], tree.groups(fields["used_scale"]))
+    labels = senses_of[np.where(senses_of < 0, -1, nearness).argmax(axis=1)]
+    groups = fields["groups"][0][fields["uses"].rows]
+    counts = crosstab(groups[groups >= 0], labels[groups >= 0]).count
+    total, free = counts.sum(), np.array(counts.shape) - 1
+    if free.min() < 1 or free.max() >= total - 1:
+        return np.nan if free[0] < 1 else 0.0
+    expected = expected_freq(counts)
+    excess = ((counts - expected) ** 2 / expected).sum() / total - free.prod() / (total - 1)
+    return float(np.sqrt(np.clip(excess / (free - free**2 / (total - 1)).min(), 0, 1)))
 
 
 _MAPPER = Schema(
@@ -104,18 +132,31 @@ SCHEMAS: list[Schema] = [
     ),
     Schema("Uses", Uses, same("texts", "rows", "spans")),
     Schema("SenseTree", SenseTree, same("sums", "sizes", "joins", "heights")),
-    Schema("Calibration", Calibration, same("origin", "likeness")),
+    Schema(
+        "Calibration",
+        Space,
+        same("origin", "tokens", "predicted", "at_first_piece"),
+        upgrades=(lambda fields: fields | {"tokens": None, "predicted": 0.55, "at_first_piece": True},),
+    ),
+    Schema("Shift", Shift, same("distance", "low", "high", "p_value")),
     Schema(
         "ContextualSenses",
         ContextualSenses,
-        same("scale", "language", "n_jobs", "verbose") | {"model": Packed("model", os.fspath)},
+        same("scale", "language", "n_jobs", "verbose")
+        | {
+            "model": Packed("model", os.fspath),
+            "device": Packed("device", str),
+            "dtype": Packed("dtype", str),
+        },
         {
             "rows": "_rows",
             "word": "_word",
             "uses": "_uses_in",
             "groups": "_groups",
-            "calibration": "_calibration",
-            "tokens": "_tokens",
+            "space": "_space",
+            "vectors": "vectors_",
+            "shift": "_shift",
+            "unsure": "unsure_",
             "tree": "_tree",
             "products": "_products",
             "used_scale": "scale_",
@@ -124,6 +165,7 @@ SCHEMAS: list[Schema] = [
             "words": "_words",
             "names": "_names",
         },
+        upgrades=(_without_vectors,),
     ),
     Schema("TextSenses", TextSenses, same("models", "counts", "lines", "parameters")),
     _MAPPER,

@@ -12,8 +12,8 @@ spacy = pytest.importorskip("spacy")
 TEXT = "A loan from the Bank. The banks of the creek. The bank."
 
 
-def pipeline(**config):
-    nlp, words = spacy.blank("en"), lh.load_embedding("sample:bank")
+def pipeline(language="en", **config):
+    nlp, words = spacy.blank(language), lh.load_embedding("sample:bank")
     for word in words:
         nlp.vocab.set_vector(word, words[word])
     nlp.add_pipe("sentencizer")
@@ -33,6 +33,11 @@ def test_chosen_words_and_their_inflections_are_tagged_by_sentence():
 def test_by_default_every_known_word_is_tagged():
     nlp, _ = pipeline()
     assert [tag[0] for tag in tags(nlp("The bank of the creek, qzx 7."))] == ["bank", "creek"]
+
+
+@pytest.mark.parametrize("language", ["xx", "ta"])
+def test_a_pipeline_may_have_a_language_that_we_do_not_know(language):
+    assert tags(pipeline(language, words=["bank"])[0]("bank creek")) == [("bank", 1, "1")]
 
 
 def test_without_sentences_the_context_is_a_window():

@@ -14,7 +14,7 @@ from specimens import POINTS, answers, specimens
 import lhgudhi as lh
 from lhgudhi._runtime import container
 from lhgudhi.storage import files
-from lhgudhi.words.senses.calibration import Calibration
+from lhgudhi.words.senses.reading import Space
 
 SAVED = Path(__file__).parents[1] / "saved"
 SCHEMAS = {schema.cls: schema for schema in files.SCHEMAS}
@@ -48,7 +48,7 @@ def test_every_attribute_is_declared(fresh):
         fresh["explanation-words"].enters(0),
         lh.load(SAVED / "format-1" / "barcodes-function.lhg"),
         lh.Mapper(),
-        Calibration(np.zeros(3), 0.4),
+        Space(np.zeros(3), np.arange(2)),
     ]
     met = list(parts([fresh, others]))
     assert set(map(type, met)) == set(SCHEMAS), "each schema needs a specimen"

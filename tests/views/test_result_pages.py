@@ -87,6 +87,14 @@ def test_the_uses_of_a_sense_are_listed(tmp_path):
         expect(page.locator("aside h2").first).to_have_text("Use 3: 0")
 
 
+def test_a_sample_of_uses_is_called_one_and_its_word_is_marked(language_model, tmp_path):
+    found = lh.senses_in_text("sample:sentences", "mouse", max_uses=14, model=language_model)
+    with browser.opened(written(found, tmp_path)) as page:
+        expect(page.get_by_role("heading", name="A sample of 14 of 16 uses")).to_be_visible()
+        marks = page.locator("td mark").all_inner_texts()
+        assert len(marks) == 14 and {mark.lower() for mark in marks} <= {"mouse", "mice"}
+
+
 def test_a_cloud_turns_and_a_click_tells_a_point(tmp_path):
     model = lh.PersistentLocalClustering().fit(lh.make_crossing_planes(2500))
     with browser.opened(written(model, tmp_path)) as page:

@@ -1,10 +1,15 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import cosine
 from sklearn.metrics import adjusted_rand_score
 
 import lhgudhi as lh
-from lhgudhi.words.senses.reading import _uninflected
+from lhgudhi._runtime.blocks import Work
+from lhgudhi.words.senses.encoder import load_encoder
+from lhgudhi.words.senses.reading import as_read, encode
 from lhgudhi.words.senses.shifts import shift_of
 
 MONEY = [
@@ -62,16 +67,39 @@ def test_groups_give_shares_and_a_shift_beyond_chance():
     vectors, truth = blobs([60, 40])
     model = lh.ContextualSenses().fit(vectors, groups=[1990] * 40 + [2020] * 60)
     np.testing.assert_allclose(model.shares_, [[1, 0], [1 / 3, 2 / 3]])
-    assert model.shift_ == pytest.approx(2 / 3, abs=0.01)
-    assert model.fit(vectors, groups=np.arange(100) % 2).shift_ == 0
-    assert shift_of(np.array([[9, 0], [0, 9], [0, 0]])) == pytest.approx(1)
+    np.testing.assert_allclose(model.vectors_, vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+    assert model.shift_ == pytest.approx(cosine(model.vectors_[:40].mean(0), model.vectors_[40:].mean(0)))
+    low, high = model.shift_interval_
+    assert low < cosine([1, 0], [1, 2]) < high and model.shift_p_value_ == 0.001
+    model.fit(vectors, groups=np.arange(100) % 2)
+    assert model.shift_ < 0.03 and model.shift_p_value_ > 0.05 and model.shift_interval_[0] == 0
+    assert np.isnan(model.fit(vectors, groups=[1] * 99 + [None]).shift_)
 
 
-def test_inflections_are_read_as_the_word():
-    text, spans = _uninflected(
-        "Mice chase mice, not a MOUSE", np.array([[0, 4], [11, 15], [23, 28]]), ["mouse"] * 3
-    )
-    assert [text[start:end] for start, end in spans] == ["Mouse", "mouse", "MOUSE"]
+def test_a_shift_needs_no_second_sense():
+    vectors, _ = blobs([200])
+    vectors[100:, 1] += 0.2
+    model = lh.ContextualSenses().fit(vectors, groups=np.arange(200) // 100)
+    assert model.n_senses_ == 1 and model.shift_p_value_ == 0.001
+    assert model.shift_interval_[0] < cosine([1, 0], [1, 0.2]) < model.shift_interval_[1]
+
+
+def test_uses_in_one_sentence_are_no_evidence_for_each_other(monkeypatch):
+    monkeypatch.setattr("lhgudhi.words.senses.shifts._PERMUTATIONS", 39)
+    texts = np.arange(60) // 3
+    found = [shift_of(blobs([20], seed=seed)[0][texts], texts, texts % 2).p_value for seed in range(100)]
+    assert np.mean(np.array(found) <= 0.05) <= 0.1 and 0.4 < np.mean(found) < 0.6
+
+
+def test_a_file_of_version_1_keeps_its_senses_and_its_shift(language_model):
+    model = lh.load(Path(__file__).parents[1] / "saved" / "contextual-senses-1.lhg")
+    assert "account, company, trust (50%); shore, river, end (50%)" in str(model)
+    # Twelve of 14 uses are in their sense's group, so phi² is 25/49, less 1/13 by chance.
+    assert model.shift_ == pytest.approx(np.sqrt((25 / 49 - 1 / 13) / (12 / 13)))
+    assert model.predict(MONEY + WATER).tolist() == [0] * 6 + [1] * 6
+    read = as_read(model._uses_in, "bank")
+    features = model._space.features(encode(load_encoder(language_model), read, Work()))
+    np.testing.assert_allclose(features @ model._tree.sums.T, model._products, atol=0.03)
 
 
 @pytest.mark.parametrize(
@@ -80,6 +108,7 @@ def test_inflections_are_read_as_the_word():
         (MONEY[:3], {"word": "bank"}, "at least 6 uses.*3 of 'bank'"),
         (MONEY, {}, "word="),
         (MONEY, {"word": "bank", "groups": [1]}, "each of the 6"),
+        (MONEY, {"spans": [None] * 6}, "there are 0"),
         (np.zeros((9, 2)), {}, "zero vector"),
         (np.full((9, 2), np.nan), {}, "NaN|finite"),
     ],
@@ -99,4 +128,10 @@ def test_a_real_model_finds_and_names_the_senses_of_bank(language_model, tmp_pat
     model.save(tmp_path / "bank.lhg")
     new = ["Reeds cover the river's bank.", "", "The bank approved the mortgage."]
     assert lh.load(tmp_path / "bank.lhg").predict(new).tolist() == [water, -1, money]
-    assert lh.ContextualSenses(language_model).fit(MONEY, word="bank").n_senses_ == 1
+    assert not model.unsure_
+
+
+def test_too_few_uses_are_called_so(language_model):
+    with pytest.warns(UserWarning, match="6 different uses of 'bank' are too few"):
+        model = lh.ContextualSenses(language_model).fit(MONEY * 3, word="bank")
+    assert model.unsure_ and "1 sense (unsure: few uses) in 18 uses" in str(model)

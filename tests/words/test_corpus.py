@@ -12,7 +12,8 @@ from typer.testing import CliRunner
 import lhgudhi as lh
 from lhgudhi.cli.main import app
 from lhgudhi.readers import prose
-from lhgudhi.words.senses.sampling import Passage, sample_uses
+from lhgudhi.words.senses.documents import Passage, passages_of
+from lhgudhi.words.senses.sampling import sample_uses
 from lhgudhi.words.senses.uses import Finder
 
 SENTENCES = [f"On day {n} Dr. Lee walked {'far ' * (n % 7)}along the bank of the river." for n in range(60)]
@@ -25,7 +26,7 @@ MONEY = [
 
 
 def sampled(path, encoding="utf-8"):
-    passages = (Passage(0, *passage) for passage in prose.read_passages(path, encoding))
+    passages = ((0, passage) for passage in passages_of(path, encoding))
     return sample_uses(passages, ["bank"], Finder(["bank"]), 1000, 0)
 
 
@@ -54,7 +55,7 @@ def test_text_without_stops_is_cut_between_words(tmp_path):
 
 
 def test_the_sample_is_even_and_keeps_a_small_group():
-    passages = [Passage(int(line >= 5000), line, "a bank, a mole") for line in range(5010)]
+    passages = [(int(line >= 5000), Passage(line, "a bank, a mole")) for line in range(5010)]
     both = sample_uses(passages, ["mole", "bank"], Finder(["mole", "bank"]), 400, 0).lines["bank"]
     assert (both >= 5000).sum() == 10 and len(set(both)) == 410
     assert np.histogram(both, 4, (0, 4999))[0].min() > 70
@@ -86,7 +87,8 @@ def test_groups_of_sentences_shift(language_model):
         found = lh.senses_in_text(
             RIVER + MONEY, ["bank", "mole"], groups=[1] * 6 + [2] * 6, model=language_model
         )
-    assert found.too_rare == {"mole": 0} and found.shifts["bank"] > 0.8
+    assert found.too_rare == {"mole": 0} and found.shifts["bank"] > 0.3
+    assert found.shift_table.loc["bank", "p"] == found["bank"].shift_p_value_
     assert found.to_frame()["text"].tolist() == RIVER + MONEY
 
 

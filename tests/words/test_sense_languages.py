@@ -17,7 +17,7 @@ def renamed(rename, **options):
         ("hi", "बैंक क़र्ज़ नदी और", ["बैंक से क़र्ज़ लिया।", "नदियों के बैंक", "बैंक और"]),
         ("de", "Bank Kredit Fluss und", ["Die Kredite der Banken", "Bänke an Flüssen", "Bank und Bänke"]),
         ("zh", "银行 贷款 河流 我们", ["从银行贷款了", "河流的银行", "我们的银行"]),
-        ("xx", "banko prunto rivero 7", ["prunto de banko", "banko de rivero", "banko 7"]),
+        ("und", "banko prunto rivero 7", ["prunto de banko", "banko de rivero", "banko 7"]),
     ],
 )
 def test_other_languages_are_tagged(language, names, sentences, tmp_path):

@@ -19,6 +19,7 @@ from lhgudhi.words.senses.uses import Finder, as_texts, find_uses, uses_at
         ("bar", "en", "bared, barred", ["barred"]),
         ("won", "en", "won't, won’t, won", ["won"]),
         ("bank", "en", "İß ﬁ… ｂａｎｋ bank™ bank² bankó ébank", ["ｂａｎｋ", "bank", "bank"]),
+        ("bank", "en", "_bank_, bank_id, ba\u00adnk, bank-\nrupt, bank-run", ["bank", "ba\u00adnk", "bank"]),
         ("café", "en", "cafe\u0301 cafe CAFÉS", ["cafe\u0301", "CAFÉS"]),
         ("cafe", "en", "cafe\u0301 café", []),
         ("hot dog", "en", "Hot\n dogs, a hot day, a shot dog", ["Hot\n dogs"]),

@@ -43,23 +43,30 @@ def change_view(found: EmbeddingChange) -> View:
     return View("change", "change", "Two embeddings", about, data)
 
 
-def senses_view(models: list[ContextualSenses], shifts: "pd.Series | None" = None) -> View:
-    """The page's names are the models' words."""
+def senses_view(models: list[ContextualSenses], counts: list[int], shifts: "pd.DataFrame | None") -> View:
+    """The page's names are the models' words, and `counts` their uses before sampling."""
     about = (
         "Each dot is one use of the word, near the uses that the model finds alike. Colours are its senses."
     )
-    ranked = None if shifts is None else frame_data(shifts.to_frame())
-    return View("senses", "senses", "Senses", about, {"words": list(map(_uses, models)), "shifts": ranked})
+    ranked = None if shifts is None else frame_data(shifts.round(3))
+    return View(
+        "senses", "senses", "Senses", about, {"words": list(map(_uses, models, counts)), "shifts": ranked}
+    )
 
 
-def _uses(model: ContextualSenses) -> dict[str, object]:
+def _uses(model: ContextualSenses, count: int) -> dict[str, object]:
     frame = model.to_frame().query("label >= 0")
+    has_text = "text" in frame
     return {
         "positions": model.positions_.astype(np.float32),
         "labels": model.use_labels_,
-        "texts": list(frame["text"]) if "text" in frame else [f"row {row}" for row in frame.index],
+        "texts": list(map(model.excerpt, range(len(frame))))
+        if has_text
+        else [[f"row {row}"] for row in frame.index],
         "groups": list(frame["group"]) if "group" in frame else None,
         "shares": frame_data(model.shares_.round(3)) if "group" in frame else None,
         "senses": [sense._asdict() for sense in model.senses_],
         "scale": model.scale_,
+        "count": count,
+        "unsure": model.unsure_,
     }

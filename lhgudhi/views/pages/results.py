@@ -46,11 +46,13 @@ def _view_of(result: Result) -> tuple[View, dict[str, object]]:
         case EmbeddingChange():
             return findings.change_view(result), names_of(result.rows)
         case ContextualSenses():
-            return findings.senses_view([result]), {"noun": "word", "names": [result.word_ or "the word"]}
+            view = findings.senses_view([result], [len(result.use_labels_)], None)
+            return view, {"noun": "word", "names": [result.word_ or "the word"]}
         case TextSenses():
             models = list(result.models.values())
-            shifts = result.shifts if hasattr(models[0], "shift_") else None
-            return findings.senses_view(models, shifts), {"noun": "word", "names": list(result.models)}
+            shifts = result.shift_table if hasattr(models[0], "shift_") else None
+            view = findings.senses_view(models, [result.counts[word] for word in result.models], shifts)
+            return view, {"noun": "word", "names": list(result.models)}
         case Clusterer():
             names = names_of(result.rows)
             if result.link_ != "shell" or result.points_ is None:

@@ -1,6 +1,7 @@
 """The senses of a word in the user's own text, from a language model's vector for each use."""
 
 import os
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -16,14 +17,12 @@ from lhgudhi._runtime.types import Auto, FilePath
 from lhgudhi.data.rows import Rows
 from lhgudhi.geometry.principal import principal_coordinates
 from lhgudhi.results.base import Result
-from lhgudhi.words.senses import editing, naming
-from lhgudhi.words.senses.calibration import calibration_of
-from lhgudhi.words.senses.encoder import Encoded, load_encoder
-from lhgudhi.words.senses.induction import LEAST_PIECE, Features, SenseTree, own_scale
-from lhgudhi.words.senses.language import forms, language_code, stop_words
-from lhgudhi.words.senses.reading import as_uses, is_vectors, read
-from lhgudhi.words.senses.shifts import group_codes, shift_of
-from lhgudhi.words.senses.uses import Sentences, Spans, Uses, Word, as_texts, find_uses, is_list, uses_at
+from lhgudhi.words.senses import editing, naming, reading
+from lhgudhi.words.senses.encoder import Encoded, Encoder, load_encoder
+from lhgudhi.words.senses.induction import LEAST_PIECE, Features, SenseTree, own_scale, text_scale
+from lhgudhi.words.senses.language import known_language, language_code
+from lhgudhi.words.senses.shifts import Shift, group_codes, shift_of
+from lhgudhi.words.senses.uses import Sentences, Spans, Uses, Word, as_texts, find_uses, uses_at
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,6 +30,7 @@ if TYPE_CHECKING:
 FEWEST_USES = 2 * LEAST_PIECE
 _EXAMPLES, _EXCERPT = 5, 150  # characters on either side of an example
 _NAMED_FROM = 2000  # uses
+_FEW = 12  # uses, among which a second sense can hardly show
 
 
 class ContextSense(NamedTuple):
@@ -76,11 +76,15 @@ class ContextualSenses(Result, BaseEstimator):
     model : str or path, default="google-bert/bert-base-uncased"
         A masked language model on the Hugging Face hub, or a folder. Its own code is never run.
     scale : float or "auto", default="auto"
-        Higher gives fewer senses. "auto" is calibrated on the model, or for vectors on those.
+        Higher gives fewer senses. "auto" follows from how alike the uses of one piece are, and from their number.
     language : str, default="en"
-        An ISO 639 code, for the word's inflections and for stop words.
+        A two-letter ISO 639 code, for the word's inflections and for stop words; "und" does without them.
     n_jobs : int, optional
     verbose : bool, default=False
+    device : str, default="auto"
+        As in torch: "cpu", "cuda:1", "mps". "auto" is a GPU if torch has one.
+    dtype : "auto", "float32", "bfloat16" or "float16", default="auto"
+        "auto" is float32. The others are faster on some hardware, and can change the senses.
 
     Attributes
     ----------
@@ -91,17 +95,27 @@ class ContextualSenses(Result, BaseEstimator):
     senses_ : list of ContextSense
         Largest first.
     n_senses_ : int
+    unsure_ : bool
+        Whether the sentences are too few to tell the number of senses. Then `fit` also warns.
     word_ : str or None
+        With `spans` alone, the commonest form.
     forms_ : list of str or None
         The exact forms, if `word` was a list. `word_` is then the first.
     scale_ : float
     bars_ : array of shape (pieces, 2)
+    vectors_ : array of shape (uses, width)
+        Unit vectors: the model's states, without the direction that the whole text shares.
     positions_ : array of shape (uses, 2)
         The uses' first two principal coordinates.
     shares_ : DataFrame
         With `groups`: each sense's share of each group's uses.
     shift_ : float
-        With `groups`: from 0, if the shares differ only by chance, to 1, if no two groups share a sense.
+        With `groups`: the cosine distance between their mean `vectors_`, or its mean over pairs of groups.
+        Chance adds to it, the more the fewer the uses. NaN if only one group uses the word.
+    shift_interval_ : (float, float)
+        A 95% interval for the shift that endless uses would show, widened to hold `shift_`.
+    shift_p_value_ : float
+        How often groups that are drawn at random shift as far, in 999 permutations of the sentences.
 
     Examples
     --------
@@ -115,6 +129,8 @@ class ContextualSenses(Result, BaseEstimator):
     language: str = "en"
     n_jobs: int | None = None
     verbose: bool = False
+    device: str = "auto"
+    dtype: str = "auto"
 
     def fit(
         self,
@@ -130,63 +146,61 @@ class ContextualSenses(Result, BaseEstimator):
         `word` is found with its inflections; a list gives its exact forms. Or `spans` holds for each sentence the
         character offsets (start, end) of a use, a list of those, or None. `groups` holds each sentence's period,
         author or corpus.
-
-        Returns
-        -------
-        self
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.ContextualSenses().fit([[1, 0]] * 4 + [[0, 1]] * 3)
-        >>> model.n_senses_
-        2
         """
-        work = self._work()
-        if is_vectors(X):
-            if spans is not None:
-                raise ValueError("spans are for sentences; a row of vectors is one use already")
-            return self._fit(*as_uses(X), word, groups, False)
-        if isinstance(y, str):
-            raise TypeError(f"give the word by keyword: fit(sentences, word={y!r})")
-        uses = self._uses(as_texts(X), word, spans)
-        _check_count(len(uses.rows), word)  # before the model is loaded
-        groups = _checked_groups(groups, len(uses.texts))
-        [encoded] = read(load_encoder(self.model), [uses], [_base(word)], work)
-        return self._fit(uses, encoded, word, groups, True)
+        self._check_options()
+        if not reading.is_vectors(X):
+            if isinstance(y, str):
+                raise TypeError(f"give the word by keyword: fit(sentences, word={y!r})")
+            uses = self._uses(as_texts(X), word, spans)
+            _check_count(len(uses.rows), word)
+            word = reading.commonest_form(uses) if word is None else word
+            codes = None if groups is None else group_codes(groups, len(uses.texts))
+            read = reading.as_read(uses, _base(word))
+            return self._fit_read(
+                uses, word, codes, read, reading.encode(self._encoder(), read, self._work())
+            )
+        if spans is not None:
+            raise ValueError("spans are for sentences; a row of vectors is one use already")
+        uses, vectors = reading.as_uses(X)
+        _check_count(len(vectors), word)
+        self._groups = None if groups is None else group_codes(groups, len(vectors))
+        self._space: reading.Space | None = None
+        self.vectors_, self.unsure_ = vectors, False
+        _, firsts, copies = np.unique(vectors, axis=0, return_index=True, return_inverse=True)
+        originals = _enough(firsts[copies.ravel()])
+        tree = SenseTree.of(vectors[np.unique(originals)])
+        self._fit(uses, word, vectors, originals, tree, own_scale(tree))
+        return self._named([[] for _ in range(self.n_senses_)])
 
     def fit_uses(self, uses: dict[str, Uses], groups: Iterable[object] | None = None) -> dict[str, Self]:
-        """A fitted copy for each word. Each text is encoded once for all.
+        """A fitted copy for each word, from its `Uses` in one list of texts, as `senses_in_text` finds them.
 
-        `uses` maps a word to its `Uses`, all in one list of texts. `senses_in_text` finds those and calls this.
-
-        Returns
-        -------
-        dict
-            A `ContextualSenses` for each word. This model stays unfitted.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> from lhgudhi.words.senses.uses import find_uses
-        >>> texts = ["The mole dug into the bank.", "A bank hired the mole."] * 3
-        >>> uses = {word: find_uses(texts, word) for word in ["bank", "mole"]}
-        >>> list(lh.ContextualSenses().fit_uses(uses))  # doctest: +SKIP
-        ['bank', 'mole']
+        Words in one passage share a pass of the language model. This model stays unfitted.
         """
-        work = self._work()
+        self._check_options()
         for word, found in uses.items():
             _check_count(len(found.rows), word)
-            groups = _checked_groups(groups, len(found.texts))
-        encoded = read(load_encoder(self.model), list(uses.values()), list(uses), work) if uses else []
+        if not uses:
+            return {}
+        codes = None if groups is None else group_codes(groups, len(found.texts))
+        reads = [reading.as_read(found, word) for word, found in uses.items()]
+        encoded = reading.encode(self._encoder(), [use for read in reads for use in read], self._work())
+        parts = map(Encoded, *(np.split(column, np.cumsum(list(map(len, reads)))) for column in encoded))
         return {
-            word: clone(self)._fit(uses[word], own, word, groups, True) for word, own in zip(uses, encoded)
+            word: clone(self)._fit_read(uses[word], word, codes, read, part)
+            for word, read, part in zip(uses, reads, parts)
         }
 
-    def _work(self) -> Work:
+    def _check_options(self) -> None:
         checks.auto_or_number("scale", self.scale)
-        language_code(self.language)
+        known_language(self.language)
+        self._work()
+
+    def _work(self) -> Work:
         return Work(n_jobs=self.n_jobs, verbose=bool(self.verbose))
+
+    def _encoder(self) -> Encoder:
+        return load_encoder(self.model, self.device, self.dtype)
 
     def _uses(self, texts: list[str], word: Word | None, spans: Spans | None) -> Uses:
         if spans is not None:
@@ -195,38 +209,68 @@ class ContextualSenses(Result, BaseEstimator):
             raise ValueError("say which word to look for with word=, or where it stands with spans=")
         return find_uses(texts, word, self.language)
 
-    def _fit(
-        self, uses: Uses, encoded: Encoded, word: Word | None, groups: Iterable[object] | None, read: bool
+    def _fit_read(
+        self,
+        uses: Uses,
+        word: Word,
+        groups: tuple[Array, list[str]] | None,
+        read: list[reading.Read],
+        encoded: Encoded,
     ) -> Self:
-        _check_count(len(uses.rows), word)
-        self._groups = None if groups is None else group_codes(groups, len(uses.texts))
-        self._calibration = calibration_of(load_encoder(self.model)) if read else None
-        self._tokens = np.unique(encoded.predictions)
+        originals = reading.originals(read)
+        count, originals = len(set(originals)), _enough(originals)
+        kept = np.unique(originals)
+        self._groups, self._space = groups, reading.Space.of(encoded, kept)
+        self.vectors_ = self._space.states(encoded)
+        features, encoder = self._space.features(encoded), self._encoder()
+        tree = SenseTree.of(features[kept], doubt=2)  # a few uses may share a set phrase
+        whole = reading.whole_share(encoder, [read[use] for use in kept])
+        self._fit(uses, word, features, originals, tree, text_scale(tree, len(kept), whole))
+        at_length = self._numbered(text_scale(tree, np.inf, whole)).max() + 1
+        is_few = count < (_FEW if self.n_senses_ == 1 else FEWEST_USES)
+        self.unsure_ = checks.is_auto(self.scale) and bool(is_few or at_length != self.n_senses_)
+        if self.unsure_:
+            message = (
+                f"{count} different uses of {self.word_!r} are too few to be sure of its number of senses"
+            )
+            warnings.warn(message, stacklevel=3)
+
+        labels = self.use_labels_
+        some = np.union1d(kept[:: len(kept) // _NAMED_FROM + 1], np.unique(labels, return_index=True)[1])
+        if len(self._space.tokens):
+            tokens = np.unique(encoded.predictions[some]).tolist()
+            spelt = dict(zip(tokens, map(encoder.pieces.word, tokens)))
+            lists = [[spelt[token] for token in listed] for listed in encoded.predictions[some].tolist()]
+        else:
+            lists = [naming.context_words(read[use][0], read[use][2]) for use in some]
+        texts = ["".join(read[use]) for use in some]
+        own = {uses.texts[row][start:end] for row, (start, end) in zip(uses.rows, uses.spans)} | {read[0][1]}
+        return self._named(
+            naming.telling_words(lists, labels[some], texts, own, language_code(self.language))
+        )
+
+    def _fit(
+        self, uses: Uses, word: Word | None, features: Features, originals: Array, tree: SenseTree, cut: float
+    ) -> None:
+        """A repeated use counts once in the tree, and once for each group in the shift."""
         self._word = word if word is None or isinstance(word, str) else list(word)
-        features = self._features(encoded)
-        self._tree = SenseTree.of(features)
-        self._products = features @ self._tree.sums.T
-        self.scale_ = self._chosen_scale()
+        self._tree, self._products = tree, features @ tree.sums.T
+        self.scale_ = cut if isinstance(self.scale, str) else float(self.scale)
+        self._senses_of = self._numbered(self.scale_)
         # Only the texts with a use are kept, as a corpus may be far larger.
         used = set(uses.rows.tolist())
-        texts = [text if row in used else "" for row, text in enumerate(uses.texts)]
-        self._uses_in = uses._replace(texts=texts)
-        self._rows = Rows(np.arange(len(texts)))
-        self.positions_ = principal_coordinates(encoded.states, 2)
-        self._senses_of = self._numbered(self.scale_)
-        self._words = self._telling_words(encoded) if read else [[] for _ in range(self.n_senses_)]
-        self._names = [naming.name_of(words, number) for number, words in enumerate(self._words)]
+        self._uses_in = uses._replace(texts=[text * (row in used) for row, text in enumerate(uses.texts)])
+        self._rows = Rows(np.arange(len(uses.texts)))
+        self.positions_ = principal_coordinates(self.vectors_, 2)
+        self._shift = Shift()
+        if self._groups is not None:
+            groups = self._groups[0][uses.rows]
+            kept = np.unique(np.column_stack([originals, groups]), axis=0, return_index=True)[1]
+            self._shift = shift_of(self.vectors_[kept], uses.rows[kept], groups[kept])
+
+    def _named(self, words: list[list[str]]) -> Self:
+        self._words, self._names = words, [naming.name_of(own, number) for number, own in enumerate(words)]
         return self
-
-    def _chosen_scale(self) -> float:
-        if not isinstance(self.scale, str):
-            return float(self.scale)
-        return own_scale(self._tree) if self._calibration is None else self._calibration.scale(self._tree)
-
-    def _features(self, encoded: Encoded) -> Features:
-        if self._calibration is None:
-            return encoded.states
-        return self._calibration.features(encoded, self._tokens)
 
     def _numbered(self, scale: float) -> Array:
         """For each group of pieces at a scale, its number by falling size, or -1 if it draws no use."""
@@ -242,21 +286,6 @@ class ContextualSenses(Result, BaseEstimator):
         labels = senses_of[nearness.argmax(axis=1)]
         rivals = np.where(labels[:, None] == senses_of, 0, nearness).max(axis=1)
         return labels, nearness.max(axis=1) - rivals / 2
-
-    def _telling_words(self, encoded: Encoded) -> list[list[str]]:
-        labels, (texts, rows, spans) = self.use_labels_, self._uses_in
-        spread = np.arange(0, len(labels), len(labels) // _NAMED_FROM + 1)
-        one_of_each = np.unique(labels, return_index=True)[1]
-        some = np.union1d(spread, one_of_each)
-        if len(self._tokens):
-            spelt = dict(zip(self._tokens.tolist(), load_encoder(self.model).words(self._tokens)))
-            lists = [[spelt[token] for token in listed] for listed in encoded.predictions[some].tolist()]
-        else:
-            lists = [naming.context_words(texts[rows[use]], *spans[use]) for use in some]
-        language = language_code(self.language)
-        own = {texts[row][start:end].lower() for row, (start, end) in zip(rows, spans)}
-        dull = stop_words(language) | own | {form for word in own for form in forms(word, language)}
-        return naming.telling_words(lists, labels[some], dull.__contains__)
 
     @property
     def word_(self) -> str | None:
@@ -295,70 +324,57 @@ class ContextualSenses(Result, BaseEstimator):
         deaths, senses = self._tree.deaths(), []
         for number, (name, words) in enumerate(zip(self._names, self._words)):
             own = np.flatnonzero(labels == number)
-            excerpts = map(self._excerpt, own[np.argsort(-typical[own], kind="stable")[: 10 * _EXAMPLES]])
-            examples = list(filter(None, dict.fromkeys(excerpts)))[:_EXAMPLES]
+            excerpts = map(self.excerpt, own[np.argsort(-typical[own], kind="stable")[: 10 * _EXAMPLES]])
+            examples = list(filter(None, dict.fromkeys(map("".join, excerpts))))[:_EXAMPLES]
             bar = 0.0, float(deaths[of_pieces == number].max())
             senses.append(ContextSense(name, len(own), len(own) / len(labels), examples, bar, list(words)))
         return senses
 
-    def _excerpt(self, use: int) -> str:
+    def excerpt(self, use: int) -> tuple[str, str, str]:
+        """The text before, at and after a use, which is numbered as in `use_labels_`."""
         texts, rows, spans = self._uses_in
-        text, start, end = texts[rows[use]], max(0, spans[use, 0] - _EXCERPT), spans[use, 1] + _EXCERPT
-        return "…" * int(start > 0) + text[start:end] + "…" * int(end < len(text))
+        text, (start, end) = texts[rows[use]], spans[use].tolist()
+        before = "…" * (start > _EXCERPT) + text[max(0, start - _EXCERPT) : start]
+        return before, text[start:end], text[end : end + _EXCERPT] + "…" * (end + _EXCERPT < len(text))
 
-    def _counts(self) -> tuple[Array, list[str]]:
-        if getattr(self, "_groups", None) is None:
+    def _check_groups(self) -> tuple[Array, list[str]]:
+        if (groups := getattr(self, "_groups", None)) is None:
             raise AttributeError("shares_ and shift_ belong to a model that was fitted with groups=")
-        assert self._groups is not None
-        codes, names = self._groups
-        counts = np.zeros((len(names) + 1, self.n_senses_), int)
-        np.add.at(counts, (codes[self._uses_in.rows], self.use_labels_), 1)
-        return counts[:-1], list(names)
+        return groups
 
     @property
     def shares_(self) -> "pd.DataFrame":
         import pandas as pd
 
-        counts, names = self._counts()
-        table = pd.DataFrame(counts, pd.Index(names, name="group"), self._names)
+        codes, names = self._check_groups()
+        counts = np.zeros((len(names) + 1, self.n_senses_), int)
+        np.add.at(counts, (codes[self._uses_in.rows], self.use_labels_), 1)
+        table = pd.DataFrame(counts[:-1], pd.Index(names, name="group"), self._names)
         return table.div(table.sum(axis=1), axis=0)
 
     @property
     def shift_(self) -> float:
-        return shift_of(self._counts()[0])
+        self._check_groups()
+        return self._shift.distance
+
+    @property
+    def shift_interval_(self) -> tuple[float, float]:
+        self._check_groups()
+        return self._shift.low, self._shift.high
+
+    @property
+    def shift_p_value_(self) -> float:
+        self._check_groups()
+        return self._shift.p_value
 
     def labels_at(self, scale: float) -> Array:
-        """`labels_` at another cut of the same tree, at next to no cost. Merges by hand do not apply.
-
-        Returns
-        -------
-        int array
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.ContextualSenses().fit([[1, 0]] * 4 + [[0, 1]] * 3)
-        >>> model.labels_at(1.5).tolist()
-        [0, 0, 0, 0, 0, 0, 0]
-        """
+        """`labels_` at another cut of the same tree, at next to no cost. Merges by hand do not apply."""
         self._check_ready()
         scale = checks.number("scale", scale)
         return _by_text(self._labelled(self._products, scale, self._numbered(scale))[0], self._uses_in)
 
     def predict(self, X: Sentences | Array, *, spans: Spans | None = None) -> Array:
-        """For each new sentence the sense of its first use, or -1. A model of vectors takes vectors.
-
-        Returns
-        -------
-        int array
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.ContextualSenses().fit([[1, 0]] * 4 + [[0, 1]] * 3)
-        >>> model.predict([[0.1, 0.9]]).tolist()
-        [1]
-        """
+        """For each new sentence the sense of its first use, or -1. A model of vectors takes vectors."""
         return _by_text(*self._predicted(X, spans))
 
     def predict_uses(self, X: Sentences | Array, *, spans: Spans | None = None) -> "pd.DataFrame":
@@ -368,13 +384,6 @@ class ContextualSenses(Result, BaseEstimator):
         -------
         pandas.DataFrame
             With the columns sentence, start, end and label.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.ContextualSenses().fit([[1, 0]] * 4 + [[0, 1]] * 3)
-        >>> model.predict_uses([[0.1, 0.9]])["label"].tolist()
-        [1]
         """
         import pandas as pd
 
@@ -383,56 +392,30 @@ class ContextualSenses(Result, BaseEstimator):
 
     def _predicted(self, X: Sentences | Array, spans: Spans | None) -> tuple[Array, Uses]:
         self._check_ready()
-        if is_vectors(X) != (self._calibration is None):
-            raise ValueError(
-                f"this model was fitted on {'sentences' if self._calibration else 'vectors'}, and takes only those"
-            )
-        if self._calibration is None:
-            uses, encoded = as_uses(X)
+        if reading.is_vectors(X) != (self._space is None):
+            kind = "vectors" if self._space is None else "sentences"
+            raise ValueError(f"this model was fitted on {kind}, and takes only those")
+        features: Features
+        if self._space is None:
+            uses, features = reading.as_uses(X)
+            _check_width(features.shape[1], self._tree.sums.shape[1])
         else:
             uses = self._uses(as_texts(X), self._word, spans)
             if not len(uses.rows):
                 return np.empty(0, np.int64), uses
-            [encoded] = read(load_encoder(self.model), [uses], [self.word_], self._work())
-        if encoded.states.shape[1] != (width := self._tree.sums.shape[1] - len(self._tokens)):
-            raise ValueError(
-                f"these vectors have {encoded.states.shape[1]} numbers, but the fitted ones had {width}"
-            )
-        products = self._features(encoded) @ self._tree.sums.T
-        return self._labelled(products, self.scale_, self._senses_of)[0], uses
+            encoded = reading.encode(self._encoder(), reading.as_read(uses, self.word_), self._work())
+            _check_width(encoded.states.shape[1], len(self._space.origin))
+            features = self._space.features(encoded)
+        return self._labelled(features @ self._tree.sums.T, self.scale_, self._senses_of)[0], uses
 
     def rename(self, sense: int | str, name: str) -> Self:
-        """Give one sense, known by its index or its name, a name of your own.
-
-        Returns
-        -------
-        self
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.ContextualSenses().fit([[1, 0]] * 4 + [[0, 1]] * 3)
-        >>> model.rename(1, "river").senses_[1].name
-        'river'
-        """
+        """Give one sense, known by its index or its name, a name of your own."""
         self._check_ready()
         self._names[editing.place_to_rename(self._names, sense, name)] = name
         return self
 
     def merge(self, senses: Iterable[int | str]) -> Self:
-        """Make several senses one, which keeps the place and name of the earliest. Later ones move up.
-
-        Returns
-        -------
-        self
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.ContextualSenses().fit([[1, 0]] * 4 + [[0, 1]] * 3)
-        >>> model.merge([0, 1]).n_senses_
-        1
-        """
+        """Make several senses one, which keeps the place and name of the earliest. Later ones move up."""
         self._check_ready()
         first, *others = editing.places_to_merge(self._names, senses)
         kept = [place for place in range(self.n_senses_) if place not in others]
@@ -443,29 +426,16 @@ class ContextualSenses(Result, BaseEstimator):
         return self
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each use, with its text, and one with the label -1 for each sentence that lacks the word.
-
-        Returns
-        -------
-        pandas.DataFrame
-            Indexed by sentence.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.ContextualSenses().fit([[1, 0]] * 4 + [[0, 1]] * 3)
-        >>> list(model.to_frame())
-        ['label', 'sense']
-        """
+        """A row for each use, with its text, and one with the label -1 for each sentence that lacks the word."""
         import pandas as pd
 
         labels, (texts, rows, spans) = self.use_labels_, self._uses_in
         columns: dict[str, Any] = {"label": labels, "sense": np.array(self._names, object)[labels]}
-        if self._calibration is not None:
+        if self._space is not None:
             columns |= {
                 "start": spans[:, 0],
                 "end": spans[:, 1],
-                "text": list(map(self._excerpt, range(len(rows)))),
+                "text": ["".join(self.excerpt(use)) for use in range(len(rows))],
             }
         frame, lacking = pd.DataFrame(columns, rows), np.setdiff1d(np.arange(len(texts)), rows)
         if len(lacking):
@@ -486,7 +456,8 @@ class ContextualSenses(Result, BaseEstimator):
         check_is_fitted(self, "scale_")
 
     def _parameters(self) -> dict[str, Any]:
-        return self.get_params() | {"model": os.fspath(self.model), "word": self._word, "scale_": self.scale_}
+        named = {"model": os.fspath(self.model), "device": str(self.device), "dtype": str(self.dtype)}
+        return self.get_params() | named | {"word": self._word, "scale_": self.scale_}
 
     def _record(self, row: int) -> dict[str, Any]:
         label = int(self.labels_[row])
@@ -495,7 +466,11 @@ class ContextualSenses(Result, BaseEstimator):
     def headline(self) -> str:
         of = "" if self.word_ is None else f" of {self.word_!r}"
         listed = "; ".join(f"{sense.name} ({sense.share:.0%})" for sense in self.senses_)
-        return f"{self.n_senses_} sense{'s' * (self.n_senses_ > 1)} in {len(self._products):,} uses{of}: {listed}"
+        return f"{counted(self)} in {len(self._products):,} uses{of}: {listed}"
+
+
+def counted(model: ContextualSenses) -> str:
+    return f"{model.n_senses_} sense{'s' * (model.n_senses_ > 1)}" + " (unsure: few uses)" * model.unsure_
 
 
 def _base(word: Word | None) -> str | None:
@@ -517,10 +492,11 @@ def _check_count(count: int, word: Word | None) -> None:
         )
 
 
-def _checked_groups(groups: Iterable[object] | None, count: int) -> list[object] | None:
-    """Refused before the long encoding, if they are to be refused."""
-    if groups is None:
-        return None
-    listed = list(groups) if is_list(groups) else groups
-    group_codes(listed, count)
-    return list(listed)
+def _check_width(width: int, fitted: int) -> None:
+    if width != fitted:
+        raise ValueError(f"these vectors have {width} numbers, but the fitted ones had {fitted}")
+
+
+def _enough(originals: Array) -> Array:
+    """Repeats count after all, where too few uses would be left."""
+    return originals if len(set(originals)) >= FEWEST_USES else np.arange(len(originals))

@@ -8,19 +8,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import Work, progress
 from lhgudhi._runtime.types import FilePath, Point
-from lhgudhi.readers.prose import cut_if_long, read_passages
 from lhgudhi.readers.samples import SENTENCES, text_file
 from lhgudhi.readers.word_lists import is_path
 from lhgudhi.results.base import Findings
-from lhgudhi.words.senses.contextual import FEWEST_USES, ContextualSenses
+from lhgudhi.words.senses.contextual import FEWEST_USES, ContextualSenses, counted
+from lhgudhi.words.senses.documents import Passage, passages_of, passages_of_records
 from lhgudhi.words.senses.encoder import load_encoder
-from lhgudhi.words.senses.sampling import Passage, sample_uses
+from lhgudhi.words.senses.language import known_language
+from lhgudhi.words.senses.sampling import sample_uses
 from lhgudhi.words.senses.shifts import group_codes
 from lhgudhi.words.senses.uses import Finder, Sentences, as_texts, is_list
 
@@ -47,6 +46,8 @@ class TextSenses(Findings):
     parameters : dict
     shifts : Series
         With groups: each word's `shift_`, largest first. NaN for a word that only one group uses.
+    shift_table : DataFrame
+        The same, with the ends of each interval and the p-value.
     too_rare : dict of str to int
         The counts of the words that have no model.
 
@@ -80,13 +81,15 @@ class TextSenses(Findings):
 
     @property
     def shifts(self) -> "pd.Series":
+        return self.shift_table["shift"]
+
+    @property
+    def shift_table(self) -> "pd.DataFrame":
         import pandas as pd
 
-        shifts = {
-            word: model.shift_ if len(model.shares_.dropna()) > 1 else np.nan
-            for word, model in self.models.items()
-        }
-        return pd.Series(shifts, name="shift").rename_axis("word").sort_values(ascending=False, kind="stable")
+        rows = {word: (m.shift_, *m.shift_interval_, m.shift_p_value_) for word, m in self.models.items()}
+        table = pd.DataFrame(rows, ["shift", "low", "high", "p"]).T.rename_axis("word")
+        return table.sort_values("shift", ascending=False, kind="stable")
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each sampled use.
@@ -95,13 +98,6 @@ class TextSenses(Findings):
         -------
         pandas.DataFrame
             Indexed by word, with the columns label, sense, group (if there are groups), line and text.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> bank = lh.ContextualSenses().fit([[1, 0]] * 4 + [[0, 1]] * 3)
-        >>> lh.TextSenses({"bank": bank}, {"bank": 7}, {"bank": range(1, 8)}, {}).to_frame().shape
-        (7, 3)
         """
         import pandas as pd
 
@@ -119,14 +115,11 @@ class TextSenses(Findings):
         if hasattr(self, "shifts"):
             shares = {word: model.shares_.T.rename_axis("sense") for word, model in self.models.items()}
             tables["Shares by group"] = pd.concat(shares, names=["word"])
-            tables["Shifts"] = self.shifts.to_frame()
+            tables["Shifts"] = self.shift_table
         return tables
 
     def headline(self) -> str:
-        found = [
-            f"{word!r} has {model.n_senses_} sense{'s' * (model.n_senses_ > 1)}"
-            for word, model in self.models.items()
-        ]
+        found = [f"{word!r} has {counted(model)}" for word, model in self.models.items()]
         return "; ".join(found + [f"{word!r} has too few uses ({n})" for word, n in self.too_rare.items()])
 
 
@@ -145,7 +138,8 @@ def senses_in_text(
     Parameters
     ----------
     source : path, list of paths, mapping of names to paths, or list of sentences
-        Plain text, which may be compressed. Each of several files is a group, named by its key or its stem.
+        Plain text, subtitles, or JSON Lines or CSV with a field "text"; it may be compressed. Each of several
+        files is a group, named by its key or its stem.
         "sample:sentences" is a bundled text with "mouse", "bank" and "cell".
     words : str or list of str
         Each is found with its inflections. One with too few uses gets a warning and no model.
@@ -156,7 +150,7 @@ def senses_in_text(
     random_state : int, default=0
     encoding : str, default="utf-8"
     **options
-        Of `ContextualSenses`: `model`, `scale`, `language`, `n_jobs`, and `verbose` for progress bars.
+        Of `ContextualSenses`: `model`, `scale`, `language`, `device`, `dtype`, `n_jobs` and `verbose`.
 
     Returns
     -------
@@ -175,7 +169,7 @@ def senses_in_text(
     work = Work(n_jobs=template.n_jobs, verbose=bool(template.verbose))
     most, seed = checks.integer("max_uses", max_uses, FEWEST_USES), checks.seed(random_state)
     asked = _listed_words(words)
-    finder = Finder(asked, template.language)
+    finder = Finder(asked, known_language(template.language))
     items, groups = _parts(source, groups)
     codes = [0] * len(items) if groups is None else group_codes(groups, len(items))[0].tolist()
     if files := _files(items):
@@ -184,14 +178,11 @@ def senses_in_text(
     else:
         texts = as_texts(items)
         is_long = sum(map(len, texts)) > _MEGABYTE
-        passages = (
-            Passage(code, number, part)
-            for number, (code, text) in enumerate(zip(codes, texts), 1)
-            for part in cut_if_long(text)
-        )
+        passages = ((codes[part.line - 1], part) for part in passages_of_records(enumerate(texts, 1)))
     if is_long:
-        load_encoder(template.model)  # a model that cannot be had should not cost a long read
-    sample = sample_uses(passages, asked, finder, most, seed, multiline=bool(files))
+        # A model that cannot be had should not cost a long read.
+        load_encoder(template.model, template.device, template.dtype)
+    sample = sample_uses(passages, asked, finder, most, seed)
     enough = {word: uses for word, uses in sample.uses.items() if len(uses.rows) >= FEWEST_USES}
     rare = {word: count for word, count in sample.counts.items() if word not in enough}
     if not enough:
@@ -201,6 +192,7 @@ def senses_in_text(
     group_of = dict(zip(codes, groups or []))
     models = template.fit_uses(enough, None if groups is None else [group_of[code] for code in sample.groups])
     parameters = template.get_params() | {"model": os.fspath(template.model)}
+    parameters |= {"device": str(template.device), "dtype": str(template.dtype)}
     parameters |= {"max_uses": most, "random_state": seed}
     return TextSenses(models, sample.counts, {word: sample.lines[word] for word in models}, parameters)
 
@@ -261,22 +253,22 @@ def _files(items: list[Any]) -> list[Path]:
     return files
 
 
-def _read(files: list[Path], codes: list[int], encoding: str, work: Work) -> Iterator[Passage]:
+def _read(files: list[Path], codes: list[int], encoding: str, work: Work) -> Iterator[tuple[int, Passage]]:
     for path, code in zip(files, codes):
-        batches: Iterable[list[tuple[int, str]]] = _by_megabyte(read_passages(path, encoding))
+        batches: Iterable[list[Passage]] = _by_megabyte(passages_of(path, encoding))
         if work.verbose:
             # The length of a packed text is unknown, and a count of 0 gives a bar that pulses.
             is_packed = _COMPRESSED.search(path.name) or path.suffix.lower() == ".zip"
             count = 0 if is_packed else path.stat().st_size // _MEGABYTE + 1
             batches = progress(batches, "Reading the text", count)
-        yield from (Passage(code, line, text) for batch in batches for line, text in batch)
+        yield from ((code, passage) for batch in batches for passage in batch)
 
 
-def _by_megabyte(passages: Iterable[tuple[int, str]]) -> Iterator[list[tuple[int, str]]]:
+def _by_megabyte(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
     batch, size = [], 0
     for passage in passages:
         batch.append(passage)
-        size += len(passage[1].encode())
+        size += len(passage.text.encode(errors="replace"))
         if size >= _MEGABYTE:
             yield batch
             batch, size = [], 0

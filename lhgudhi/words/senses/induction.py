@@ -24,11 +24,12 @@ class SenseTree(NamedTuple):
     heights: Array
 
     @classmethod
-    def of(cls, features: Features) -> Self:
+    def of(cls, features: Features, doubt: int = 0) -> Self:
+        """With `doubt`, a group of n uses stands out by only n / (n + doubt) of what it would."""
         pieces = _pieces(features)
         sums, sizes = _sums(features, pieces), np.bincount(pieces)
         order = np.argsort(-sizes, kind="stable")
-        return cls(sums[order], sizes[order], *_merges(sums[order] @ sums[order].T, sizes[order]))
+        return cls(sums[order], sizes[order], *_merges(sums[order] @ sums[order].T, sizes[order], doubt))
 
     @property
     def cohesion(self) -> float:
@@ -89,14 +90,16 @@ def _inner(squares: Array, sizes: Array) -> Array:
     return np.maximum((squares - sizes) / (sizes * (sizes - 1)), 0.02)
 
 
-def _merges(products: Array, sizes: Array) -> tuple[Array, Array]:
+def _merges(products: Array, sizes: Array, doubt: int) -> tuple[Array, Array]:
     """Average linkage, where a loose group is forgiven some of its distance. The larger group's bar goes on."""
     count, members = len(sizes), np.eye(len(sizes))
+    usual = 1 - np.sqrt(np.average(_inner(products.diagonal(), sizes), weights=sizes))  # within a piece
     founders, joins, heights = list(range(count)), [], []
     while len(founders) > 1:
         between, weights = members @ products @ members.T, members @ sizes
         inner = _inner(between.diagonal(), weights)
         gaps = 1 - between / np.outer(weights, weights) / np.sqrt(np.minimum.outer(inner, inner))
+        gaps -= (gaps - usual) * doubt / (np.minimum.outer(weights, weights) + doubt)
         np.fill_diagonal(gaps, np.inf)
         elder, younger = sorted(
             np.unravel_index(gaps.argmin(), gaps.shape), key=lambda group: -weights[group]
@@ -116,3 +119,13 @@ def own_scale(tree: SenseTree) -> float:
     cohesion = tree.cohesion
     drop = np.clip(0.25 * cohesion, 0.1 * (1 - cohesion), 0.7 * (1 - cohesion))
     return float(max(1 - (cohesion - drop) / np.sqrt(cohesion), 1e-4))
+
+
+def text_scale(tree: SenseTree, count: float, whole: float) -> float:
+    """A cut for `count` uses in a text of which the model spells the share `whole` of the words in one piece.
+
+    Senses share clearly less than the uses of one piece do. A model that must break words up tells senses apart
+    less sharply. And few uses make mixed pieces, which lie nearer to each other.
+    """
+    drop = np.interp(count, [20, 40], [0.25, 0.4]) * max(whole, 2 / 3) ** 2
+    return float(1 - (1 - drop) * np.sqrt(tree.cohesion))

@@ -14,8 +14,6 @@ UNSPACED = (
 )
 # The codes of ISO 639-1 for which simplemma has another.
 _DICTIONARIES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
-# Normalising would turn these into letters or digits, and join them to the word before.
-_RAISED = regex.compile(r"[™℠\p{No}]")
 _ENOUGH = 25  # stop words that tell a language
 _KNOWN = 0.7  # the share of the frequent words that its dictionary must hold
 
@@ -28,12 +26,19 @@ def language_code(language: object) -> str:
     return found[1]
 
 
-def folded(text: str) -> str:
-    """One spelling for all letter cases and Unicode forms. Its length is the sum of those of the characters."""
-    if text.isascii():
-        return text.lower()
-    text = _RAISED.sub(" ", text).replace("’", "'").replace("İ", "i")
-    return unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
+def is_known(code: str) -> bool:
+    return bool(stop_words(code) or _lemmas(code))
+
+
+def known_language(language: object) -> str:
+    """As `language_code`, but only a code with a dictionary or stop words, or "und" for neither."""
+    code = language_code(language)
+    if code != "und" and not is_known(code):
+        raise ValueError(
+            f"language={language!r} is not known: give its two-letter code, such as 'de', "
+            "or 'und' to do without inflections and stop words"
+        )
+    return code
 
 
 def _key(word: str) -> str:
@@ -79,6 +84,10 @@ def lemma(word: str, language: str) -> str:
     return next((lemmas[spelt] for spelt in spellings if spelt in lemmas), word)
 
 
+def is_listed(word: str, language: str) -> bool:
+    return word.isprintable() and (word in _lemmas(language) or word.title() in _lemmas(language))
+
+
 def paradigm(word: str, language: str) -> set[str]:
     """As `forms`, but "mice" also has those of "mouse". A word with forms of its own, as "saw", has only those."""
     head = _key(word if _key(word) in _inflections(language) else lemma(word, language))
@@ -101,13 +110,6 @@ def stop_words(language: str) -> frozenset[str]:
     return frozenset(map(_key, stopwordsiso.stopwords("no" if language in ("nb", "nn") else language)))
 
 
-def _known_share(words: set[str], language: str) -> float:
-    lemmas = _lemmas(language)
-    return sum(word.isprintable() and (word in lemmas or word.title() in lemmas) for word in words) / len(
-        words
-    )
-
-
 def likely_language(words: list[str]) -> str:
     """The language with most stop words among the most frequent words of a vocabulary.
 
@@ -123,5 +125,8 @@ def likely_language(words: list[str]) -> str:
         if best == "en" or not _lemmas(best):
             return best
         # The lists differ in length, so Ukrainian has more Russian stop words than Ukrainian ones.
-        return next((code for code in (best, *others) if _known_share(telling, code) >= _KNOWN), "und")
+        for code in best, *others:
+            if sum(is_listed(word, code) for word in telling) >= _KNOWN * len(telling):
+                return code
+        return "und"
     return "en" if sum(map(str.isascii, words)) >= 0.9 * len(words) else "und"

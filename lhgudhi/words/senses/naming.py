@@ -1,33 +1,42 @@
 """Names senses by the words that set them apart."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 import regex
 
 from lhgudhi._runtime.arrays import Array
-from lhgudhi.words.senses.language import folded
+from lhgudhi.words.senses.language import UNSPACED, forms, is_listed, stop_words
+from lhgudhi.words.senses.spelling import folded
 
 _LISTED, _IN_NAME = 10, 3
 _CONTEXT = 120  # characters on either side
+_WORD = regex.compile(rf"(?V1)\b[[\p{{L}}\p{{M}}]--[{UNSPACED}]]{{3,}}\b")
 
 
-def context_words(text: str, start: int, end: int) -> list[str]:
+def context_words(before: str, after: str) -> list[str]:
     """The words around a use, nearest first. They stand in for predictions where a model makes none."""
-    found = regex.compile(r"\b[\p{L}\p{M}]{3,}\b").finditer(text, max(0, start - _CONTEXT), end + _CONTEXT)
-    return [word.group() for word in sorted(found, key=lambda word: abs(word.start() - start))]
+    left = [(len(before) - word.end(), word[0]) for word in _WORD.finditer(before)]
+    right = [(word.start(), word[0]) for word in _WORD.finditer(after)]
+    return [word for gap, word in sorted(left + right) if gap < _CONTEXT]
 
 
 def telling_words(
-    lists: Iterable[list[str]], labels: Array, is_dull: Callable[[str], bool]
+    lists: Iterable[list[str]], labels: Array, texts: list[str], own: set[str], language: str
 ) -> list[list[str]]:
-    """For each sense, the words that its uses list early and the other senses' uses do not."""
+    """For each sense, the words that its uses list early and the other senses' uses do not.
+
+    A model also predicts beginnings of words, so a word must stand in the `texts` or in the dictionary.
+    """
+    written = {word.lower() for text in texts for word in _WORD.findall(text)}
+    dull = stop_words(language) | {form for word in own for form in forms(word, language)}
     tallies: list[Counter[str]] = [Counter() for _ in range(labels.max() + 1)]
     for words, label in zip(lists, labels):
-        for rank, word in enumerate(dict.fromkeys(word.lower() for word in words if len(word) > 1)):
+        for rank, word in enumerate(dict.fromkeys(word.lower() for word in words if len(word) > 2)):
             tallies[label][word] += 1000 // (rank + 10)
-    known = sorted(word for word in set().union(*tallies) if not is_dull(word))
+    listed = sorted(set().union(*tallies) - dull)
+    known = [word for word in listed if word in written or is_listed(word, language)]
     weights = np.array([[tally[word] for word in known] for tally in tallies]) / np.bincount(labels)[:, None]
     found = []
     for sense, own in enumerate(weights):

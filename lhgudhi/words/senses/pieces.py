@@ -1,34 +1,28 @@
 """Cuts texts into word pieces, and into the windows that a language model reads."""
 
-import collections
 import copy
-import itertools
 import unicodedata
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array
 
 WINDOW = 48
-# Windows start on a grid, so that a use is read alike whichever other uses are asked for.
-_STRIDE = 16
-_TEXTS_AT_ONCE = 256
+_STRIDE = 16  # windows start on a grid, so that near uses share one
 _SPACES = "▁", "Ġ"
-
-# For each window's token ids: the uses in it, each with the place of its first piece.
-Windows: TypeAlias = dict[tuple[int, ...], list[tuple[int, int]]]
 
 
 class Batch(NamedTuple):
-    """Use `uses[i]` is the token `ids[lines[i], places[i]]`."""
+    """Use `uses[i]` is `n_pieces[i]` tokens from `ids[lines[i], places[i]]` on. Nothing is padded."""
 
     ids: Array
-    mask: Array
     uses: Array
     lines: Array
     places: Array
+    n_pieces: Array
 
 
 class Pieces:
@@ -39,49 +33,34 @@ class Pieces:
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # "[MASK]" in a text is text
-        self._padding = tokenizer.pad_token_id or 0
-        self._specials = {*tokenizer.all_special_ids}
+        self._unknown, self._specials = tokenizer.unk_token_id, {*tokenizer.all_special_ids}
         self._spaces = {self._tokenizer.token_to_id(space) for space in _SPACES}
-        spaced = self._cut([" a"])[0].tokens[0]
+        spaced = self._cut(" a").tokens[0]
         self._marks_starts = spaced.startswith(_SPACES)
         # At the very start RoBERTa predicts tokens with no space, which read as pieces of words.
-        self._lead = self._cut(["."])[0].ids if spaced.startswith("Ġ") else []
-        framed = self._tokenizer.encode("a")
+        self._lead = self._cut(".").ids if spaced.startswith("Ġ") else []
+        framed = self._tokenizer.encode("a a a")
         inside = [place for place, text in enumerate(framed.sequence_ids) if text is not None]
         self._opening, self._closing = framed.ids[: inside[0]], framed.ids[inside[-1] + 1 :]
+        self.probe = _batch([(tuple(framed.ids), [(0, inside[0], 1)])])
 
-    def windows(self, texts: Sequence[str], rows: Array, spans: Array) -> Windows:
-        uses_of = collections.defaultdict(list)
-        for use, (row, (start, end)) in enumerate(zip(rows.tolist(), spans.tolist(), strict=True)):
-            uses_of[row].append((use, start, end))
-        windows = collections.defaultdict(list)
-        remaining = iter(uses_of)
-        while chosen := list(itertools.islice(remaining, _TEXTS_AT_ONCE)):
-            # With a space before it, a text's first word is cut as it is anywhere else.
-            encodings = self._cut([" " + texts[row] for row in chosen])
-            for row, encoding in zip(chosen, encodings, strict=True):
-                ids = self._lead + encoding.ids
-                for use, first in self._first_pieces(texts[row], row, encoding, uses_of[row]):
-                    piece = len(self._lead) + first
-                    start = (piece - (WINDOW - _STRIDE) // 2) // _STRIDE * _STRIDE
-                    start = max(0, min(start, len(ids) - WINDOW))
-                    window = (*self._opening, *ids[start : start + WINDOW], *self._closing)
-                    windows[window].append((use, len(self._opening) + piece - start))
-        return windows
-
-    def batches(self, windows: Windows, tokens: int) -> list[Batch]:
-        """Windows of like length together, about `tokens` in a batch."""
-        by_length = collections.defaultdict(list)
-        for window in windows:
-            # The padding follows from the window alone, and so does the rounding in attention.
-            by_length[len(window) + (2 - len(window)) % 4].append(window)
+    def batches(self, texts: Sequence[str], spans: Array, tokens: int) -> list[Batch]:
+        """Windows of one length together, about `tokens` in a batch."""
+        by_length: dict[int, dict[tuple[int, ...], list[tuple[int, int, int]]]] = defaultdict(dict)
+        for use, (text, (start, end)) in enumerate(zip(texts, spans.tolist(), strict=True)):
+            window, place, count = self._window(text, start, end)
+            by_length[len(window)].setdefault(window, []).append((use, place, count))
         batches = []
-        for length, alike in by_length.items():
-            count = min(len(alike), -(-len(alike) * length // tokens))
-            batches += [self._batch(alike[first::count], length, windows) for first in range(count)]
+        for length, windows in by_length.items():
+            alike, count = list(windows.items()), min(len(windows), -(-len(windows) * length // tokens))
+            batches += [_batch(alike[first::count]) for first in range(count)]
         return batches
 
+    def is_whole(self, word: str) -> bool:
+        return sum(token not in self._spaces for token in self._cut(" " + word).ids) == 1
+
     def word(self, token: int) -> str:
+        """The token as it begins a word, or "" for a later piece, a special token, punctuation or a number."""
         piece = self._tokenizer.id_to_token(token) if token >= 0 else None
         if piece is None or token in self._specials:
             return ""
@@ -92,35 +71,30 @@ class Pieces:
         letters = all(unicodedata.category(character)[0] in "LM" for character in word)
         return word if letters and word[:1].isalpha() else ""
 
-    def _cut(self, texts: list[str]) -> list[Any]:
-        valid = [text.encode(errors="replace").decode() for text in texts]  # a lone surrogate becomes "?"
-        return [self._tokenizer.encode(text, add_special_tokens=False) for text in valid]
+    def _cut(self, text: str) -> Any:
+        valid = text.encode(errors="replace").decode()  # a lone surrogate becomes "?"
+        return self._tokenizer.encode(valid, add_special_tokens=False)
 
-    def _first_pieces(
-        self, text: str, row: int, encoding: Any, uses: list[tuple[int, int, int]]
-    ) -> Iterator[tuple[int, int]]:
-        ids = encoding.ids
-        starts, ends = np.array(encoding.offsets).reshape(-1, 2).T.copy() - 1
-        for use, start, end in uses:
-            if not 0 <= start <= end <= len(text):
-                raise ValueError(
-                    f"the span ({start}, {end}) is not within text {row}, of {len(text)} characters"
-                )
-            target = text[start:end].lstrip()
-            piece = int(ends.searchsorted(end - len(target), "right"))
-            while piece < len(ids) and ids[piece] in self._spaces:
-                piece += 1
-            if not target or piece == len(ids) or starts[piece] >= end:
-                shown = text[start:end][:40]
-                raise ValueError(f"the span ({start}, {end}) of text {row}, {shown!r}, covers no token")
-            yield use, piece
+    def _window(self, text: str, start: int, end: int) -> tuple[tuple[int, ...], int, int]:
+        """The tokens around a use, the place of its first piece among them, and the number of its pieces."""
+        # With a space before it, a text's first word is cut as it is anywhere else.
+        encoding = self._cut(" " + text)
+        ids = self._lead + encoding.ids
+        own = [
+            place
+            for place, (first, last) in enumerate(encoding.offsets, len(self._lead))
+            if first <= end and last > start + 1 and ids[place] not in self._spaces
+        ]
+        if not own or any(ids[place] == self._unknown for place in own):
+            raise ValueError(
+                f"the model cannot spell {text[start:end][:40]!r}; choose one that knows the language"
+            )
+        first = (own[0] - (WINDOW - _STRIDE) // 2) // _STRIDE * _STRIDE
+        first = max(0, min(first, len(ids) - WINDOW))
+        window = (*self._opening, *ids[first : first + WINDOW], *self._closing)
+        return window, len(self._opening) + own[0] - first, len(own)
 
-    def _batch(self, chosen: list[tuple[int, ...]], length: int, windows: Windows) -> Batch:
-        ids = np.full((len(chosen), length), self._padding, np.int32)
-        mask = np.zeros(ids.shape, bool)
-        targets = []
-        for line, window in enumerate(chosen):
-            ids[line, : len(window)] = window
-            mask[line, : len(window)] = True
-            targets += [(use, line, place) for use, place in windows[window]]
-        return Batch(ids, mask, *np.array(targets).T.copy())
+
+def _batch(windows: list[tuple[tuple[int, ...], list[tuple[int, int, int]]]]) -> Batch:
+    targets = [(use, line, *where) for line, (_, uses) in enumerate(windows) for use, *where in uses]
+    return Batch(np.array([ids for ids, _ in windows], np.int64), *np.array(targets).T.copy())

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from lhgudhi._runtime.extras import require
 
 _SUITABLE = "use an encoder such as BERT, DistilBERT, RoBERTa or XLM-R"
+_NO_TOKENIZER = "has no fast tokenizer: it lacks tokenizer.json"
 _PATIENCE = 10  # seconds for the hub's first answer
 _NO_CONVERSION = "DISABLE_SAFETENSORS_CONVERSION"
 
@@ -41,8 +42,8 @@ def open_pretrained(model: str) -> Pretrained:
 
 def _is_cached(model: str) -> bool:
     hub = require("huggingface_hub", "senses")
-    # Without its settings a cased tokenizer would open, and silently fold case.
-    needed = "config.json", "tokenizer_config.json"
+    # Without its settings a cased tokenizer would open, and silently fold case. Offline, nothing can add them.
+    needed = ["config.json"] + ["tokenizer_config.json"] * (not hub.constants.HF_HUB_OFFLINE)
     try:
         return all(hub.try_to_load_from_cache(model, name) is not None for name in needed)
     except ValueError:
@@ -85,8 +86,9 @@ def _read(model: str, local: bool) -> Pretrained:
     if not getattr(tokenizer, "is_fast", False):
         raise ValueError(f"the model {model!r} has no fast tokenizer to locate words with; {_SUITABLE}")
     if len(tokenizer) <= len(tokenizer.added_tokens_decoder) + 1:  # transformers makes up an empty one
-        raise FileNotFoundError(f"the model {model!r} has no fast tokenizer: it lacks tokenizer.json")
+        raise FileNotFoundError(f"the model {model!r} {_NO_TOKENIZER}")
 
+    config._attn_implementation = None  # the file could name a kernel, which is code from the hub
     with _explained(model):
         network, report = transformers.AutoModelForMaskedLM.from_pretrained(
             model, config=config, dtype="float32", weights_only=True, output_loading_info=True, **options
@@ -108,10 +110,18 @@ def _explained(model: str) -> Iterator[None]:
             raise ValueError(
                 f"the model {model!r} needs its own code, which is never run; {_SUITABLE}"
             ) from None
+        if "tiktoken" in str(fault) or "sentencepiece" in str(fault).lower():
+            raise FileNotFoundError(f"the model {model!r} {_NO_TOKENIZER}") from None
+        if pointer := next(filter(_is_pointer, Path(model).glob("*model*")), None):
+            raise OSError(f"{pointer} is a Git LFS pointer: the weights were not downloaded") from None
         if "weights_only" in str(fault):
             raise ValueError(f"the model {model!r} has pickled weights that cannot be read safely") from None
         kind = OSError if isinstance(fault, OSError) else ValueError
         raise kind(f"the model {model!r} cannot be read: {_cause(fault)}") from fault
+
+
+def _is_pointer(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size < 1024 and path.read_bytes().startswith(b"version https:")
 
 
 def _cause(fault: Exception) -> str:

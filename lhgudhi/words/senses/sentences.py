@@ -33,7 +33,7 @@ def _has_tags(keys: Sequence[str]) -> bool:
 
 def chosen_language(given: object, words: Embedding) -> str:
     if not checks.is_auto(given):
-        return language.language_code(given)
+        return language.known_language(given)
     keys = [words.words[row] for row in np.argsort(words.ranks)[:300]] if words.is_ranked else words.words
     return language.likely_language(list(map(_untagged, keys)) if _has_tags(keys) else keys)
 

@@ -1,11 +1,22 @@
-"""How the shares of senses differ between groups of texts, such as periods or authors."""
+"""How far the uses of a word differ between groups of texts, such as periods or authors."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array
+from lhgudhi.words.senses.contexts import unit_rows
 from lhgudhi.words.senses.uses import is_list
+
+_PERMUTATIONS, _FOLDS = 999, 50
+
+
+class Shift(NamedTuple):
+    distance: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
+    p_value: float = np.nan
 
 
 def group_codes(groups: Iterable[object], count: int) -> tuple[Array, list[str]]:
@@ -20,12 +31,44 @@ def group_codes(groups: Iterable[object], count: int) -> tuple[Array, list[str]]
     return codes, list(map(str, names))
 
 
-def shift_of(counts: Array) -> float:
-    """Cramér's V of a table of groups by senses, less what chance gives (Bergsma): from 0 to 1."""
-    counts = counts[counts.any(axis=1)][:, counts.any(axis=0)]
-    total, free = counts.sum(), np.array(counts.shape) - 1
-    if free.min() < 1 or free.max() >= total - 1:
-        return 0.0
-    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / total
-    excess = ((counts - expected) ** 2 / expected).sum() / total - free.prod() / (total - 1)
-    return float(np.sqrt(np.clip(excess / (free - free**2 / (total - 1)).min(), 0, 1)))
+def shift_of(vectors: Array, texts: Array, groups: Array) -> Shift:
+    """The cosine distance between the groups' mean vectors, as a mean over pairs of groups.
+
+    `texts` and `groups` number each use's text and group. A text counts once, as its uses go together.
+    """
+    from scipy.stats import t
+
+    _, firsts, texts = np.unique(texts, return_index=True, return_inverse=True)
+    units = _sums(vectors, texts) / np.bincount(texts)[:, None].astype(vectors.dtype)
+    known = groups[firsts] >= 0
+    units, groups = units[known], np.unique(groups[firsts][known], return_inverse=True)[1]
+    if groups.max(initial=0) < 1:
+        return Shift()
+    rng, distance = np.random.default_rng(0), _distance(_sums(units, groups))
+    chance = np.array([_distance(_sums(units, rng.permutation(groups))) for _ in range(_PERMUTATIONS)])
+    p_value = float(1 + (chance >= distance - 1e-7).sum()) / (1 + _PERMUTATIONS)
+    if np.bincount(groups).min() < 3:
+        return Shift(distance, 0.0, max(1.0, distance), p_value)
+    # Chance adds to the distance, the more the fewer the uses. A jackknife measures that, and the error.
+    centre, variance, sums = distance, 0.0, _sums(units, groups)
+    for group in range(len(sums)):
+        own = rng.permutation(np.flatnonzero(groups == group))
+        folds = np.array_split(own, min(_FOLDS, len(own)))
+        chosen = (np.arange(len(sums)) == group)[:, None]
+        without = np.array([_distance(sums - chosen * units[fold].sum(axis=0)) for fold in folds])
+        centre -= (len(folds) - 1) * (without.mean() - distance)
+        variance += (len(folds) - 1) * without.var()
+    margin = t.ppf(0.975, min(len(units) - len(sums), _FOLDS)) * np.sqrt(variance)
+    low = float(np.clip(centre - margin, 0, distance)) if p_value <= 0.05 else 0.0
+    return Shift(distance, low, float(np.clip(centre + margin, distance, max(1.0, distance))), p_value)
+
+
+def _sums(vectors: Array, labels: Array) -> Array:
+    from scipy.sparse import csc_array
+
+    return csc_array((np.ones(len(labels), vectors.dtype), labels, np.arange(len(labels) + 1))) @ vectors
+
+
+def _distance(sums: Array) -> float:
+    unit = unit_rows(sums.astype(float))
+    return float(((unit - unit.mean(axis=0)) ** 2).sum() / (len(unit) - 1))

@@ -129,19 +129,7 @@ class WordSenses(Result, BaseEstimator):
     language: str = "auto"
 
     def fit(self, X: Vectors, y: object = None) -> Self:
-        """Prepare an embedding, whose words come most frequent first unless it has counts.
-
-        Returns
-        -------
-        self
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank"))
-        >>> model.filtration_
-        'link'
-        """
+        """Prepare an embedding, whose words come most frequent first unless it has counts."""
         work, most = self._work(), checks.integer("n_words", self.n_words, 2)
         checks.integer("n_senses", self.n_senses, 1, 1000)
         words = as_embedding(X)
@@ -195,19 +183,7 @@ class WordSenses(Result, BaseEstimator):
             raise UnknownWord(f"{fault}{cut}") from None
 
     def senses(self, word: str | int) -> list[Sense]:
-        """The candidates: first the oldest component, then the others by their area.
-
-        Returns
-        -------
-        list of Sense
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank"))
-        >>> [sense.name for sense in model.senses("bank")]
-        ['0', '1']
-        """
+        """The candidates: first the oldest component, then the others by their area."""
         row = self._row(word)
         if row not in self._edited and row not in self._found:
             if len(self._found) > 20_000:
@@ -252,13 +228,6 @@ class WordSenses(Result, BaseEstimator):
             One for each sentence.
         scores : array of shape (sentences, senses)
             Only with `return_scores`.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank"))
-        >>> model.disambiguate("bank", ["the bank of the creek", "the bank"]).tolist()
-        [1, -1]
         """
         senses, row = self.senses(word), self._row(word)
         name, lexicon = self.embedding_.words[row], self._graph.lexicon
@@ -273,19 +242,7 @@ class WordSenses(Result, BaseEstimator):
         return (labels, scores) if return_scores else labels
 
     def rename(self, word: str, sense: int | str, name: str) -> Self:
-        """Give one sense, known by its index or its name, a name of your own.
-
-        Returns
-        -------
-        self
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank"))
-        >>> model.rename("bank", 1, "water").senses("bank")[1].name
-        'water'
-        """
+        """Give one sense, known by its index or its name, a name of your own."""
         senses = self.senses(word)
         place = editing.place_to_rename([other.name for other in senses], sense, name)
         senses[place] = senses[place]._replace(name=name)
@@ -293,19 +250,7 @@ class WordSenses(Result, BaseEstimator):
         return self
 
     def merge(self, word: str, senses: Iterable[int | str]) -> Self:
-        """Make several senses one, which keeps the place, name and bar of the earliest. Later ones move up.
-
-        Returns
-        -------
-        self
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank"))
-        >>> len(model.merge("bank", [0, 1]).senses("bank"))
-        1
-        """
+        """Make several senses one, which keeps the place, name and bar of the earliest. Later ones move up."""
         found = self.senses(word)
         places = editing.places_to_merge([sense.name for sense in found], senses)
         parts, vectors = [found[place] for place in places], self.embedding_.vectors
@@ -344,14 +289,6 @@ class WordSenses(Result, BaseEstimator):
             The sense of each.
         edges : int array of shape (m, 2)
             Pairs of places in `words`.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank"))
-        >>> words, labels, edges = model.neighborhood("bank", 2)
-        >>> words[1], labels.tolist()
-        ('river', [0, 1, 0, 1])
         """
         senses, count = self.senses(word), checks.integer("n_words", n_words, 1, 100)
         ranked = sorted(
@@ -364,19 +301,7 @@ class WordSenses(Result, BaseEstimator):
         return names, labels, self._graph.edges_among(self._row(word), self._rows.indices(names))
 
     def to_keyed_vectors(self, words: Points | None = None) -> "KeyedVectors":
-        """The senses of some words, or of all, as gensim `KeyedVectors` with keys such as "mole#0".
-
-        Returns
-        -------
-        gensim.models.KeyedVectors
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank"))
-        >>> model.to_keyed_vectors(["bank"]).index_to_key
-        ['bank#0', 'bank#1']
-        """
+        """The senses of some words, or of all, as gensim `KeyedVectors` with keys such as "mole#0"."""
         from gensim.models import KeyedVectors
 
         chosen = self._chosen(words)
@@ -388,20 +313,7 @@ class WordSenses(Result, BaseEstimator):
         return keyed
 
     def to_frame(self, words: Points | None = None) -> "pd.DataFrame":
-        """A row for each sense of some words, or of all.
-
-        Returns
-        -------
-        pandas.DataFrame
-            Indexed by word.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank"))
-        >>> list(model.to_frame("bank"))
-        ['sense', 'birth', 'death', 'ended_by', 'size', 'words']
-        """
+        """A row for each sense of some words, or of all, indexed by word."""
         import pandas as pd
 
         rows = [
@@ -418,13 +330,6 @@ class WordSenses(Result, BaseEstimator):
         Returns
         -------
         int array of shape (words, n_senses, count)
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank"))
-        >>> model.leading_rows(3).shape[1:]
-        (2, 3)
         """
         self._check_ready()
         count = checks.integer("count", count, 1, 4000)

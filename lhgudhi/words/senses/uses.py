@@ -1,7 +1,7 @@
 """Where a word is used in texts."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from numbers import Integral
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeGuard
@@ -10,7 +10,8 @@ import numpy as np
 import regex
 
 from lhgudhi._runtime.arrays import Array
-from lhgudhi.words.senses.language import UNSPACED, folded, forms, language_code
+from lhgudhi.words.senses.language import UNSPACED, forms, language_code
+from lhgudhi.words.senses.spelling import folded, original_spans, searchable
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -89,14 +90,14 @@ def spellings_of(word: Word, language: str) -> set[str]:
     """The folded forms that count as a use of the word."""
     language = language_code(language)
     given = list(word) if is_list(word) else [word]
-    names = [name.strip() for name in given if isinstance(name, str) and folded(name).strip()]
+    names = [name.strip() for name in given if isinstance(name, str) and searchable(name).strip()]
     if not names or len(names) < len(given):
         raise ValueError(f"a word must be text that is not empty, or a list of its forms, not {word!r:.80}")
     if not isinstance(word, str):
-        return set(map(folded, names))
+        return set(map(searchable, names))
     # A possessive is found by the word before its apostrophe.
     inflected = {form for form in map(folded, forms(names[0], language)) if not form.endswith("'s")}
-    return inflected | {folded(names[0])}
+    return inflected | {searchable(names[0])}
 
 
 @lru_cache(maxsize=4096)
@@ -126,33 +127,22 @@ class Finder:
 
     def find(self, text: str) -> list[tuple[int, int, int]]:
         """The index of the word, the start and the end of each use, in the order of the text."""
-        plain = folded(text)
+        plain = searchable(text)
         likely = [self._runs[run] for run in self._runs.keys() & _ascii_runs(plain)]
         likely += [indices for clue, indices in self._strings.items() if clue in plain]
         if not likely:
             return []
-        found = [
-            (match.start(), match.end(), index)
+        found = sorted(
+            (match.span(), index)
             for index in set().union(*likely)
             for match in self._patterns[index].finditer(plain)
-        ]
-        if found and not text.isascii():
-            found = list(_unfolded(found, text))
-        return [(index, start, end) for start, end, index in sorted(found)]
+        )
+        spans = original_spans(text, [span for span, _ in found]) if found else []
+        return [(index, *span) for span, (_, index) in zip(spans, found) if span]
 
 
 def _ascii_runs(text: str) -> list[bytes]:
     return text.encode("ascii", "replace").translate(_ASCII_RUNS).split()
-
-
-def _unfolded(found: list[tuple[int, int, int]], text: str) -> Iterator[tuple[int, int, int]]:
-    """The same spans in the text before folding, but for those that would cut a character."""
-    lengths = {character: len(folded(character)) for character in set(text)}
-    offsets = np.cumsum([0, *map(lengths.__getitem__, text)])
-    for start, end, index in found:
-        first, last = offsets.searchsorted([start, end]).tolist()
-        if offsets[first] == start and offsets[last] == end:
-            yield first, last, index
 
 
 def _uses(texts: list[str], found: list[tuple[int, int, int]]) -> Uses:

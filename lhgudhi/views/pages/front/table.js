@@ -8,7 +8,8 @@ const LONGEST = 200;
 const PAGE = 25;
 
 // `columns` maps each heading to a function of a row. `onpick(row)` makes the first cell a button.
-export function table({ name, columns, rows = [], onpick, noun = "row", page = PAGE }) {
+// `elements` maps a heading to a function that draws a row's cell, in place of its plain text.
+export function table({ name, columns, rows = [], onpick, elements = {}, noun = "row", page = PAGE }) {
   const headings = Object.keys(columns), readers = Object.values(columns);
   const body = h("tbody"), count = h("span", { class: "count" });
   const more = button("Show more", () => draw(shown * 3));
@@ -28,7 +29,8 @@ export function table({ name, columns, rows = [], onpick, noun = "row", page = P
   function cell(row, read, at) {
     const value = read(row), whole = figure(value), isLong = whole.length > LONGEST;
     const text = isLong ? h("bdi", { title: whole }, shortened(whole, LONGEST)) : h("bdi", null, at ? whole : visible(whole));
-    const content = onpick && at === 0 ? button(text, () => onpick(row), { class: "word" }) : text;
+    const drawn = Object.hasOwn(elements, headings[at]) ? elements[headings[at]](row) : text;
+    const content = onpick && at === 0 ? button(text, () => onpick(row), { class: "word" }) : drawn;
     return h("td", { class: typeof value === "number" ? "number" : whole.length > 60 ? "prose" : null }, content);
   }
 

@@ -6,26 +6,28 @@ import { scatter } from "lh/scatter.js";
 import { frameTable, table } from "lh/table.js";
 
 const percent = (share) => `${Math.round(100 * share)}%`;
+// A use's text is its parts before, at and after the word.
+const marked = ([before, word, after]) => h("bdi", null, before, word && h("mark", null, word), after);
 
 export default function (root, { words, shifts }, app) {
   const choice = menu("Word", Object.fromEntries(app.names.map((name, row) => [row, name])), (row) => app.select(Number(row)));
   const cleared = { sense: null, use: null, "uses-box": null };
   let word, listed;
   const plot = scatter(app, {
-    name: "uses", key: "uses-camera", tooltip: (use) => word.texts[use],
+    name: "uses", key: "uses-camera", tooltip: (use) => word.texts[use].join(""),
     onpick: (use) => app.go({ use: use < 0 ? null : use }),
     onbox: (box) => app.go({ ...cleared, "uses-box": box.join("_") }),
   });
-  const columns = { use: (use) => use, sense: (use) => word.senses[word.labels[use]].name, text: (use) => word.texts[use] };
+  const columns = { use: (use) => use, sense: (use) => word.senses[word.labels[use]].name, text: (use) => word.texts[use].join("") };
   if (words[0].groups) columns.group = (use) => word.groups[use];
-  const uses = table({ name: "uses", columns, noun: "use", onpick: (use) => app.go({ use }) });
+  const uses = table({ name: "uses", columns, noun: "use", elements: { text: (use) => marked(word.texts[use]) }, onpick: (use) => app.go({ use }) });
   const chosen = h("div", { "aria-live": "polite" }), senses = h("div"), heading = h("div", { class: "tools" }), shares = h("div");
   root.append(
     h("div", { class: "tools", hidden: words.length < 2 }, choice.element),
     h("div", { class: "beside" }, plot.element, h("aside", null, chosen, senses)),
     shares, heading, uses.element,
   );
-  if (shifts) root.append(h("h2", null, "Words by how far their senses shift between the groups"), frameTable("shifts", shifts));
+  if (shifts) root.append(h("h2", null, "Words by their shift between the groups, with its 95% interval and p-value"), frameTable("shifts", shifts));
 
   function describe({ name, size, share, examples, words: telling, bar }, number) {
     const swatch = h("i", { class: "swatch", style: `background:${kindColour(number)}` });
@@ -33,7 +35,7 @@ export default function (root, { words, shifts }, app) {
     return [
       h("h3", null, swatch, button(h("bdi", null, name), () => app.go({ ...cleared, sense: number }), { class: "word" })),
       h("p", { class: "note" }, `${counted(size, "use")} (${percent(share)}); ${lasts}. `, telling.length > 3 && `Also: ${telling.slice(3).join(", ")}`),
-      examples.slice(0, 1).map((text) => h("p", null, h("q", null, h("bdi", null, text)))),
+      examples.slice(0, 1).map((text) => h("p", null, h("q", null, marked(word.texts.find((parts) => parts.join("") === text))))),
     ];
   }
 
@@ -41,7 +43,7 @@ export default function (root, { words, shifts }, app) {
     word = words[row];
     word.colouring ??= byKind(word.labels, word.senses.map((sense) => sense.name));
     const title = h("h2", null, h("bdi", null, app.names[row]), `: ${counted(word.senses.length, "sense")} at the cut ${figure(word.scale, 2)}`);
-    fill(senses, title, word.senses.map(describe));
+    fill(senses, title, word.unsure && h("p", { class: "note" }, "The uses are too few to be sure of this number."), word.senses.map(describe));
     fill(shares, word.shares && [h("h2", null, "Each sense's share of each group"), frameTable("shares", word.shares)]);
   }
 
@@ -53,10 +55,11 @@ export default function (root, { words, shifts }, app) {
     const all = Array.from(word.labels.keys()), named = word.senses[state.sense];
     const rows = box ? plot.within(box.split("_").map(Number)) : all.filter((use) => !named || word.labels[use] === Number(state.sense));
     if (listed !== (listed = `${row} ${box} ${state.sense}`)) uses.show(rows);
-    const title = box ? "The uses in the box" : named ? ["The uses of ", h("bdi", null, named.name)] : "All uses";
+    const whole = word.count > all.length ? `A sample of ${figure(all.length)} of ${counted(word.count, "use")}` : "All uses";
+    const title = box ? "The uses in the box" : named ? ["The uses of ", h("bdi", null, named.name)] : whole;
     fill(heading, h("h2", null, title), (box || named) && button("Show all", () => app.go(cleared)));
     const text = word.texts[state.use];
-    fill(chosen, text !== undefined && [h("h2", null, `Use ${state.use}: `, h("bdi", null, columns.sense(state.use))), h("p", null, h("bdi", null, text))]);
+    fill(chosen, text !== undefined && [h("h2", null, `Use ${state.use}: `, h("bdi", null, columns.sense(state.use))), h("p", null, marked(text))]);
     plot.set({ selected: text !== undefined ? [Number(state.use)] : box || named ? rows : [] });
   }
   return { update, found: () => ({ ...cleared, "uses-camera": null }) };
