@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from lhgudhi._runtime.arrays import Array, keep_values, owners_of
+from lhgudhi._runtime.arrays import Array, owners_of
 from lhgudhi._runtime.compiled import kernel
 from lhgudhi.geometry.graphs import Filtrations, Neighbours
 from lhgudhi.geometry.spaces import Space
 
 
-def angles_by_distances(space: Space, around: Neighbours, horizon: float) -> Filtrations:
+def angles_by_distances(space: Space, around: Neighbours) -> Filtrations:
     """By the law of cosines, which needs no coordinates."""
     births = np.zeros(len(around.members))
     links = space.induced(around._replace(distances=births), np.full(len(around.sizes), np.inf))
@@ -16,10 +16,7 @@ def angles_by_distances(space: Space, around: Neighbours, horizon: float) -> Fil
     a, b = around.distances[firsts + links.tails], around.distances[firsts + links.heads]
     # The chord between the unit vectors keeps small angles, which the arccosine loses.
     chords = np.sqrt(np.clip((links.values**2 - (a - b) ** 2) / (a * b), 0, 4))
-    angles = np.degrees(2 * np.arcsin(chords / 2))
-    near = angles <= horizon
-    edges = links.tails[near], links.heads[near], angles[near]
-    return Filtrations(links.vertex_starts, births, keep_values(links.edge_starts, near), *edges)
+    return links._replace(values=np.degrees(2 * np.arcsin(chords / 2)))
 
 
 def spread_directions(points: Array, centres: Array, around: Neighbours, gap: float) -> tuple[Neighbours, Array]:

@@ -1,0 +1,36 @@
+"""The link in the space of directions. Its scale is the angle between two of them, in degrees."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lhgudhi._runtime.arrays import Array
+from lhgudhi.geometry import directions, search
+from lhgudhi.geometry.graphs import Filtrations, Neighbours
+from lhgudhi.geometry.spaces import Space
+from lhgudhi.links.radial import TIE, RadialLinks
+
+INNER = 0.4  # of the radius; nearer points tell their direction badly
+_GAPS = 0.25, 0.25, 0.25, 0.4, 0.5  # between the unit directions of a thinned link, by its degree
+
+
+@dataclass(frozen=True)
+class Cones(RadialLinks):
+    name = "cone"
+    unit = "°"
+    horizon = 180.0
+    window = 30.0, 115.0
+    epsilon = 50.0
+    appetite = 1
+
+    def around(self, centres: Space, radii: Array) -> Neighbours:
+        balls = search.balls(centres, self.space, TIE * radii)
+        return balls.where(TIE * balls.distances >= INNER * np.repeat(radii, balls.sizes))
+
+    def filtrations(self, centres: Space, radii: Array, around: Neighbours) -> tuple[Array, Filtrations]:
+        if not self.thin:
+            return around.members, directions.angles_by_distances(self.space, around)
+        gap = _GAPS[min(self.degree or 4, 4)]
+        kept, units = directions.spread_directions(self.space.data, centres.data[centres.rows], around, gap)
+        # Past the bar of a circle, thinned links hold nothing that is read, and most of their edges.
+        return kept.members, directions.angles_between(kept.starts, units, 180 if self.degree == 1 else 125)
