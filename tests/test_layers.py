@@ -18,6 +18,7 @@ LAYERS = [
     "readers",
     "data",
     "links",
+    "strata",
     "results",
     "estimators",
     "experiments",

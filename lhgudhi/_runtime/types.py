@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
     from lhgudhi._runtime.arrays import Array
 
-LinkName: TypeAlias = Literal["auto", "rips", "cech", "shell"]
+LinkName: TypeAlias = Literal["auto", "rips", "cech", "cone", "shell"]
 Auto: TypeAlias = Literal["auto"]
 FilePath: TypeAlias = str | os.PathLike[str]
 Metric: TypeAlias = str | Callable[["Array", "Array"], float]

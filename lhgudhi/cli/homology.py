@@ -40,7 +40,7 @@ def _compared(
     n_scales = 0 if brief and not outputs.wants(f"{FIGURES} .html .tex") else 7
     both = lh.compare(data, n_scales=n_scales, truth=truth, **parsed, **vars(engine))
     panels: list[Panel] = [partial(lh.plot_comparison, both)]
-    if both.link_ != "shell":
+    if not terminal.has_strata(both):
         panels.append(partial(lh.plot_merge_tree, both, 28))
 
     # Made only when the report is due, so that its faults cost none of the other files.
@@ -101,7 +101,7 @@ def compare(
     terminal.show(
         terminal.visible(both.headline()),
         *([terminal.frame_table("Against the true labels", both.scores)] if truth else []),
-        *(terminal.compared_strata(both, top) if both.link_ == "shell" else []),
+        *(terminal.compared_strata(both, top) if terminal.has_strata(both) else []),
         terminal.frame_table("Clusters", both.summary),
         *terminal.cluster_tables(both, top),
         terminal.frame_table("The fixed-ε result across the window", both.across_window),
@@ -172,7 +172,7 @@ def explain(
     given: o.Input,
     engine: o.Engine,
 ) -> None:
-    """The components, loops and bars of one word's link, or of one point's shell."""
+    """The components, loops and bars of one word's link, or of one point's cone."""
     outputs, data = Outputs(out, f"{TABLES} {FIGURES}", source, given), given.load(source, engine.metric)
     options = links.parsed() | vars(engine)
     options["n_neighbors"] = o.count("n-neighbors", n_neighbors)

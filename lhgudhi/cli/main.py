@@ -30,7 +30,7 @@ _AS_FLAGS = {
     r"labelled=True or labelled=False": "--labelled or --unlabelled",
     r"header=True or header=False": "--header or --no-header",
     r"decimal=('.')": r"--decimal \1",
-    r"\b(columns|counts|words|metric|limit|sep|header)=(?![\w'\[])": r"--\1",
+    r"\b(columns|counts|words|metric|limit|sep|header|noise)=(?![\w'\[])": r"--\1",
     r"window=\(low, high\)": "--window LOW:HIGH",
     r"\b(encoding|metric)='([\w-]+)'": r"--\1 \2",
     r"\b(link|match|truth)='(\w+)'": r"--\1 \2",

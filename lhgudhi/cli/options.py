@@ -20,7 +20,7 @@ Source = Annotated[
     str, Argument(help="A file of vectors, or spacy:NAME, gensim:NAME, hf:MODEL, sample:words.")
 ]
 Epsilon = Annotated[
-    str, Option(help="The fixed scale, in degrees for words and in radii for shells; or auto.")
+    str, Option(help="The fixed scale, in degrees for words and cones, in radii for shells; or auto.")
 ]
 MaxDegree = Annotated[str, Option(help="The highest local degree; or all, or auto.")]
 Seed = Annotated[int, Option("--random-state", "--seed", help="The seed.")]
@@ -97,17 +97,22 @@ class Engine(Running):
 @dataclass(kw_only=True)
 class Links:
     link: Annotated[
-        str, _option("rips, cech, shell, or auto: shell for a dense sample, unless a scale is given.")
+        str,
+        _option("rips, cech, cone, shell, or auto: cone for a sample of a shape, unless a scale is given."),
     ] = "auto"
-    shell_neighbors: Annotated[str, _option("A shell's radius reaches this neighbour; or auto.")] = "auto"
+    shell_neighbors: Annotated[
+        str,
+        _option("The radius of a cone or shell reaches this neighbour; a ladder such as 16,32,64; or auto."),
+    ] = "auto"
 
     def parsed(self) -> dict[str, Any]:
-        return vars(self) | {"shell_neighbors": count("shell-neighbors", self.shell_neighbors)}
+        sizes = [count("shell-neighbors", size) for size in self.shell_neighbors.rstrip(",").split(",")]
+        return vars(self) | {"shell_neighbors": sizes if "," in self.shell_neighbors else sizes[0]}
 
 
 @dataclass(kw_only=True)
 class Clusters(Links):
-    min_cluster_size: Annotated[int, _option("With shells, smaller clusters join the nearest stratum.")] = 10
+    min_cluster_size: Annotated[int, _option("Among strata, smaller clusters join a neighbour.")] = 10
 
 
 @dataclass(kw_only=True)

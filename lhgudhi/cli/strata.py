@@ -1,6 +1,5 @@
 """The command for strata and singularities."""
 
-import warnings
 from functools import partial
 from typing import Annotated
 
@@ -14,10 +13,6 @@ from lhgudhi.experiments.summaries import strata_pieces
 from lhgudhi.views import terminal
 from lhgudhi.views.text import some
 
-_NOT_DENSE = (
-    "these points are not a dense sample of low dimension (500 points or more on curves, surfaces or solids)"
-)
-
 
 def strata(
     source: Annotated[
@@ -26,13 +21,16 @@ def strata(
     method: Annotated[
         str,
         Option(
-            help="shell or annulus for points; canonical or sheaf for a mesh, or a file with a simplex a line."
+            help="cone, shell or annulus for points; canonical or sheaf for a mesh, or a file with a simplex a line."
         ),
     ] = "auto",
     radii: Annotated[str | None, Option(help="INNER:OUTER of the annulus; or auto.")] = None,
     dimension: Annotated[
         int | None, Option(help="The intrinsic dimension for the annulus; by default 2.")
     ] = None,
+    noise: Annotated[
+        str, Option(help="The deviation of the noise, in the data's unit; 0 is none; or auto.")
+    ] = "auto",
     max_degree: o.MaxDegree = "auto",
     top: o.Top = 10,
     out: o.Out = None,
@@ -43,16 +41,18 @@ def strata(
 ) -> None:
     """Find the strata and the singular set of a cloud, or the strata of a complex.
 
-    Points are clustered persistently by their shells, unless --radii or --dimension asks for the annulus.
+    Points are clustered persistently by their cone links, unless --radii or --dimension asks for the annulus.
     """
-    checks.choice("--method", method, ("auto", "shell", "annulus", "canonical", "sheaf"))
+    checks.choice("--method", method, ("auto", "cone", "shell", "annulus", "canonical", "sheaf"))
     if radii is not None or dimension is not None:
-        if method == "shell":
-            raise ValueError("--radii and --dimension are for --method annulus; shells find their own")
+        if method in ("cone", "shell"):
+            raise ValueError("--radii and --dimension are for --method annulus; links find their own")
         method = "annulus" if method == "auto" else method
-    if method not in ("auto", "shell") and (links != o.Clusters() or max_degree != "auto"):
+    if method not in ("auto", "cone", "shell") and (
+        links != o.Clusters() or (max_degree, noise) != ("auto", "auto")
+    ):
         raise ValueError(
-            f"--link, --shell-neighbors, --min-cluster-size and --max-degree do not apply to --method {method}"
+            f"--link, --shell-neighbors, --min-cluster-size, --noise and --max-degree do not apply to --method {method}"
         )
     if method in ("canonical", "sheaf"):
         outputs = Outputs(out, TABLES, source, given)
@@ -63,12 +63,14 @@ def strata(
         outputs.write(found)
         terminal.show(found.headline(), terminal.frame_table("Strata", found.tables()["Strata"].head(top)))
         return
-    outputs = Outputs(out, f"{TABLES} {FIGURES}" + " .html" * (method != "annulus"), source, given)
+    outputs = Outputs(
+        out, f"{TABLES} {FIGURES}" + " .html .graphml .ply" * (method != "annulus"), source, given
+    )
     if method != "annulus":
-        if method == "shell" and links.link not in ("auto", "shell"):
-            raise ValueError(f"--method shell contradicts --link {links.link}")
+        if method != "auto" and links.link not in ("auto", method):
+            raise ValueError(f"--method {method} contradicts --link {links.link}")
         options = links.parsed()
-        options["link"] = "shell" if method == "shell" else links.link
+        options |= {"link": links.link if method == "auto" else method, "noise": o.scale("noise", noise)}
         clustering = lh.PersistentLocalClustering(max_degree=o.degree(max_degree), **options, **vars(engine))
         _cluster(clustering, given.load(source, engine.metric), outputs, top)
         return
@@ -83,19 +85,21 @@ def strata(
 
 
 def _cluster(model: "lh.PersistentLocalClustering", data: "lh.Embedding", outputs: Outputs, top: int) -> None:
-    from lhgudhi.links import suits_shells
+    from lhgudhi.views import strata_files
 
-    cloud = model.read(data)
-    with model.links(cloud) as link:
-        if link.name == "shell" and not suits_shells(cloud):
-            warnings.warn(f"{_NOT_DENSE}, so their shells may show chance and not strata", stacklevel=1)
-        elif link.name != "shell" and model.link == "auto":
-            terminal.show(f"No strata: {_NOT_DENSE}. --method shell or --method annulus tries all the same.")
-        model.fit_link(link)
-    if model.link_ == "shell":
+    if terminal.has_strata(model.fit(data)):
         terminal.show(model.headline(), terminal.strata_table("Strata", model, top))
-        outputs.write(model, strata_panels(model), html=partial(lh.write_html, model))
+        writers = {
+            "html": lh.write_html,
+            "graphml": strata_files.write_graphml,
+            "ply": strata_files.write_ply,
+        }
+        outputs.write(
+            model, strata_panels(model), **{end: partial(write, model) for end, write in writers.items()}
+        )
         return
+    if outputs.wants(".graphml .ply"):
+        raise ValueError("no strata were found, so there is no .graphml or .ply to write")
     title = "Largest clusters of like links, which are not strata"
     terminal.show(model.headline(), terminal.groups_table(title, "cluster", model.labels_, model.rows, top))
     outputs.write(model, [partial(lh.plot_merge_tree, model, 28)], html=partial(lh.write_report, data))

@@ -20,8 +20,8 @@ from lhgudhi.estimators.barcoded import Barcoded, as_words
 from lhgudhi.estimators.base import Estimator
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.links.base import shrinking
-from lhgudhi.links.shell.strata import KINDS
 from lhgudhi.results.diagrams import Diagrams
+from lhgudhi.strata.sorting import KINDS
 from lhgudhi.topology import local
 from lhgudhi.topology.barcodes import Barcodes
 

@@ -64,15 +64,17 @@ class Estimator(Result, BaseEstimator):
 
     Notes
     -----
-    The estimators and functions that read links take three more:
+    The estimators and functions that read links take four more:
 
     - `link`: "rips" is the paper's link. "cech" is the link in the Čech complex, for Euclidean or angular
-      coordinates; with it `max_degree="auto"` is 2. "shell" lies at a positive radius, and its scales run from 0 to 1 in
-      units of that radius. "auto", the default, is "shell" for a dense sample of low dimension if no scale is
-      given, or if `shell_neighbors` is. The choice is kept as `link_`.
-    - `shell_neighbors`: a shell's radius reaches this neighbour. "auto", the default, chooses the number, takes
-      noise out of the sample and thins it. A number gives the shell of every point exactly as defined.
-    - `min_cluster_size`: in a clustering with shell links, clusters under this size (10) join the nearest stratum.
+      coordinates; with it `max_degree="auto"` is 2. "cone" is the link in the space of directions, with scales in
+      degrees. "shell" lies at a positive radius, with scales from 0 to 1 in units of it. "auto", the default, is
+      "cone" for a sample of curves, surfaces or solids if no scale is given. The choice is kept as `link_`.
+    - `shell_neighbors`: the radius of a cone or a shell reaches this neighbour. A list is a ladder of sizes, read on a
+      cleaned and thinned sample; "auto" chooses one. One number gives the link of every point exactly as
+      defined, and that of a shell unless `link` says otherwise.
+    - `noise`: the deviation of the noise in each coordinate, in the data's unit; 0 is none. "auto" measures it.
+    - `min_cluster_size`: among strata, clusters under this size (10) join a neighbour, or are undetermined.
 
     Examples
     --------

@@ -11,9 +11,11 @@ from lhgudhi._runtime.types import Auto, Interval
 from lhgudhi.estimators.barcoded import Barcoded
 from lhgudhi.estimators.clusterer import Clusterer
 from lhgudhi.links.base import Link
-from lhgudhi.links.shell.strata import Sorting
+from lhgudhi.results.base import has_strata
 from lhgudhi.results.certificate import Certificate
 from lhgudhi.results.diagrams import Diagrams
+from lhgudhi.strata.signs import Bars
+from lhgudhi.strata.sorting import strata_of
 from lhgudhi.topology import single_linkage
 
 
@@ -26,20 +28,20 @@ class PersistentLocalClustering(Barcoded, Clusterer):
     `tolerance`. If every distance moves by at most t, every merge height moves by at most 2t. Memory grows
     with the number of edges at the top of the window.
 
-    With shell links, a pair of nearby points weighs the distance between their own barcodes, and the clusters
-    then grow into strata. The singular set forms clusters of its own.
+    With cone or shell links the clusters are strata. A pair of nearby points weighs the bottleneck distance from
+    their barcodes to those of a plain link, across sizes, and clusters merge by the mean weight of their front.
 
     The keyword options are those of `Estimator`.
 
     Parameters
     ----------
     window : (float, float) or "auto", default="auto"
-        "auto" runs from the scale for 6 neighbours a point to the scale for 18. With shell links it is (0.7, 1).
+        "auto" runs from the scale for 6 neighbours a point to the scale for 18. With cone links it is (30°, 115°).
     tolerance : float or "auto", default="auto"
         "auto" cuts the merge tree where it is flattest, between 1/12 and 1/4 of the window's width.
-        With shell links it is 1/24 of the width.
+        For strata it is 1/17 of the width.
     max_degree : int, "auto" or None, default="auto"
-        The highest local degree, at least 1. None is every degree. "auto" is 3, or with shell links the
+        The highest local degree, at least 1. None is every degree. "auto" is 3, or for strata the
         sample's dimension and at least 2.
 
     Attributes
@@ -51,13 +53,14 @@ class PersistentLocalClustering(Barcoded, Clusterer):
         The whole merge tree in SciPy's format.
     barcodes_ : sequence
         `barcodes_[point][degree]`, clipped to the window.
-    link_ : "rips", "cech" or "shell"
-    max_degree_ : int or None
-    radii_, dimensions_, singularity_, kinds_ : arrays of shape (n,)
-        With shell links: each point's radius, the dimension of its stratum, its second longest bar,
-        and "regular", "boundary", "singular" or "undetermined".
-    strata_ : DataFrame
-        With shell links: each cluster's size, kind, dimension and usual Betti numbers.
+    link_ : "rips", "cech", "cone" or "shell"
+    chosen_ : dict
+        Every "auto" option as a value.
+    kinds_, dimensions_, confidence_, radii_, singularity_, noise_levels_ : arrays of shape (n,)
+        For strata: "regular", "boundary", "singular" or "undetermined"; the dimension of the point's stratum;
+        how sure that is, from 0 to 1; the radius of its link; the second longest bar; and its noise.
+    strata_, graph_, curves_
+        For strata: a table of them, a networkx graph of which touch, and ordered points along each curve.
 
     Examples
     --------
@@ -70,14 +73,14 @@ class PersistentLocalClustering(Barcoded, Clusterer):
     window: Interval | Auto = "auto"
     tolerance: float | Auto = "auto"
     max_degree: int | Auto | None = "auto"
-    _scale_options = "window", "tolerance"
+    _scale_options = ("window",)
 
     def fit_link(self, link: Link) -> Self:
         """Compute on links that are open already."""
         cloud, rows = link.cloud, link.cloud.rows
         tolerance = checks.auto_or_number("tolerance", self.tolerance)
         given = checks.auto_or_interval("window", self.window, cloud.least_scale)
-        window, at_points, edges, weights, shells = link.forest(given)
+        window, at_points, edges, weights = link.forest(given)
         low, high = window
 
         copies = np.flatnonzero(rows.representatives != np.arange(len(rows)))
@@ -87,14 +90,14 @@ class PersistentLocalClustering(Barcoded, Clusterer):
         self.window_ = window
         self.linkage_ = single_linkage.linkage(len(rows), self._joins, self._heights, (high - low) / 2)
         self.barcodes_ = Diagrams(at_points.clipped(low, high), rows, at_points.width(link.degree))
-        self._describe_link(link, shells)
         if isinstance(tolerance, str):
             merges = single_linkage.linkage(len(cloud), edges, weights, (high - low) / 2)
             self.tolerance_ = link.tolerance(merges, high - low)
         else:
             self.tolerance_ = tolerance
-        self.labels_, sorting = self._cut(self.tolerance_)
-        self._describe_strata(link, sorting)
+        self._describe_strata(link, Bars(window), self.tolerance_ / (high - low))
+        if not has_strata(self):
+            self.labels_ = self.labels_at(self.tolerance_)
         return self
 
     def labels_at(self, tolerance: float) -> Array:
@@ -113,18 +116,18 @@ class PersistentLocalClustering(Barcoded, Clusterer):
         ([0, 1, 1, 1, 2], [0, 0, 0, 0, 0])
         """
         self._check_ready()
-        return self._cut(checks.number("tolerance", tolerance))[0]
-
-    def _cut(self, tolerance: float) -> tuple[Array, Sorting | None]:
-        rows = self._rows
-        if tolerance >= (self.window_[1] - self.window_[0]) / 2:
-            clusters = np.zeros(len(rows), np.int64)
-        else:
-            clusters = components(len(rows), *self._joins[self._heights <= tolerance].T)
-        if self._shells is None:
-            return clusters, None
-        sorting = self._shells.strata(clusters[rows.distinct], self.min_cluster_size)
-        return sorting.labels[rows.points], sorting
+        tolerance, width = checks.number("tolerance", tolerance), self.window_[1] - self.window_[0]
+        if has_strata(self):
+            if tolerance == self.tolerance_:
+                return self.labels_.copy()
+            if not hasattr(self, "_reading"):
+                raise ValueError("these strata were saved with one cut alone: fit again to try another")
+            return strata_of(self._reading, tolerance / width, self.min_cluster_size).labels[
+                self._rows.points
+            ]
+        if tolerance >= width / 2:
+            return np.zeros(len(self._rows), np.int64)
+        return components(len(self._rows), *self._joins[self._heights <= tolerance].T)
 
     def _usual_betti(self) -> Array:
         low, high = self.window_
@@ -180,6 +183,7 @@ class PersistentLocalClustering(Barcoded, Clusterer):
     def headline(self) -> str:
         (low, high), unit = self.window_, self.unit
         scales = f"window {low:.4g}{unit} to {high:.4g}{unit}, tolerance {self.tolerance_:.3g}{unit}"
-        if self.link_ == "shell":
-            return f"{self._outcome()}; {self._rows.counted()}, shell links, {scales}"
+        if has_strata(self):
+            options = f"link={self.link_!r}, window=({low:g}, {high:g}), tolerance={self.tolerance_:.3g}"
+            return f"{self._outcome()}; {self._rows.counted()}, {options}"
         return f"{self._rows.counted()}, {scales}, in {self._outcome()}"

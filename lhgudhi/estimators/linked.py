@@ -1,10 +1,13 @@
-"""What the estimators that read links share: the choice of the link, and what shells add to a result."""
+"""What the estimators that read links share: the choice of the link, and the values that repeat a fit."""
 
 import contextlib
 import inspect
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, get_args
+
+import numpy as np
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
@@ -14,23 +17,41 @@ from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.reading import read_cloud
 from lhgudhi.data.types import Data
 from lhgudhi.estimators.base import Estimator, Options
-from lhgudhi.links import suits_shells
 from lhgudhi.links.base import Link
 from lhgudhi.links.cech import USUAL_DEGREE, CechLink
+from lhgudhi.links.cone import Cones
 from lhgudhi.links.rips import RipsLink
-from lhgudhi.links.shell.link import ShellLink
-from lhgudhi.links.shell.reading import ShellReading
+from lhgudhi.links.shell import Shells
+from lhgudhi.strata.link import FEWEST, LadderLink, may_have_strata
+
+RADIAL = {"cone": Cones, "shell": Shells}
+_OF_POINTS = {
+    "kind": "kinds_",
+    "dimension": "dimensions_",
+    "confidence": "confidence_",
+    "singularity": "singularity_",
+    "radius": "radii_",
+}
 
 
-class LinkOptions(Options, total=False):
+class _Choice(Options, total=False):
+    link: LinkName
+    shell_neighbors: int | Sequence[int] | Auto
+
+
+class LinkOptions(_Choice, total=False):
     """Those of `Estimator`, and the options that choose the link."""
 
-    link: LinkName
-    shell_neighbors: int | Auto
+    noise: float | Auto
 
 
-class ClusterOptions(LinkOptions, total=False):
+class TrialOptions(_Choice, total=False):
+    """For `stability`, whose `noise` is what it adds."""
+
     min_cluster_size: int
+
+
+class ClusterOptions(LinkOptions, TrialOptions): ...
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -38,12 +59,14 @@ class LinkEstimator(Estimator):
     """An estimator whose answers come from a `Link`. Experiments open one, and fit several estimators to it."""
 
     link: LinkName = "auto"
-    shell_neighbors: int | Auto = "auto"
+    shell_neighbors: int | Sequence[int] | Auto = "auto"
+    noise: float | Auto = "auto"
     if TYPE_CHECKING:  # each estimator has it among its positional options
         max_degree: int | Auto | None = "auto"
     _least_degree: ClassVar[int] = 1
     _usual_degree: ClassVar[int] = 3
     _scale_options: ClassVar[tuple[str, ...]]  # each is "auto" or None unless the user gives a scale
+    _seeks_strata: ClassVar[bool] = False
 
     def read(self, X: Data | Cloud, keep: bool = False) -> Cloud:
         """The validated input. With `keep` it no longer depends on the caller's array."""
@@ -56,80 +79,85 @@ class LinkEstimator(Estimator):
 
         `scaled` says that the job has a scale beside the estimator's own.
         """
-        cloud = self.read(X)
-        name = self._link_name(cloud, scaled)
+        cloud, name = self.read(X), self._link_name(scaled)
         with self._running(cloud, **job) as work:
-            yield self._link(name, cloud, work)
+            yield self._automatic(cloud, work) if name == "auto" else self._link(name, cloud, work)
 
     def _degree(self) -> int | None:
         if checks.is_auto(self.max_degree):
             return USUAL_DEGREE if str(self.link) == "cech" else self._usual_degree
         return checks.degree(self.max_degree, self._least_degree)
 
-    def _link_name(self, cloud: Cloud, scaled: bool) -> str:
-        if not checks.is_auto(self.shell_neighbors):
-            checks.integer("shell_neighbors", self.shell_neighbors, 1)
+    def _sizes(self) -> tuple[int, ...] | int | Auto:
+        given: Any = self.shell_neighbors
+        if checks.is_auto(given):
+            return "auto"
+        if np.iterable(given) and not isinstance(given, str) and (sizes := list(given)):
+            return tuple(sorted({checks.integer("each of shell_neighbors", size, 1) for size in sizes}))
+        return checks.integer("shell_neighbors", given, 1)
+
+    def _link_name(self, scaled: bool) -> str:
+        """It stays "auto" if the data must decide."""
+        sizes, noise = self._sizes(), checks.auto_or_number("noise", self.noise)
         if checks.choice("link", self.link, get_args(LinkName)) != "auto":
+            if self.link not in RADIAL and noise not in ("auto", 0):
+                raise ValueError(f"noise is for link='cone' and link='shell', not link={self.link!r}")
             return self.link
-        if not checks.is_auto(self.shell_neighbors):
-            return "shell"
+        if sizes != "auto":
+            return "shell" if isinstance(sizes, int) else "cone"
+        if noise not in ("auto", 0):
+            return "cone"
         options = inspect.signature(type(self)).parameters
         for name in self._scale_options:
             scale, usual = getattr(self, name), options[name].default
             scaled |= type(scale) is not type(usual) or scale != usual
-        return "shell" if not scaled and suits_shells(cloud) else "rips"
+        return "rips" if scaled else "auto"
 
-    def _link(self, name: str, cloud: Cloud, work: Work) -> Link:
-        if name != "shell":
+    def _automatic(self, cloud: Cloud, work: Work) -> Link:
+        if not may_have_strata(cloud) or len(cloud) < 10:
+            return self._link("rips", cloud, work)
+        cones = self._link("cone", cloud, work)
+        if isinstance(cones, LadderLink) and cones.if_stratified():
+            return cones
+        if self._seeks_strata:
+            reason = (
+                "show no curves, surfaces or solids" if len(cloud) >= FEWEST else f"are fewer than {FEWEST}"
+            )
+            warnings.warn(
+                f"no strata: these points {reason}, so the clusters are those of Rips links. More points or less "
+                "noise may show some; link='cone' tries all the same, and link='rips' does not look",
+                stacklevel=5,
+            )
+        return self._link("rips", cloud, work)
+
+    def _link(self, name: str, cloud: Any, work: Work) -> Link:
+        if name not in RADIAL:
             guessed = checks.is_auto(self.metric) and cloud.metric == "euclidean"
             return (RipsLink if name == "rips" else CechLink)(cloud, self._degree(), work, guessed)
         least = checks.integer("min_cluster_size", getattr(self, "min_cluster_size", 1), 1)
-        fit_degree = checks.is_auto(self.max_degree)
-        return ShellLink.of(cloud, self._degree(), work, self.shell_neighbors, least, fit_degree)
+        options = (
+            self._sizes(),
+            checks.auto_or_number("noise", self.noise),
+            least,
+            checks.is_auto(self.max_degree),
+        )
+        return LadderLink(cloud, self._degree(), work, False, RADIAL[name], *options)
 
-    def _describe_link(self, link: Link, shells: ShellReading | None) -> None:
+    def _describe_link(self, link: Link) -> None:
         self._describe_input(link.cloud)
-        self.link_, self.max_degree_, self._shells = link.name, link.degree, shells
-
-    def _shell_reading(self, name: str) -> ShellReading:
-        if getattr(self, "_shells", None) is None:
-            raise AttributeError(f"{name} belongs to a model that was fitted with link='shell'")
-        assert self._shells is not None
-        return self._shells
+        self.link_, self.max_degree_ = link.name, link.degree
+        for name in *_OF_POINTS.values(), "shell_neighbors_", "noise_":  # an earlier fit may have had them
+            self.__dict__.pop(name, None)
 
     @property
-    def shell_neighbors_(self) -> int:
-        return self._shell_reading("shell_neighbors_").neighbours
+    def chosen_(self) -> dict[str, Any]:
+        """Every "auto" option as a value: `clone(model).set_params(**model.chosen_)` repeats the fit."""
+        automatic = [name for name, value in self.get_params().items() if checks.is_auto(value)]
+        found = {name: getattr(self, f"{name}_") for name in automatic if hasattr(self, f"{name}_")}
+        return found | {"link": self.link_}
 
-    @property
-    def radii_(self) -> Array:
-        shells = self._shell_reading("radii_")
-        return shells.radii[shells.owners[self._rows.points]]
+    def _point_columns(self) -> dict[str, Array]:
+        return {name: getattr(self, held) for name, held in _OF_POINTS.items() if hasattr(self, held)}
 
-    @property
-    def singularity_(self) -> Array:
-        shells = self._shell_reading("singularity_")
-        return shells.singularity[shells.owners[self._rows.points]]
-
-    def _shell_columns(self) -> dict[str, Array]:
-        if self._shells is None:
-            return {}
-        names = {
-            "kind": "kinds_",
-            "dimension": "dimensions_",
-            "singularity": "singularity_",
-            "radius": "radii_",
-        }
-        return {name: getattr(self, attribute) for name, attribute in names.items()}
-
-    def _shell_record(self, row: int) -> dict[str, Any]:
-        if self._shells is None:
-            return {}
-        centre = self._shells.owners[self._rows.points[row]]
-        found = {
-            "kind": vars(self)["kinds_"][row],
-            "dimension": vars(self)["dimensions_"][row],
-            "singularity": self._shells.singularity[centre],
-            "radius": self._shells.radii[centre],
-        }
-        return {name: value.item() for name, value in found.items()}
+    def _point_record(self, row: int) -> dict[str, Any]:
+        return {name: column[row].item() for name, column in self._point_columns().items()}

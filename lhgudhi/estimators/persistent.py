@@ -11,9 +11,11 @@ from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Auto, Points
 from lhgudhi.data.types import Data
 from lhgudhi.estimators.barcoded import Barcoded, as_words
-from lhgudhi.estimators.linked import LinkEstimator
-from lhgudhi.links.shell.strata import KINDS
+from lhgudhi.estimators.linked import RADIAL, LinkEstimator
+from lhgudhi.results.base import has_strata
 from lhgudhi.results.diagrams import Diagrams
+from lhgudhi.strata.link import LadderLink
+from lhgudhi.strata.signs import CROWDED, EMPTY
 from lhgudhi.topology.barcodes import Barcodes
 
 if TYPE_CHECKING:
@@ -34,8 +36,9 @@ class PersistentLocalHomology(TransformerMixin, Barcoded, LinkEstimator):
     max_epsilon : float, optional
     n_neighbors : int, "auto" or None, default="auto"
         Ties are included and twins are not counted. "auto" is no limit if `max_epsilon` is given, else 50.
+        With `link="cone"`, a number gives the cone of so many neighbours at every point, exactly as defined.
     max_degree : int, "auto" or None, default="auto"
-        The highest local degree. None is every degree. "auto" is 2, or with shell links 3 for a solid.
+        The highest local degree. None is every degree. "auto" is 2, or with cones and shells the sample's dimension.
 
     Attributes
     ----------
@@ -44,10 +47,10 @@ class PersistentLocalHomology(TransformerMixin, Barcoded, LinkEstimator):
         horizon dies at `inf`.
     horizons_ : array of shape (n,)
     n_neighbors_ : int or None
-    link_ : "rips", "cech" or "shell"
+    link_ : "rips", "cech", "cone" or "shell"
     max_degree_ : int or None
     radii_, dimensions_, singularity_, kinds_ : arrays of shape (n,)
-        With shell links, whose horizon is 1: each point's radius, the degree of its longest bar or -1, the
+        With cone or shell links: each point's radius, the degree of its longest bar or -1, the
         length of its second longest, and "regular", "boundary" or "singular" by that barcode alone.
 
     Examples
@@ -91,18 +94,36 @@ class PersistentLocalHomology(TransformerMixin, Barcoded, LinkEstimator):
             raise ValueError("points is empty")
         with self.links(cloud, points=rows) as link:
             found = link.barcodes(None if rows is None else cloud.rows.points[rows], k, radius)
-        self._describe_link(link, found.shells)
+        self._describe_link(link)
         if rows is not None:
             self._keep_rows(rows)
         self._cloud, self._radius, self._last_event = cloud, radius, found.last_event
         self.barcodes_ = Diagrams(found.barcodes, self._rows, found.barcodes.width(link.degree))
         self.horizons_, self.n_neighbors_ = found.horizons[self._rows.points], found.n_neighbors
-        for name in "kinds_", "dimensions_":  # an earlier fit may have had them
-            self.__dict__.pop(name, None)
-        if (shells := found.shells) is not None:
-            self.kinds_ = np.array(KINDS)[shells.own_kinds()[self._rows.points]]
-            self.dimensions_ = shells.dimensions[shells.owners[self._rows.points]]
+        if isinstance(link, LadderLink) and found.radii is not None:
+            self._describe_points(link, found.barcodes, found.radii)
         return self
+
+    def _describe_points(self, link: LadderLink, barcodes: Barcodes, radii: Array) -> None:
+        """What each barcode says by itself."""
+        reader, points = link.usual, self._rows.points
+        shapes, dimensions = reader.shapes(barcodes), reader.dimensions(barcodes)
+        self.kinds_ = np.select([shapes == EMPTY, shapes == CROWDED], ["boundary", "singular"], "regular")[
+            points
+        ]
+        self.dimensions_, self.radii_ = dimensions[points], radii[points]
+        self.singularity_ = reader.singularity(reader.excesses(barcodes, dimensions))[points]
+        self.shell_neighbors_, self.noise_ = link.chosen(reader)
+
+    def _sizes(self) -> tuple[int, ...] | int | Auto:
+        sizes, k = super()._sizes(), self._neighbours()
+        if not isinstance(k, int) or (sizes == "auto" and self.link not in RADIAL):
+            return sizes
+        if self.link != "cone" or sizes not in ("auto", k):
+            raise ValueError(
+                "n_neighbors is for link='rips' and link='cone'; here the size is shell_neighbors"
+            )
+        return k
 
     def _neighbours(self) -> int | Auto | None:
         if checks.is_auto(self.n_neighbors):
@@ -138,7 +159,7 @@ class PersistentLocalHomology(TransformerMixin, Barcoded, LinkEstimator):
                 f"epsilon={epsilon:g} is beyond the horizon {self.horizons_[row]:g} of {self._rows.describe(row)}: "
                 "fit with a larger n_neighbors or max_epsilon, or ask for other points"
             )
-        exact = self.link_ == "shell" or np.isinf(epsilon)
+        exact = has_strata(self) or np.isinf(epsilon)
         reach = epsilon if exact else self._cloud.rounding.reach(epsilon)
         return self.barcodes_.flat.take(self._rows.points[rows]).betti(reach, self.barcodes_.width)
 
@@ -234,17 +255,19 @@ class PersistentLocalHomology(TransformerMixin, Barcoded, LinkEstimator):
         return (
             {"horizon": self.horizons_}
             | self.barcodes_.summary(self._finite(self.horizons_))
-            | self._shell_columns()
+            | self._point_columns()
         )
 
     def _record(self, row: int) -> dict[str, Any]:
-        return {"barcode": self.barcodes_[row], "horizon": float(self.horizons_[row])} | self._shell_record(
+        return {"barcode": self.barcodes_[row], "horizon": float(self.horizons_[row])} | self._point_record(
             row
         )
 
     def headline(self) -> str:
-        if self.link_ == "shell":
-            return f"{len(self.barcodes_.flat.ends):,} bars at {self._rows.counted()}, with shell links"
+        if has_strata(self):
+            return (
+                f"{len(self.barcodes_.flat.ends):,} bars at {self._rows.counted()}, with {self.link_} links"
+            )
         span = f"{self.horizons_.min():.4g}{self.unit} to {self.horizons_.max():.4g}{self.unit}"
         horizons = f"horizons from {span}" if np.isfinite(self.horizons_).any() else "no horizon"
         return f"{len(self.barcodes_.flat.ends):,} bars at {self._rows.counted()}, with {horizons}"

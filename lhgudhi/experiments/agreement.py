@@ -5,7 +5,7 @@ import numpy as np
 from lhgudhi._runtime.arrays import Array, components, owners_of
 from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.links.base import Link
-from lhgudhi.results.base import uses_shells
+from lhgudhi.results.base import has_strata
 from lhgudhi.topology.single_linkage import lightest_forest
 
 METHODS = {
@@ -51,7 +51,7 @@ def rivals(
 ) -> dict[str, Array]:
     """The labels of the rows by each of `METHODS`. The last two have as many clusters as `fixed`, or nearly."""
     rows, size, wanted = link.cloud.rows, len(link.cloud), int(fixed.max()) + 1
-    if uses_shells(persistent):  # strata grow out of a cut, so the tree does not tell their number
+    if has_strata(persistent):  # strata grow out of a cut, so the tree does not tell their number
         cuts = np.r_[persistent.tolerance_, np.ptp(persistent.window_) * np.arange(1, 14, 2) / 28]
         matched = min(map(persistent.labels_at, cuts), key=lambda found: abs(found.max() + 1 - wanted))
         pairs = near_pairs(link)

@@ -17,14 +17,14 @@ from lhgudhi.estimators.linked import ClusterOptions
 from lhgudhi.experiments.agreement import METHODS, rand_index, rivals
 from lhgudhi.experiments.within_window import at_scales_beside, betti_changed
 from lhgudhi.links.base import Link
-from lhgudhi.results.base import Findings, uses_shells
+from lhgudhi.results.base import Findings, has_strata
 from lhgudhi.results.clusters import cluster_figures, middling_table, with_homology
 from lhgudhi.results.diagrams import Diagrams
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_OF_BOTH = "cluster", "kind", "dimension", "singularity"
+_OF_BOTH = "cluster", "kind", "dimension", "confidence", "singularity", "radius"
 LONG_BARS = "a bar persists if it is twice the tolerance long, which is no test of significance: random data have such bars"
 
 
@@ -114,7 +114,7 @@ class Comparison(Findings):
         tables = {"Against the true labels": self.scores} if self._scores else {}
         tables["Clusters"] = self.summary
         for name, model in ("Fixed-ε", self.fixed), ("Persistent", self.persistent):
-            if uses_shells(self):
+            if has_strata(self):
                 tables[f"{name} strata"] = model.strata_
             else:
                 tables |= middling_table(
@@ -127,7 +127,7 @@ class Comparison(Findings):
 
     def headline(self) -> str:
         (low, high), unit = self.persistent.window_, self.unit
-        links = ", shell links" if uses_shells(self) else ""
+        links = f", {self.link_} links" if has_strata(self) else ""
         scores = ", ".join(
             f"{METHODS[row['method']]} {row['ari']:.2f}" for row in self._scores if row["method"] != "matched"
         )

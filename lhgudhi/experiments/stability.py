@@ -16,7 +16,7 @@ from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Data
 from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.estimators.fixed import LocalHomology
-from lhgudhi.estimators.linked import ClusterOptions
+from lhgudhi.estimators.linked import TrialOptions
 from lhgudhi.experiments import noise as disturbances
 from lhgudhi.experiments.agreement import METHODS, near_pairs
 from lhgudhi.experiments.comparison import fit_both
@@ -24,7 +24,7 @@ from lhgudhi.experiments.noise import Kind
 from lhgudhi.experiments.second import Second
 from lhgudhi.experiments.trials import outcome, trial
 from lhgudhi.geometry.spaces import DIRECTIONAL
-from lhgudhi.results.base import Findings, uses_shells
+from lhgudhi.results.base import Findings, has_strata
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -198,7 +198,7 @@ def stability(
     window: Interval | Auto = "auto",
     tolerance: float | Auto = "auto",
     max_degree: int | Auto | None = "auto",
-    **options: Unpack[ClusterOptions],
+    **options: Unpack[TrialOptions],
 ) -> Stability:
     """Repeat both clusterings on disturbed copies of the points, and measure what changes.
 
@@ -209,7 +209,7 @@ def stability(
     ----------
     noise : list of float or "auto"
         The levels. "auto" rises by 1, 2, 5, 10, … until both methods have an adjusted Rand index under 0.25, in
-        degrees for angles, and otherwise in small parts of the window's width or of a shell's radius, up to half of that.
+        degrees for angles, and otherwise in small parts of the window's width or of a link's radius, up to half of that.
     kind : "move", "rescaled", "gaussian", "drop" or callable
         "move" turns each vector by exactly the level in degrees or, in another metric, moves it that far; in
         a distance matrix it moves each entry. "rescaled" does so too, and reads distances by their rank, so that
@@ -303,8 +303,8 @@ def _auto_levels(kind: Kind, cloud: PointCloud, model: PersistentLocalClustering
     data, steps = cloud.space.data, _STEPS
     if kind == "drop":
         return _STEPS / 100
-    if uses_shells(model):
-        # Beyond half its radius a shell holds noise of full dimension, whose homology takes minutes.
+    if has_strata(model):
+        # Beyond half its radius a link holds noise of full dimension, whose homology takes minutes.
         size, steps = float(np.median(model.radii_)) / 20, _STEPS[:4]
     else:
         size = 1.0 if cloud.metric == "angular" else (model.window_[1] - model.window_[0]) / 50

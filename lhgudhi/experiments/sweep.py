@@ -80,7 +80,7 @@ def sweep(
 ) -> Sweep:
     """`LocalHomology` at each of several scales, in the order given, with one neighbour search.
 
-    "auto" is round scales between those for 6 and for 18 neighbours, or with shell links from 0.5 to 1.
+    "auto" is round scales between those for 6 and for 18 neighbours, or with cone links from 30° to 115°.
     Takes the keyword options of `Estimator`.
 
     Returns

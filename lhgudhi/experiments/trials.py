@@ -16,7 +16,7 @@ from lhgudhi.experiments.within_window import at_scales_beside, betti_changed
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.geometry.spaces import Space
 from lhgudhi.links.base import Link
-from lhgudhi.results.base import uses_shells
+from lhgudhi.results.base import has_strata
 from lhgudhi.topology.bottleneck import barcode_distances
 from lhgudhi.topology.single_linkage import height_shift
 
@@ -54,7 +54,7 @@ def _repeated(clean: Outcome, space: Space, rescaled: bool) -> Outcome:
         clean.persistent,
     )
     scales = np.array([clean.epsilon, *model.window_])
-    if rescaled and not uses_shells(model):  # a shell's scales follow its radius already
+    if rescaled and not has_strata(model):  # these scales follow the radius already
         scales = noise.same_ranks(scales, clean.link.cloud, link.cloud, link.work)
     epsilon, low, high = scales.tolist()
     tolerance = model.tolerance_ * ((high - low) / (model.window_[1] - model.window_[0]))
@@ -118,7 +118,7 @@ def _shifts(clean: Outcome, noisy: Outcome, kept: Array, moved: bool) -> dict[st
     before, after = clean.persistent, noisy.persistent
     pairs = before.barcodes_.flat, kept, after.barcodes_.flat, np.arange(len(kept))
     shifts = barcode_distances(*pairs, *before.window_)
-    if uses_shells(before):
+    if has_strata(before):
         return {"mean_barcode_shift": shifts.mean()}
     bars, heights = shifts.max(), height_shift(before.linkage_, after.linkage_, kept)
     figures = {"mean_barcode_shift": shifts.mean(), "barcode_shift": bars, "height_shift": heights}

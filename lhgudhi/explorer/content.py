@@ -30,7 +30,7 @@ class Pages:
         row = 0 if word is None else rows.index(word)
         if word is not None or tabs[0][0].id == "point":  # a cloud opens whole
             shared["start"] = {"point": str(rows.name(row)), "row": row}
-        links = "shell" if analyses.link == "shell" else "Rips"
+        links = "Rips" if analyses.link == "rips" else analyses.link
         headline = f"{rows.counted()}, with {analyses.cloud.metric} distances and {links} links"
         self.page = page("Explorer", headline, [bare for bare, _ in tabs], shared)
         self.point(row)  # loads the kernels and libraries, which the first request would wait for

@@ -19,7 +19,9 @@ def angles_by_distances(space: Space, around: Neighbours) -> Filtrations:
     return links._replace(values=np.degrees(2 * np.arcsin(chords / 2)))
 
 
-def spread_directions(points: Array, centres: Array, around: Neighbours, gap: float) -> tuple[Neighbours, Array]:
+def spread_directions(
+    points: Array, centres: Array, around: Neighbours, gap: float
+) -> tuple[Neighbours, Array]:
     """Of each row, in its order, the members whose unit directions lie over `gap` apart, and those directions."""
     keep = np.zeros(len(around.members), bool)
     units = np.empty((len(around.members) + 1, points.shape[1]))
@@ -37,7 +39,14 @@ def angles_between(starts: Array, units: Array, horizon: float) -> Filtrations:
 
 @kernel
 def _spread(
-    points: Array, centres: Array, starts: Array, members: Array, lengths: Array, gap: float, keep: Array, units: Array
+    points: Array,
+    centres: Array,
+    starts: Array,
+    members: Array,
+    lengths: Array,
+    gap: float,
+    keep: Array,
+    units: Array,
 ) -> int:
     count, width = 0, points.shape[1]
     for row in range(len(starts) - 1):

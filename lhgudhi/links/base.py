@@ -12,8 +12,6 @@ from lhgudhi._runtime.checks import BudgetError
 from lhgudhi._runtime.types import Auto, Interval
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.types import Data
-from lhgudhi.links.shell.reading import ShellReading
-from lhgudhi.links.shell.strata import Sorting
 from lhgudhi.topology.barcodes import Barcodes
 from lhgudhi.topology.effort import TooSlow
 from lhgudhi.topology.single_linkage import flattest_cut
@@ -29,8 +27,6 @@ class AtScale(NamedTuple):
     edges: Array
     edge_betti: Array | None
     labels: Array
-    shells: ShellReading | None = None
-    sorting: Sorting | None = None
 
 
 class Forest(NamedTuple):
@@ -40,7 +36,6 @@ class Forest(NamedTuple):
     barcodes: Barcodes
     edges: Array
     weights: Array
-    shells: ShellReading | None = None
 
 
 class UpToHorizon(NamedTuple):
@@ -50,7 +45,7 @@ class UpToHorizon(NamedTuple):
     horizons: Array
     n_neighbors: int | None
     last_event: float
-    shells: ShellReading | None = None
+    radii: Array | None = None  # of links that lie at a radius
 
 
 @dataclass(frozen=True)

@@ -17,11 +17,15 @@ _GAPS = 0.25, 0.25, 0.25, 0.4, 0.5  # between the unit directions of a thinned l
 @dataclass(frozen=True)
 class Cones(RadialLinks):
     name = "cone"
-    unit = "°"
-    horizon = 180.0
+    unit = "degrees"
     window = 30.0, 115.0
-    epsilon = 50.0
+    epsilons = 55.0, 70.0
     appetite = 1
+
+    @property
+    def horizon(self) -> float:
+        """Past the bar of a circle, thinned links hold nothing that is read, and most of their edges."""
+        return 125.0 if self.thin else 180.0
 
     def around(self, centres: Space, radii: Array) -> Neighbours:
         balls = search.balls(centres, self.space, TIE * radii)
@@ -32,5 +36,7 @@ class Cones(RadialLinks):
             return around.members, directions.angles_by_distances(self.space, around)
         gap = _GAPS[min(self.degree or 4, 4)]
         kept, units = directions.spread_directions(self.space.data, centres.data[centres.rows], around, gap)
-        # Past the bar of a circle, thinned links hold nothing that is read, and most of their edges.
-        return kept.members, directions.angles_between(kept.starts, units, 180 if self.degree == 1 else 125)
+        return kept.members, self.of_directions(kept.starts, units)
+
+    def of_directions(self, starts: Array, units: Array) -> Filtrations:
+        return directions.angles_between(starts, units, self.horizon)

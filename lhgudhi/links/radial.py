@@ -1,7 +1,7 @@
 """Links at a positive radius, which suit a dense sample: what cones and shells share."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -33,10 +33,15 @@ class RadialLinks(ABC):
     thin: bool = False
     name: ClassVar[str]
     unit: ClassVar[str]
-    horizon: ClassVar[float]
     window: ClassVar[Interval]  # where bars are measured, unless the user says
-    epsilon: ClassVar[float]
+    epsilons: ClassVar[
+        tuple[float, float]
+    ]  # the usual scale up to surfaces, and for solids, whose links close later
     appetite: ClassVar[int]  # how many neighbours it needs for each one that a cone needs
+
+    @property
+    @abstractmethod
+    def horizon(self) -> float: ...
 
     def radii(self, centres: Space, guests: bool = False) -> Array:
         """A guest is not its own nearest point."""
@@ -49,6 +54,10 @@ class RadialLinks(ABC):
     @abstractmethod
     def filtrations(self, centres: Space, radii: Array, around: Neighbours) -> tuple[Array, Filtrations]:
         """The members of all links, and the links in their own scale, up to the horizon."""
+
+    @abstractmethod
+    def of_directions(self, starts: Array, units: Array) -> Filtrations:
+        """The links whose points all lie at the radius, in these unit directions."""
 
     def barcodes_of(self, links: Filtrations, work: Work) -> Barcodes:
         top, count = local.link_degree(self.degree, 1), len(links.vertex_starts) - 1
@@ -75,4 +84,4 @@ def _block(shared: tuple[RadialLinks, Space, Array, bool, Work], part: slice) ->
         if not links.thin:
             local.check_sizes(around.sizes**2 // 2, work)
         found = links.filtrations(block, radii, around)[1]
-        return *links.barcodes_of(found, replace(work, max_seconds=np.inf)), radii
+        return *links.barcodes_of(found, work), radii

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array, owners_of
-from lhgudhi.geometry import nets, search
+from lhgudhi.geometry import directions, nets, search
 from lhgudhi.geometry.graphs import Filtrations, Neighbours
 from lhgudhi.geometry.spaces import Space
 from lhgudhi.links.radial import RadialLinks
@@ -17,11 +17,18 @@ _GAP, _GAP_SLOPE = 0.15, 0.2  # between the points of a thinned shell: late ones
 @dataclass(frozen=True)
 class Shells(RadialLinks):
     name = "shell"
-    unit = ""
-    horizon = 1.0
+    unit = "units of each point's radius"
     window = 0.5, 1.0
-    epsilon = 0.7
+    epsilons = 0.7, 0.8
     appetite = 2
+
+    @property
+    def horizon(self) -> float:
+        return 1.0
+
+    def of_directions(self, starts: Array, units: Array) -> Filtrations:
+        links = directions.angles_between(starts, units, 60)
+        return links._replace(values=2 * np.sin(np.radians(links.values) / 2))
 
     def around(self, centres: Space, radii: Array) -> Neighbours:
         balls = search.balls(centres, self.space, (1 + 1 / SLOPE) * radii)
@@ -34,7 +41,11 @@ class Shells(RadialLinks):
         order = np.argsort(owners + entries / (2 * radii[owners]), kind="stable")
         shells = Neighbours(around.starts, around.members[order], entries[order])
         if self.thin:
-            shells = nets.thinned(shells, self.space.data, _GAP * radii[owners] + _GAP_SLOPE * shells.distances)
+            shells = nets.thinned(
+                shells, self.space.data, _GAP * radii[owners] + _GAP_SLOPE * shells.distances
+            )
         links = self.space.induced(shells, radii)
         births = links.births / radii[owners_of(links.vertex_starts)]
-        return shells.members, links._replace(births=births, values=links.values / radii[owners_of(links.edge_starts)])
+        return shells.members, links._replace(
+            births=births, values=links.values / radii[owners_of(links.edge_starts)]
+        )

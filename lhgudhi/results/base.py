@@ -18,8 +18,13 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def uses_shells(result: object) -> bool:
-    return (getattr(result, "link_", None) or getattr(result, "parameters", {}).get("link_")) == "shell"
+def link_of(result: object) -> str | None:
+    return getattr(result, "link_", None) or getattr(result, "parameters", {}).get("link_")
+
+
+def has_strata(result: object) -> bool:
+    """Whether its links lie at a radius, so that its clusters are strata."""
+    return link_of(result) in ("cone", "shell")
 
 
 class Result:
@@ -179,9 +184,9 @@ class Result:
     @property
     def unit(self) -> str:
         """The degree sign where scales are angles, and otherwise an empty string."""
-        if getattr(self, "metric_", None) != "angular":
-            return ""
-        return "" if uses_shells(self) else "°"
+        if has_strata(self):
+            return "°" * (link_of(self) == "cone")
+        return "°" * (getattr(self, "metric_", None) == "angular")
 
     def __str__(self) -> str:
         return f"{type(self).__name__}: {self.headline()}" if hasattr(self, "_rows") else repr(self)

@@ -11,7 +11,7 @@ from lhgudhi.results.clusters import betti_columns
 if TYPE_CHECKING:
     import pandas as pd
 
-NAMES = {-1: "undetermined piece", 0: "point", 1: "curve", 2: "surface", 3: "solid"}
+NAMES = {0: "point", 1: "curve", 2: "surface", 3: "solid"}
 
 
 def _by_stratum(labels: Array, kinds: Array, dimensions: Array) -> tuple[Array, Array]:
@@ -20,8 +20,10 @@ def _by_stratum(labels: Array, kinds: Array, dimensions: Array) -> tuple[Array, 
     return np.where(kinds[firsts] == "boundary", "regular", kinds[firsts]), dimensions[firsts]
 
 
-def strata_table(labels: Array, kinds: Array, dimensions: Array, betti: Array) -> "pd.DataFrame":
-    """A row for each stratum, with the commonest Betti numbers of its points away from the boundary."""
+def strata_table(
+    labels: Array, kinds: Array, dimensions: Array, confidence: Array, betti: Array
+) -> "pd.DataFrame":
+    """A row for each stratum, with the commonest local Betti numbers of its points away from the boundary."""
     import pandas as pd
 
     kind, dimension = _by_stratum(labels, kinds, dimensions)
@@ -30,20 +32,21 @@ def strata_table(labels: Array, kinds: Array, dimensions: Array, betti: Array) -
     tally = pd.DataFrame({"stratum": labels, "boundary": boundary} | betti_columns(betti)).value_counts()
     usual = tally.reset_index().sort_values("boundary", kind="stable").drop_duplicates("stratum")
     table = pd.DataFrame(sizes | {"kind": kind, "dimension": dimension}).rename_axis("stratum")
-    table = table[["size", "kind", "dimension", "boundary_points"]]
-    return table.join(usual.set_index("stratum").filter(like="betti"))
+    table["confidence"] = np.bincount(labels, confidence) / table["size"]
+    table = table[["size", "kind", "dimension", "confidence", "boundary_points"]]
+    return table.join(usual.set_index("stratum").filter(like="betti").add_prefix("local_"))
 
 
 def describe_strata(labels: Array, kinds: Array, dimensions: Array) -> str:
-    """Such as "4 surfaces, meeting in 1 singular curve"."""
+    """Such as "4 surfaces, meeting in 1 singular curve". What is undetermined is not counted."""
     kind, dimension = _by_stratum(labels, kinds, dimensions)
     regular, singular = (
-        _listed(dimension[kind != "singular"]),
+        _listed(dimension[kind == "regular"]),
         _listed(dimension[kind == "singular"], "singular "),
     )
     if not (regular and singular):
-        return regular or singular
-    return f"{regular}, {'meeting in' if (kind != 'singular').sum() > 1 else 'with'} {singular}"
+        return regular or singular or "no strata"
+    return f"{regular}, {'meeting in' if (kind == 'regular').sum() > 1 else 'with'} {singular}"
 
 
 def _listed(dimensions: Array, adjective: str = "") -> str:

@@ -1,5 +1,8 @@
 """The schemas of estimators, their results, and experiments."""
 
+from typing import NamedTuple
+
+from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.checks import MAX_SECONDS
 from lhgudhi._runtime.container import Fields
 from lhgudhi.estimators.annulus import AnnulusHomology
@@ -11,11 +14,11 @@ from lhgudhi.estimators.strata import Strata, Stratum
 from lhgudhi.experiments.comparison import Comparison
 from lhgudhi.experiments.stability import Stability
 from lhgudhi.experiments.sweep import Sweep
-from lhgudhi.links.shell.reading import ShellReading
 from lhgudhi.results.certificate import Certificate
 from lhgudhi.results.diagrams import Diagrams
 from lhgudhi.storage.packing import pack_strata, unpack_strata
 from lhgudhi.storage.schema import Packed, Schema, same
+from lhgudhi.strata.ladder import Reading
 from lhgudhi.topology.barcodes import Barcodes
 from lhgudhi.words.split import SplitNeighborhoods
 
@@ -39,15 +42,25 @@ _INPUT = {
     "vertices": "vertices_",
     "n_features_in": "n_features_in_",
 }
-_LINK_OPTIONS = _OPTIONS | same("link", "shell_neighbors")
+_LINK_OPTIONS = _OPTIONS | same("link", "shell_neighbors", "noise")
 _LINKED = _INPUT | {
     "used_link": "link_",
     "used_max_degree": "max_degree_",
-    "shells": "_shells",
+    "used_shell_neighbors": "shell_neighbors_",
+    "used_noise": "noise_",
+    "radii": "radii_",
+    "singularity": "singularity_",
     "kinds": "kinds_",
     "dimensions": "dimensions_",
 }
-_STRATA = _LINKED | {"points": "points_"}
+_STRATA = _LINKED | {
+    "points": "points_",
+    "confidence": "confidence_",
+    "noise_levels": "noise_levels_",
+    "doubt": "doubt_",
+    "reading": "_reading",
+    "of_sites": "_of_sites",
+}
 _FINDINGS = {"metric": "metric_", "parameters": "parameters", "rows": "_rows"}
 
 
@@ -64,22 +77,27 @@ def _with_rips_links(fields: Fields) -> Fields:
     return fields | fitted | {"link": "rips", "shell_neighbors": "auto", "min_cluster_size": 10}
 
 
+class _ShellReading(NamedTuple):
+    """What format 2 kept of shell links, by centre."""
+
+    neighbours: int
+    owners: Array
+    radii: Array
+    singularity: Array
+
+
+def _with_own_answers(fields: Fields) -> Fields:
+    """What was looked up in the shells is now stored for each point."""
+    if (shells := fields.pop("shells", None)) is not None:
+        centres = shells.owners[fields["rows"].points]
+        found = {"radii": shells.radii[centres], "singularity": shells.singularity[centres]}
+        fields = fields | found | {"used_shell_neighbors": shells.neighbours}
+    return fields | {"noise": "auto"}
+
+
 SCHEMAS: list[Schema] = [
-    Schema(
-        "ShellReading",
-        ShellReading,
-        same(
-            "neighbours",
-            "owners",
-            "radii",
-            "dimensions",
-            "singularity",
-            "crowded",
-            "doubtful",
-            "pairs",
-            "lengths",
-        ),
-    ),
+    Schema("ShellReading", _ShellReading, same(*_ShellReading._fields)),
+    Schema("Reading", Reading, same(*Reading._fields)),
     Schema("Barcodes", Barcodes, same("starts", "degrees", "ends")),
     Schema("Diagrams", Diagrams, same("flat", "rows", "width")),
     Schema(
@@ -94,7 +112,7 @@ SCHEMAS: list[Schema] = [
             "edge_betti": "edge_betti_",
             "labels": "labels_",
         },
-        upgrades=(_with_time_limit, _with_rips_links),
+        upgrades=(_with_time_limit, _with_rips_links, _with_own_answers),
     ),
     Schema(
         "PersistentLocalHomology",
@@ -109,7 +127,7 @@ SCHEMAS: list[Schema] = [
             "horizons": "horizons_",
             "last_event": "_last_event",
         },
-        upgrades=(_with_time_limit, _with_rips_links),
+        upgrades=(_with_time_limit, _with_rips_links, _with_own_answers),
     ),
     Schema(
         "PersistentLocalClustering",
@@ -125,7 +143,7 @@ SCHEMAS: list[Schema] = [
             "barcodes": "barcodes_",
             "labels": "labels_",
         },
-        upgrades=(_with_time_limit, _with_rips_links),
+        upgrades=(_with_time_limit, _with_rips_links, _with_own_answers),
     ),
     Schema(
         "AnnulusHomology",

@@ -28,7 +28,6 @@ def skeletons(points: Array, work: Work) -> list[Skeleton]:
         if len(points) < 8 * count:
             continue
         skeleton, explained, slender = _fitted(points, pairs, count, 0)
-        import os;os.environ.get('NEW') and print(' [%d x%.2f s%.0f j%d l%d]'%(count,explained,slender,(skeleton.degrees>2).sum(),len(skeleton.edges)-len(skeleton.nodes)+1),end='')
         if explained < _EXPLAINED:
             continue
         if slender < _SLENDER:
@@ -41,7 +40,9 @@ def skeletons(points: Array, work: Work) -> list[Skeleton]:
     return best
 
 
-def _fitted(points: Array, pairs: tuple[Array, Array], count: int, seed: int) -> tuple[Skeleton, float, float]:
+def _fitted(
+    points: Array, pairs: tuple[Array, Array], count: int, seed: int
+) -> tuple[Skeleton, float, float]:
     """Centroids are drawn to their cells' means and, as by springs, to their neighbours in the graph."""
     import networkx as nx
     from scipy.cluster.vq import vq
@@ -53,7 +54,9 @@ def _fitted(points: Array, pairs: tuple[Array, Array], count: int, seed: int) ->
     for _ in range(8):
         used, cells = np.unique(vq(points, centroids)[0], return_inverse=True)
         sizes, count = np.bincount(cells), len(used)
-        shared = np.bincount(cells[pairs[0]] * count + cells[pairs[1]], minlength=count**2).reshape(count, count)
+        shared = np.bincount(cells[pairs[0]] * count + cells[pairs[1]], minlength=count**2).reshape(
+            count, count
+        )
         shared = (shared + shared.T) * (1 - np.eye(count)) * len(points) / len(pairs[0])
         joined = _graph(cdist(centroids[used], centroids[used]), shared / np.minimum.outer(sizes, sizes))
         springs = _STIFFNESS * sizes.mean() * laplacian(joined.astype(float))
@@ -67,7 +70,11 @@ def _fitted(points: Array, pairs: tuple[Array, Array], count: int, seed: int) ->
     prune(graph, lambda u, w: gaps[u, w], BAND * width)
     length = ways[np.isfinite(ways)].max() * (2 if nx.cycle_basis(graph) else 1)
     graph.remove_nodes_from(list(nx.isolates(graph)))
-    return _divided(Skeleton.of(graph, centroids, np.full(count, width))), explained, length / max(width, 1e-300)
+    return (
+        _divided(Skeleton.of(graph, centroids, np.full(count, width))),
+        explained,
+        length / max(width, 1e-300),
+    )
 
 
 def _graph(gaps: Array, touch: Array) -> Array:
@@ -92,4 +99,6 @@ def _divided(skeleton: Skeleton) -> Skeleton:
     names = len(nodes) + np.arange(len(edges) * (_STEPS - 1)).reshape(len(edges), _STEPS - 1)
     paths = np.column_stack([edges[:, 0], names, edges[:, 1]])
     nodes = np.vstack([nodes, *inner])
-    return Skeleton(nodes, np.resize(widths, len(nodes)), np.stack([paths[:, :-1], paths[:, 1:]], 2).reshape(-1, 2))
+    return Skeleton(
+        nodes, np.resize(widths, len(nodes)), np.stack([paths[:, :-1], paths[:, 1:]], 2).reshape(-1, 2)
+    )

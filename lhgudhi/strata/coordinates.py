@@ -25,6 +25,10 @@ class Frame(NamedTuple):
         parts = (points.subspace(part) for part in slices(len(points), 2**12))
         return np.concatenate([(_features(part, self.pivots) - self.centre) @ self.axes for part in parts])
 
+    def restore(self, places: Array) -> Array:
+        """In the user's coordinates, if there are any."""
+        return places if self.pivots is not None else self.centre + places @ self.axes.T
+
 
 def _features(points: Space, pivots: Space | None) -> Array:
     if pivots is None:

@@ -1,6 +1,7 @@
 """Clusters the sites: into basins around the plainest links, which then merge across their fronts."""
 
 import heapq
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from lhgudhi.strata.contacts import Contacts
 from lhgudhi.strata.ladder import Reading
 from lhgudhi.topology.single_linkage import lightest_forest
 
-TOLERANCE = 1 / 15  # of the window
+TOLERANCE = 1 / 17  # of the window
 _DOUBT = 5  # a front counts as if it had so many more pairs, at the tolerance
 
 
@@ -22,7 +23,9 @@ def forest(reading: Reading) -> tuple[Array, Array]:
     basins = _basins(reading, graph)
     followers = np.flatnonzero((basins >= 0) & (basins != np.arange(graph.count)))
     dimensions = np.append(reading.dimensions, 0)[basins]
-    front = (basins[graph.tails] != basins[graph.heads]) & (dimensions[graph.tails] == dimensions[graph.heads])
+    front = (basins[graph.tails] != basins[graph.heads]) & (
+        dimensions[graph.tails] == dimensions[graph.heads]
+    )
     joins, heights = _average_linkage(basins[graph.pairs[front]], weights[front].mean(axis=1))
     to_basins = np.column_stack([basins[followers], followers])
     return np.concatenate([to_basins, joins]), np.r_[np.zeros(len(followers)), heights]
@@ -40,6 +43,11 @@ def _basins(reading: Reading, graph: Contacts) -> Array:
     return np.append(np.unique(pieces, return_index=True)[1][pieces], -1)[origins]
 
 
+def front_weight(total: Any, count: Any) -> Any:
+    """The mean weight of its pairs, drawn towards the tolerance while they are few."""
+    return (total + _DOUBT * TOLERANCE) / (count + _DOUBT)
+
+
 def _average_linkage(pairs: Array, weights: Array) -> tuple[Array, Array]:
     """The two clusters whose front has the lowest mean weight merge first. One gap in a front opens nothing."""
     sides, which = np.unique(np.sort(pairs).astype(np.int64) @ [2**32, 1], return_inverse=True)
@@ -48,9 +56,11 @@ def _average_linkage(pairs: Array, weights: Array) -> tuple[Array, Array]:
 
     def note(a: int, b: int, total: float, count: int) -> None:
         fronts.setdefault(a, {})[b] = fronts.setdefault(b, {})[a] = total, count
-        heapq.heappush(heap, ((total + _DOUBT * TOLERANCE) / (count + _DOUBT), a, b, count))
+        heapq.heappush(heap, (front_weight(total, count), a, b, count))
 
-    for side, total, count in zip(sides.tolist(), np.bincount(which, weights).tolist(), np.bincount(which).tolist()):
+    for side, total, count in zip(
+        sides.tolist(), np.bincount(which, weights).tolist(), np.bincount(which).tolist()
+    ):
         note(*divmod(side, 2**32), total, count)
     joins, heights = [], [0.0]
     while heap:

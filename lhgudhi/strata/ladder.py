@@ -1,22 +1,17 @@
 """Reads the links of a sample at several sizes, and finds for each site the one at which it is resolved."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import Work
-from lhgudhi._runtime.types import Interval
-from lhgudhi.geometry import directions, search
-from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi.geometry.graphs import Filtrations, Neighbours
 from lhgudhi.geometry.spaces import Space
-from lhgudhi.links.cone import Cones
 from lhgudhi.links.radial import RadialLinks
-from lhgudhi.strata import sample as samples
 from lhgudhi.strata.contacts import Contacts
-from lhgudhi.strata.sample import ENOUGH, FLOOR, Sample
-from lhgudhi.strata.signs import CROWDED, EMPTY, Reader
+from lhgudhi.strata.sample import ENOUGH, FLOOR, Sample, nearest, net
+from lhgudhi.strata.signs import EMPTY, LONG, Reader
 from lhgudhi.strata.skeleton import TWIG
 from lhgudhi.topology.barcodes import Barcodes
 
@@ -38,8 +33,6 @@ class Rung(NamedTuple):
 class Reading(NamedTuple):
     """What the links say of each site. Point i of the cloud shares the site `owners[i]`, unless it is `astray`."""
 
-    sizes: tuple[int, ...]
-    noise: float
     owners: Array
     astray: Array
     pairs: Array
@@ -52,8 +45,12 @@ class Reading(NamedTuple):
     defects: Array
     excesses: Array
     confidence: Array
-    positions: Array | None
+    positions: Array | None  # in the frame
+    origin: Array | None  # of the frame in the user's coordinates, and then its axes
     steadiness: float | None = None  # on a skeleton, the share of junctions that other widths agree on
+    thick: bool = False
+    joins: Array = np.empty((0, 2), int)  # the merge tree of the sites
+    heights: Array = np.empty(0)
 
     @property
     def contacts(self) -> Contacts:
@@ -69,31 +66,30 @@ def usual_sizes(sample: Sample, appetite: int) -> tuple[int, ...]:
 def climb(sample: Sample, links: RadialLinks, whole: bool, work: Work) -> Rung:
     """With `whole`, every site gets a link of its own."""
     centres, owners, floors = sample.sites, np.arange(len(sample.sites)), FLOOR * sample.noise
+    if sample.skeletons:
+        barcodes = links.barcodes_of(of_nodes(sample, links, owners)[1], work)
+        return Rung(links, centres, owners, barcodes, TWIG * sample.noise)
     if not whole and links.neighbours > 4 * _SHARED:
-        centres = sample.space.subspace(samples.net(sample.space, links.neighbours // _SHARED))
-        owners, floors = samples.nearest(sample.sites, centres)[0], floors[samples.nearest(centres, sample.sites)[0]]
-    barcodes, radii = links.barcodes(centres, work, floors)
-    # Bars that end so early are never read, and are most of them.
-    return Rung(links, centres, owners, barcodes.where(barcodes.ends[:, 1] > links.window[0] / 2) if not whole else barcodes, radii)
+        centres = sample.space.subspace(net(sample.space, links.neighbours // _SHARED))
+        owners, floors = nearest(sample.sites, centres)[0], floors[nearest(centres, sample.sites)[0]]
+    return Rung(links, centres, owners, *links.barcodes(centres, work, floors))
 
 
-def on_skeleton(sample: Sample, degree: int | None, work: Work) -> Rung:
-    """A node's link holds the directions of its edges."""
-    links, around = Cones(sample.space, 2, degree, True), beside(sample)
-    units = directions.spread_directions(sample.space.data, sample.space.data, around, 0.0)[1]
-    barcodes = links.barcodes_of(directions.angles_between(around.starts, units, links.horizon), work)
-    return Rung(links, sample.sites, np.arange(len(sample.sites)), barcodes, TWIG * sample.noise)
-
-
-def beside(sample: Sample) -> Neighbours:
+def of_nodes(sample: Sample, links: RadialLinks, sites: Array) -> tuple[Array, Filtrations]:
+    """On a skeleton, a node's link holds the directions of its edges."""
     nodes, _, edges = sample.skeletons[0]
-    return Neighbours.graph(len(nodes), *edges.T, np.linalg.norm(nodes[edges[:, 0]] - nodes[edges[:, 1]], axis=1))
+    lengths = np.linalg.norm(nodes[edges[:, 0]] - nodes[edges[:, 1]], axis=1)
+    around = Neighbours.graph(len(nodes), *edges.T, lengths).take(sites)
+    units = (nodes[around.members] - np.repeat(nodes[sites], around.sizes, axis=0)) / around.distances[
+        :, None
+    ]
+    return around.members, links.of_directions(around.starts, units)
 
 
 def read(sample: Sample, rungs: list[Rung], graph: Contacts, reader: Reader) -> Reading:
     sites, sizes = np.arange(len(sample.sites)), np.array([rung.links.neighbours for rung in rungs])
     shapes = np.array([reader.shapes(rung.barcodes)[rung.owners] for rung in rungs], np.int8)
-    floors, dimensions, plain = _resolved(shapes, sizes // rungs[0].links.appetite, graph)
+    floors, dimensions = _resolved(shapes, sizes // rungs[0].links.appetite, graph)
     known = dimensions > 0
     floors, nearby = graph.spread(floors, known, len(rungs) // 2), graph.spread(dimensions, known, 1)
     levels = np.minimum(floors + 1, len(rungs) - 1)
@@ -106,15 +102,15 @@ def read(sample: Sample, rungs: list[Rung], graph: Contacts, reader: Reader) -> 
         here = np.flatnonzero((first - 1 <= level) & (level <= first + 1))
         barcodes = rung.barcodes.take(rung.owners[here])
         defects[here] += reader.defects(barcodes, nearby[here]) / min(3, len(rungs))
-        excesses[here] += reader.excesses(barcodes, nearby[here]) * (level >= first[here]) / min(2, len(rungs))
+        excesses[here] += (
+            reader.excesses(barcodes, nearby[here]) * (level >= first[here]) / min(2, len(rungs))
+        )
 
     empty = (shapes[floors, sites] != nearby) & (shapes[levels, sites] == EMPTY)
     sound = graph.mean((shapes == nearby) | (shapes == EMPTY), 2)[min(1, len(rungs) - 1) :].max(axis=0)
-    levels = np.where(graph.mean(excesses, 4) > 0.035, np.minimum(first + 1, len(rungs) - 1), levels)
+    levels = np.where(graph.mean(excesses, 4) > LONG / 6, np.minimum(first + 1, len(rungs) - 1), levels)
     radii = np.array([rung.radii[rung.owners] for rung in rungs])[levels, sites]
     return Reading(
-        tuple(sizes.tolist()),
-        sample.level,
         sample.owners.astype(np.int32),
         sample.gaps > radii[sample.owners] / 2,
         graph.pairs,
@@ -128,19 +124,24 @@ def read(sample: Sample, rungs: list[Rung], graph: Contacts, reader: Reader) -> 
         excesses,
         sound.astype(np.float32),
         sample.sites.data[sample.sites.rows] if sample.frame else None,
+        _origin(sample),
     )
 
 
-def _resolved(shapes: Array, sizes: Array, graph: Contacts) -> tuple[Array, Array, Array]:
+def _resolved(shapes: Array, sizes: Array, graph: Contacts) -> tuple[Array, Array]:
     """The first rung at which most links around a site are spheres of one dimension, and that dimension or 0."""
-    shares = np.array([graph.mean(shapes == dimension, 2) for dimension in range(1, max(shapes.max(), 1) + 1)])
+    shares = np.array(
+        [graph.mean(shapes == dimension, 2) for dimension in range(1, max(shapes.max(), 1) + 1)]
+    )
     plain = shares >= _RESOLVED
-    if len(sizes) > 1:  # a few points in a row are no curve, and neither is a tube that shows as one only from afar
+    if (
+        len(sizes) > 1
+    ):  # a few points in a row are no curve, and neither is a tube that shows as one only from afar
         plain[0] &= np.roll(plain[0], -1, axis=0) & (sizes <= 2 * ENOUGH[1])[:, None]
         plain[0, -1] = False
     floors = plain.any(axis=0).argmax(axis=0)
     there = plain[:, floors, np.arange(graph.count)]
-    return floors, np.where(there.any(axis=0), there.argmax(axis=0) + 1, 0), shares.max(axis=(0, 1))
+    return floors, np.where(there.any(axis=0), there.argmax(axis=0) + 1, 0)
 
 
 def read_skeleton(sample: Sample, rung: Rung, reader: Reader) -> Reading:
@@ -151,8 +152,6 @@ def read_skeleton(sample: Sample, rung: Rung, reader: Reader) -> Reading:
     ones = np.ones(len(nodes), np.int8)
     lasting, steadiness = skeleton.lasting(others)
     return Reading(
-        (rung.links.neighbours,),
-        sample.level,
         sample.owners.astype(np.int32),
         sample.gaps > np.maximum(rung.radii[sample.owners], 2 * np.median(sample.gaps)),
         edges.astype(np.int32),
@@ -166,5 +165,12 @@ def read_skeleton(sample: Sample, rung: Rung, reader: Reader) -> Reading:
         reader.excesses(rung.barcodes, ones),
         lasting.astype(np.float32),
         nodes,
+        _origin(sample),
         steadiness,
+        sample.thick,
     )
+
+
+def _origin(sample: Sample) -> Array | None:
+    frame = sample.frame
+    return None if frame is None or frame.pivots is not None else np.vstack([frame.centre, frame.axes.T])

@@ -77,7 +77,9 @@ def _roughness(patches: Array) -> Array:
     drops, found = spreads[:, 1:] ** 2 <= _THIN * spreads[:, :-1] ** 2, np.full(len(patches), np.inf)
     for dimension in range(1, min(4, drops.shape[1]) + 1):
         here = drops[:, dimension - 1] & np.isinf(found)
-        along = np.concatenate([np.ones((*positions[here].shape[:2], 1)), positions[here, :, :dimension]], axis=2)
+        along = np.concatenate(
+            [np.ones((*positions[here].shape[:2], 1)), positions[here, :, :dimension]], axis=2
+        )
         first, second = np.triu_indices(dimension + 1)
         quadrics = np.linalg.qr(along[:, :, first] * along[:, :, second])[0]
         across = positions[here, :, dimension:] * spreads[here, None, dimension:]
@@ -96,7 +98,9 @@ def spacing(space: Space, rank: int, work: Work) -> tuple[Array, Array, Array]:
 
 def _spacing_block(shared: tuple[Space, int], part: slice) -> tuple[Array, Array, Array]:
     space, rank = shared
-    around, last = search.nearest(space.subspace(part), space, rank, np.arange(part.start, part.stop), Work(n_jobs=1))
+    around, last = search.nearest(
+        space.subspace(part), space, rank, np.arange(part.start, part.stop), Work(n_jobs=1)
+    )
     return around.members[around.starts[:-1, None] + np.arange(rank)], around.kth_distances(2), last
 
 

@@ -42,12 +42,15 @@ class Sample:
     frame: Frame | None = None
     points: Array | None = None
     skeletons: tuple[Skeleton, ...] = ()
+    thick: bool = False
 
-    @classmethod
-    def whole(cls, space: Space, dimension: int) -> "Sample":
-        """Every point is a site, as it stands."""
-        everyone, zeros = np.arange(len(space)), np.zeros(len(space))
-        return cls(space, space, everyone, zeros, zeros, dimension, points=everyone)
+
+def whole(space: Space, work: Work | None) -> Sample:
+    """Every point is a site, as it stands. With `work`, its dimension is tried."""
+    everyone, zeros, dimension = np.arange(len(space)), np.zeros(len(space)), 0
+    if work is not None and _is_thin(space) and (frame := coordinates.frame_of(space)):
+        dimension = _dimension(_shares(ThinSpace(frame.place(space)), 0.0, work))
+    return Sample(space, space, everyone, zeros, zeros, dimension, points=everyone)
 
 
 def prepare(space: Space, level: float | Auto, work: Work, insist: bool) -> Sample | None:
@@ -56,22 +59,25 @@ def prepare(space: Space, level: float | Auto, work: Work, insist: bool) -> Samp
         if level not in ("auto", 0):
             raise ValueError("noise can be taken out only where the distances are Euclidean")
         dimension = _dimension(_shares(space, 0.0, work)) if _is_thin(space) else 0
-        return _with_sites(space, np.arange(len(space)), dimension) if dimension or insist else None
+        return _as_given(space, dimension) if dimension or insist else None
     some = frame.place(coordinates.some_of(space, centroids.MOST_POINTS))
-    thin = _is_thin(VectorSpace(some, "euclidean"))
-    found = _of_thin(frame, frame.place(space), level, work) if thin or insist else None
-    if found is None or not found.dimension:
-        some = some[coordinates.shuffled(VectorSpace(some, "euclidean"), some)]
-        if some.shape[1] > 1 and (graphs := centroids.skeletons(some, work)):
-            return _on_skeleton(frame, frame.place(space), graphs, 0.0 if found is None else found.level)
-    return found if insist or (found and found.dimension) else None
+    found = (
+        _cleaned(frame, frame.place(space), level, work) if _is_thin(VectorSpace(some, "euclidean")) else None
+    )
+    if found is not None and found.dimension:
+        return found
+    some = some[coordinates.shuffled(VectorSpace(some, "euclidean"), some)]
+    if some.shape[1] > 1 and (graphs := centroids.skeletons(some, work)):
+        level = found.level if found else 0.0
+        return replace(_on_skeleton(frame, frame.place(space), graphs, level), thick=True)
+    return (found or _cleaned(frame, frame.place(space), level, work)) if insist else None
 
 
 def _is_thin(space: Space) -> bool:
     return bool(np.median(coordinates.growth(space, (5, 30, 200))) < TOP_DIMENSION + 0.5)
 
 
-def _of_thin(frame: Frame, placed: Array, level: float | Auto, work: Work) -> Sample:
+def _cleaned(frame: Frame, placed: Array, level: float | Auto, work: Work) -> Sample:
     order = coordinates.shuffled(ThinSpace(placed), placed)
     measured = noise.Noise(points := placed[order])
     level = measured.level() if isinstance(level, str) else level
@@ -81,10 +87,11 @@ def _of_thin(frame: Frame, placed: Array, level: float | Auto, work: Work) -> Sa
         moved, deviations, pools = noise.denoised(points, local, work)
     kept = np.flatnonzero(~noise.strays(ThinSpace(moved), work))
     if level:
-        kept = kept[nets.greedy_net(ThinSpace(moved[kept]), lambda some: noise.CELL * deviations[kept[some.rows]])]
+        kept = kept[
+            nets.greedy_net(ThinSpace(moved[kept]), lambda some: noise.CELL * deviations[kept[some.rows]])
+        ]
     clean = ThinSpace(moved[kept])
     shares = _shares(clean, FLOOR * level, work)
-    import os;os.environ.get('NEW') and print(shares.round(2),end='')
     # Noise makes a blot of every junction, so some surface is no sign against a network.
     dimension = _dimension(shares) if len(clean) > 8 * ENOUGH[2] or not level else 0
     if shares[1] > shares[2:].sum() and (graphs := skeleton.skeletons(points, local, work)):
@@ -93,18 +100,24 @@ def _of_thin(frame: Frame, placed: Array, level: float | Auto, work: Work) -> Sa
     sites = ThinSpace(clean.data[chosen])
     owners, gaps = (found[pools][np.argsort(order)] for found in nearest(ThinSpace(moved), sites))
     # Curves that have no skeleton are too thick to be read as they are.
-    return Sample(clean, sites, owners, gaps, deviations[kept[chosen]], dimension * (dimension > 1), level, frame)
+    return Sample(
+        clean, sites, owners, gaps, deviations[kept[chosen]], dimension * (dimension > 1), level, frame
+    )
 
 
-def _with_sites(space: Space, points: Array, dimension: int) -> Sample:
-    points = points[np.random.default_rng(0).permutation(len(points))]
+def _as_given(space: Space, dimension: int) -> Sample:
+    points = np.random.default_rng(0).permutation(len(space))
     sites = (clean := space.subspace(points)).subspace(net(clean, 2))
     return Sample(clean, sites, *nearest(space, sites), np.zeros(len(sites)), dimension, points=points)
 
 
 def _on_skeleton(frame: Frame, placed: Array, graphs: list[Skeleton], level: float) -> Sample:
     sites = ThinSpace(graphs[0].nodes)
-    owners, gaps = nearest(ThinSpace(placed), sites)
+    owners, gaps = nearest(space := ThinSpace(placed), sites)
+    for node in np.flatnonzero(graphs[0].degrees > 2):  # a junction in a gap of the sample needs a point too
+        if node not in owners:
+            point = search.ranked(sites.subspace(np.array([node])), space, 0)[0]
+            owners[point], gaps[point] = node, 0
     return Sample(sites, sites, owners, gaps, graphs[0].widths, 1, level, frame, None, tuple(graphs))
 
 
@@ -130,11 +143,16 @@ def _shares(space: Space, floor: float, work: Work) -> Array:
         if dimension > width or (dimension > 2 and not (likely and thin and 3 * sizes[1] < len(space))):
             continue
         trials = coordinates.some_of(space, _TRIALS // 4 ** max(dimension - 2, 0))
-        links = [Cones(space, min(size, len(space) // 3), min(width, max(dimension, 2)), thin) for size in sizes]
+        links = [
+            Cones(space, min(size, len(space) // 3), min(width, max(dimension, 2)), thin) for size in sizes
+        ]
         with contextlib.suppress(LinkTooLarge):  # which no sphere is
             plain = np.arange(len(trials))
             for each in links:
-                plain = plain[Bars(Cones.window).shapes(each.barcodes(trials.subspace(plain), quick, floor)[0]) == dimension]
+                plain = plain[
+                    Bars(Cones.window).shapes(each.barcodes(trials.subspace(plain), quick, floor)[0])
+                    == dimension
+                ]
             shares[dimension] = len(plain) / len(trials)
     return shares
 

@@ -64,7 +64,6 @@ def skeletons(points: Array, noise: Array, work: Work) -> list[Skeleton]:
     # A random sample has far wider gaps than an even one.
     gaps = 4 * min(np.quantile(second / reach, 0.9), 0.2) * reach
     nodes = _nodes(space, widths, gaps, work)
-    import os;os.environ.get('NEW') and print('st %.2f'%_straightness(ThinSpace(nodes[0])),end='')
     if len(nodes[0]) < 8 or _straightness(ThinSpace(nodes[0])) < _STRAIGHT[int(noise.any())]:
         return []
     others = (_nodes(space, factor * widths, gaps, work) for factor in _OTHER_WIDTHS)

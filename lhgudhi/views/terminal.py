@@ -125,12 +125,18 @@ def _richest_tables(both: "Comparison", top: int) -> Iterator[Table]:
     )
 
 
+def has_strata(result: object) -> bool:
+    from lhgudhi.results import base  # not at start-up: it loads numba
+
+    return base.has_strata(result)
+
+
 def analysis_tables(
     both: "Comparison", split: "SplitNeighborhoods | None", top: int
 ) -> Iterator[str | Table]:
     fixed, persistent, rows, unit, noun = both.fixed, both.persistent, both.rows, both.unit, _noun(both)
     low, high = persistent.window_
-    if both.link_ == "shell":
+    if has_strata(both):
         yield from compared_strata(both, top)
         return
     radius = f"ε = {fixed.epsilon_:.4g}{unit} ({len(fixed.edges_):,} edges)"
@@ -147,7 +153,7 @@ def analysis_tables(
 def cluster_tables(both: "Comparison", top: int) -> Iterator[Table]:
     from lhgudhi.results.clusters import with_homology
 
-    if both.link_ != "shell":
+    if not has_strata(both):
         for method, model in [("fixed-ε", both.fixed), ("persistent", both.persistent)]:
             yield groups_table(
                 f"Largest {method} clusters", "cluster", model.labels_, both.rows, top, with_homology(model)
@@ -192,7 +198,7 @@ def sweep_table(result: "Sweep", points: list[int], top: int) -> Table:
 def link_tables(link: "Explanation", top: int, entries: "dict[str, Entry] | None" = None) -> Iterator[Table]:
     for title, kind, found in (
         (
-            "Components of the shell" if link.link_ == "shell" else "Components of the link",
+            "Components of the link",
             "component",
             link.components,
         ),
@@ -206,11 +212,11 @@ def link_tables(link: "Explanation", top: int, entries: "dict[str, Entry] | None
             )
     if top:
         bars = link.to_frame().reset_index()
-        # A shell's early bars only tell how its sample closes up.
-        start = link.epsilon if link.link_ == "shell" else -np.inf
+        # At a radius, early bars only tell how its sample closes up.
+        start = link.epsilon if has_strata(link) else -np.inf
         lengths = bars["death"].clip(upper=link.horizon) - bars["birth"].clip(lower=start)
         longest = lengths[lengths >= 0].nlargest(top).index.sort_values()
-        since = " from ε" if link.link_ == "shell" else ""
+        since = " from ε" if has_strata(link) else ""
         title = f"The longest {len(longest)} of {len(bars)} bars{since} up to {link.horizon:.4g}{link.unit}"
         cut = f"after {link.horizon:.4g}" if link.horizon < np.inf else "never"
         bars["death"] = [cut if np.isinf(death) else f"{death:.4g}" for death in bars["death"]]

@@ -8,20 +8,20 @@ import numpy as np
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import Work
-from lhgudhi._runtime.types import Auto, Name, Point
+from lhgudhi._runtime.types import Auto, Interval, Name, Point
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.points import PointCloud
 from lhgudhi.data.types import Data
 from lhgudhi.estimators.fixed import LocalHomology
 from lhgudhi.estimators.linked import LinkOptions
 from lhgudhi.geometry.graphs import Filtrations, Neighbours
-from lhgudhi.geometry.spaces import Space
 from lhgudhi.links.rips import EPSILON_NEIGHBOURS
-from lhgudhi.links.shell.link import EPSILON, ShellLink
+from lhgudhi.strata.link import LadderLink
+from lhgudhi.strata.one_link import LinkFinder
+from lhgudhi.strata.signs import LONG
 from lhgudhi.topology import local
 from lhgudhi.topology.persistence import flag_persistence
 from lhgudhi.words.explanation import Bar, Explanation
-from lhgudhi.words.shells import ShellFinder
 
 _NEIGHBOURS = 50
 _MOST_SCREENED = 2**26  # coordinates; a search would first copy them all, which costs more than one word does
@@ -40,11 +40,11 @@ def explain(
 
     Bars are followed to the word's `n_neighbors`-th neighbour, by default the 50th, or, if ε lies farther, 25
     neighbours beyond ε. `epsilon="auto"` is the middle of a long bar, preferring one that splits off many words.
-    `max_degree="auto"` is 2, or 3 for the shells of a solid. Takes the keyword options of `Estimator`.
+    `max_degree="auto"` is 2, or the dimension of a solid. Takes the keyword options of `Estimator`.
 
-    On a dense sample, unless `epsilon` or `n_neighbors` is given, the link is the point's shell, with the bars of
-    `PersistentLocalHomology`. That costs the preparation of the whole sample. There `epsilon="auto"` is 0.7 or,
-    if later Betti numbers last longer, the middle of their stretch.
+    On a dense sample, unless `epsilon` or `n_neighbors` is given, the link is the point's cone, with the bars of
+    `PersistentLocalHomology`. That costs reading the whole sample. There `epsilon="auto"` is the middle
+    of the stretch in which its long bars are all alive.
 
     Returns
     -------
@@ -62,6 +62,7 @@ def explain(
 
 class _Options(LocalHomology):
     _usual_degree = 2
+    _seeks_strata = False
 
 
 class Explainer:
@@ -85,54 +86,52 @@ class Explainer:
         with model.links(cloud, counted) as link:
             if link.name == "cech":
                 raise ValueError("explain and reports show graphs, and a Čech link is none: use link='rips'")
-            if counted and isinstance(link, ShellLink):
-                raise ValueError("n_neighbors is for link='rips'; the size of a shell is shell_neighbors")
-            self._shells = ShellFinder(link) if isinstance(link, ShellLink) else None
+            if counted and isinstance(link, LadderLink):
+                if link.name == "shell" or link.sizes != "auto":
+                    raise ValueError(
+                        "n_neighbors is for link='rips' and link='cone'; here the size is shell_neighbors"
+                    )
+                link = replace(link, sizes=self._k)
+            self._finder = LinkFinder(link) if isinstance(link, LadderLink) else None
             self._degree, self._work = link.degree, link.work
-        used = {"n_neighbors": self._k if self._shells is None else None, "link_": link.name}
+        used = {"n_neighbors": self._k if counted or self._finder is None else None, "link_": link.name}
         self._parameters = model.get_params() | used | {"max_degree": self._degree}
 
     def explain(self, word: Point) -> Explanation:
         self._cloud.check_flag()
         row = self._cloud.rows.index(word)
         with local.naming(lambda _: self._cloud.rows.describe(row), self._work):
-            return self._rips(row) if self._shells is None else self._shell(row, self._shells)
+            return self._rips(row) if self._finder is None else self._radial(row, self._finder)
 
     def _rips(self, row: int) -> Explanation:
         cloud, point = self._cloud, self._cloud.rows.points[row]
         scale = -np.inf if self._epsilon is None else self._epsilon
         around, horizon = _surroundings(cloud, point, scale, self._k, self._work)
-        found = self._explanation(row, cloud.source, around, around.members, cloud.births[point], horizon)
+        local.check_sizes(around.sizes**2 // 2, self._work)
+        link = cloud.source.induced(around, np.array([horizon]))
+        found = self._explanation(row, link, around.members, cloud.births[point], horizon)
         return replace(found, epsilon=_telling_scale(found) if self._epsilon is None else scale)
 
-    def _shell(self, row: int, shells: ShellFinder) -> Explanation:
-        around, radius, points, centre, positions = shells.around(self._cloud.rows.points[row])
-        found = self._explanation(row, shells.sample.shells.space, around, points, 0, radius, unit=radius)
+    def _radial(self, row: int, finder: LinkFinder) -> Explanation:
+        link, horizon, radius, points, centre, positions = finder.around(self._cloud.rows.points[row])
+        found = self._explanation(row, link, points, 0, horizon)
         found = replace(found, radius=radius, centre=centre, positions=positions)
-        return found.at(_lasting_scale(found) if self._epsilon is None else self._epsilon)
+        return found.at(
+            _deciding_scale(found, finder.link.usual.window) if self._epsilon is None else self._epsilon
+        )
 
     def _explanation(
-        self,
-        row: int,
-        source: Space | Neighbours,
-        around: Neighbours,
-        points: Array,
-        born: float,
-        horizon: float,
-        unit: float = 1.0,
+        self, row: int, link: Filtrations, points: Array, born: float, horizon: float
     ) -> Explanation:
-        """Of the flag filtration on `around`, whose members are named after `points`. It has no ε yet."""
+        """Of a flag filtration whose vertices are named after `points`. It has no ε yet."""
         rows = self._cloud.rows
-        local.check_sizes(around.sizes**2 // 2, self._work)
-        link = source.induced(around, np.array([horizon]))
-        link = link._replace(births=link.births / unit, values=link.values / unit)
         names = [rows.name(member) for member in rows.distinct[points]]
         return Explanation(
             rows.name(row),
             -np.inf,
-            horizon / unit,
+            horizon,
             names,
-            around.distances / unit,
+            link.births,
             _bars(link, names, born, self._degree, self._work),
             dict(self._parameters),
             np.column_stack([link.tails, link.heads]),
@@ -213,9 +212,11 @@ def _telling_scale(link: Explanation) -> float:
     return max(scores, key=scores.__getitem__)
 
 
-def _lasting_scale(shell: Explanation) -> float:
-    """The usual ε, unless a later stretch in which no bar begins or ends is longer: then the middle of that."""
-    ends = [end for bar in shell.bars for end in bar[1:3] if EPSILON < end < shell.horizon]
-    scales = np.unique([EPSILON, *ends, shell.horizon])
-    longest = np.diff(scales).argmax()
-    return float(scales[longest : longest + 2].mean()) if longest else EPSILON
+def _deciding_scale(link: Explanation, window: Interval) -> float:
+    """The middle of the stretch in which the long bars are alive together, as far as they overlap."""
+    low, high = window
+    bars = [(max(bar.birth, low), min(bar.death, high)) for bar in link.bars if bar.degree]
+    for birth, death in sorted(bars, key=lambda bar: bar[0] - bar[1]):
+        if death - birth > LONG * (window[1] - window[0]) and max(low, birth) < min(high, death):
+            low, high = max(low, birth), min(high, death)
+    return (low + high) / 2

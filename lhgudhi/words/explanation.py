@@ -68,12 +68,12 @@ class Explanation(Findings):
     distances : array
         Their distances, at which they enter.
     bars : list of Bar
-    link_ : "rips" or "shell"
-        For a shell, every scale is in units of `radius`, the horizon is 1, and `distances` tell when the
-        points enter. Where the sample was cleaned, each of the shell's points is named by a row near it.
+    link_ : "rips", "cone" or "shell"
+        For a cone every scale is an angle, and for a shell it is in units of `radius`; `distances` tell when the
+        points enter. Where the sample was cleaned, each of the link's points is named by a row near it.
     radius : float or None
     centre, positions : arrays or None
-        The coordinates of a shell's centre and of its `neighbors`, if there are any.
+        The coordinates of the centre of a cone or a shell and of its `neighbors`, if there are any.
 
     Examples
     --------
@@ -102,7 +102,7 @@ class Explanation(Findings):
 
     @property
     def link_(self) -> str:
-        return "rips" if self.radius is None else "shell"
+        return "rips" if self.radius is None else self.parameters["link_"]
 
     def at(self, epsilon: float) -> "Explanation":
         """The same link at another scale up to the horizon.
@@ -120,9 +120,7 @@ class Explanation(Findings):
         (2, 1)
         """
         if checks.number("epsilon", epsilon, -np.inf) > self.horizon:
-            hint = (
-                "call explain again" if self.radius is None else "a shell's scales are in units of its radius"
-            )
+            hint = "call explain again" if self.radius is None else f"the scales of a {self.link_} end there"
             raise ValueError(f"epsilon={epsilon:g} is beyond the horizon {self.horizon:g}; {hint}")
         return replace(self, epsilon=float(epsilon))
 
@@ -203,7 +201,7 @@ class Explanation(Findings):
         return pinch_at(self._cloud, int(self._rows.points[self._rows.index(self.word)]))
 
     def enters(self, word: Point) -> Entry:
-        """Where another word enters the link, however far away it is. A shell knows only its `neighbors`.
+        """Where another word enters the link, however far away it is. A cone or a shell knows only its `neighbors`.
 
         Returns
         -------
@@ -222,7 +220,7 @@ class Explanation(Findings):
         if centre == guest:
             raise ValueError(f"{word!r} is {self.word!r} or its twin, and so is not in its link")
         if self.radius is not None:
-            return self._enters_shell(self._rows.name(self._rows.distinct[guest]))
+            return self._enters_radial(self._rows.name(self._rows.distinct[guest]))
         ours, theirs = cloud.distances_from(centre), cloud.distances_from(guest)
         ours[centre] = theirs[guest] = np.inf
         earlier = np.flatnonzero((ours <= ours[guest]) & np.isfinite(ours))
@@ -233,9 +231,9 @@ class Explanation(Findings):
         ]
         return Entry(float(ours[guest]), int((ours < ours[guest]).sum()) + 1, names)
 
-    def _enters_shell(self, name: Name) -> Entry:
+    def _enters_radial(self, name: Name) -> Entry:
         if name not in self.neighbors:
-            raise ValueError(f"{name!r} is not among the {len(self.neighbors)} points of this shell")
+            raise ValueError(f"{name!r} is not among the {len(self.neighbors)} points of this {self.link_}")
         place = self.neighbors.index(name)
         scale = float(self.distances[place])
         edges = self._edges[(self._edges == place).any(axis=1) & (self._times <= scale)]
@@ -321,7 +319,7 @@ class Explanation(Findings):
         scale = f"ε = {self.epsilon:.4g}{self.unit}, with Betti numbers {self.betti.tolist()}"
         if self.radius is None:
             return f"the link of {brief(self.word)!r} at {scale}"
-        return f"the shell of radius {self.radius:.3g} around {self._rows.describe(self._rows.index(self.word))} at {scale}"
+        return f"the {self.link_} of radius {self.radius:.3g} around {self._rows.describe(self._rows.index(self.word))} at {scale}"
 
 
 def _most_simplices(size: int, edges: Array, dimension: int) -> int:

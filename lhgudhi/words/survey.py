@@ -12,6 +12,7 @@ from lhgudhi.data.types import Data
 from lhgudhi.experiments.comparison import Comparison
 from lhgudhi.experiments.stability import Stability, stability
 from lhgudhi.experiments.summaries import bar_lengths
+from lhgudhi.results.base import has_strata
 from lhgudhi.words.explainer import Explainer
 from lhgudhi.words.explanation import Explanation
 from lhgudhi.words.split import FEWEST_WORDS, SplitNeighborhoods
@@ -25,7 +26,7 @@ _TRIALS = 2
 
 def split_of(X: Data | Cloud, both: Comparison) -> SplitNeighborhoods | None:
     """The split neighbourhoods of a comparison's input, if it is vectors enough, measured by angle."""
-    if both.metric_ != "angular" or both.link_ == "shell" or len(both.rows.distinct) < FEWEST_WORDS:
+    if both.metric_ != "angular" or has_strata(both) or len(both.rows.distinct) < FEWEST_WORDS:
         return None
     shared = "metric", "max_edges", "block_size", "n_jobs", "verbose"
     return SplitNeighborhoods(**{name: getattr(both.fixed, name) for name in shared}).fit(X)
@@ -58,7 +59,7 @@ class Survey:
 
     def _explainer(self, epsilon: float | Auto) -> Explainer:
         degree = max(2, self.both.fixed.betti_.shape[1] - 1)
-        count: int | Auto = "auto" if self.both.link_ == "shell" else _NEIGHBOURS
+        count: int | Auto = "auto" if has_strata(self.both) else _NEIGHBOURS
         return Explainer(self.cloud, epsilon, degree, count, **self._options)
 
     @cached_property
@@ -73,7 +74,7 @@ class Survey:
     def chosen(self) -> list[int]:
         """`asked`, then 100 more of the most split or, without angles, of the longest bars; or 40 different shells."""
         lengths = bar_lengths(self.both.to_frame()) if self.split is None else self.split.scores_
-        if self.both.link_ == "shell":  # points that share a shell have equal lengths
+        if has_strata(self.both):  # points that share a shell have equal lengths
             richest = np.unique(-lengths, return_index=True)[1][:_MOST_SHELLS]
         else:
             richest = np.argsort(-lengths, kind="stable")[:_MOST_LINKS]
@@ -83,7 +84,7 @@ class Survey:
         """The link of one row at a telling scale, followed at least to the comparison's ε if the size limits allow."""
         number = int(self.cloud.rows.numbers[row])  # words may repeat
         link = self._telling.explain(number)
-        if link.link_ == "shell" or self.both.fixed.epsilon_ <= link.horizon:
+        if has_strata(link) or self.both.fixed.epsilon_ <= link.horizon:
             return link
         try:
             return self._reaching.explain(number).at(link.epsilon)

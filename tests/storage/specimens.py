@@ -71,6 +71,7 @@ def specimens():
         "barcodes-chosen": lh.PersistentLocalHomology(n_neighbors=8).fit(X, points=["w9", "bank", "alias"]),
         "shells-clustering": lh.PersistentLocalClustering(link="shell").fit(lh.make_figure_eight(400)),
         "shells-fixed": lh.LocalHomology(shell_neighbors=30).fit(lh.make_figure_eight(400)),
+        "cones-clustering": lh.PersistentLocalClustering().fit(lh.make_theta_graph(400)),
         "explanation-shell": lh.explain(lh.make_figure_eight(400), 3, link="shell"),
         "shells-barcodes": lh.PersistentLocalHomology(link="shell").fit(POINTS),
         "split": lh.SplitNeighborhoods(8).fit(X),
@@ -113,6 +114,13 @@ def ask(name, result):
         yield "transform", result.transform(cdist(NEW, POINTS) if source == "dense" else NEW)
     if kind in ("barcodes", "annulus", "clustering", "certificate", "comparison"):
         yield "barcodes", list(result.barcodes_)
+    if kind == "cones":
+        yield (
+            "structure",
+            [list(result.graph_.edges), result.curves_, result.betti_numbers(), result.labels_at(90)],
+        )
+    if kind in ("shells", "cones"):
+        yield "points", [result.radii_, result.singularity_, result.kinds_, result.shell_neighbors_]
     if kind == "fixed":
         yield "edges", [result.edges_, result.edge_betti_]
     if kind == "clustering":

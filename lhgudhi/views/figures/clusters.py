@@ -10,6 +10,7 @@ from lhgudhi.experiments.agreement import METHODS
 from lhgudhi.experiments.comparison import Comparison
 from lhgudhi.experiments.stability import Stability
 from lhgudhi.experiments.summaries import first_merges
+from lhgudhi.results.base import has_strata
 from lhgudhi.views.figures.strata import plot_strata
 from lhgudhi.views.figures.style import (
     COLOURS,
@@ -86,7 +87,7 @@ def plot_merge_tree(
 
 
 def plot_comparison(both: Comparison, ax: "Axes | None" = None) -> "Axes":
-    """How the fixed-ε result changes across the window or, with shell links, both methods' strata on the cloud.
+    """How the fixed-ε result changes across the window or, with strata, both methods' strata on the cloud.
 
     The two clouds are drawn side by side in the `child_axes` of `ax`. They need points with coordinates.
 
@@ -129,7 +130,7 @@ def plot_comparison(both: Comparison, ax: "Axes | None" = None) -> "Axes":
 
 
 def shows_clouds(both: Comparison) -> bool:
-    return both.link_ == "shell" and both.persistent.points_ is not None
+    return has_strata(both) and both.persistent.points_ is not None
 
 
 def _draw_clouds(both: Comparison, ax: "Axes") -> "Axes":

@@ -10,6 +10,7 @@ from lhgudhi._runtime.arrays import Array, components
 from lhgudhi._runtime.types import Point, Points
 from lhgudhi.estimators.pairwise import WithBarcodes
 from lhgudhi.experiments.sweep import Sweep
+from lhgudhi.results.base import has_strata
 from lhgudhi.views.figures.link_layout import link_layout
 from lhgudhi.views.figures.strata import coordinates
 from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, expect, label_points, titled, unit
@@ -49,7 +50,7 @@ def draw_graph(
 
 
 def plot_link(explanation: Explanation, highlight: Points = "components", ax: "Axes | None" = None) -> "Axes":
-    """The link at ε as a labelled graph or, if it is a shell with coordinates, where it lies in the cloud.
+    """The link at ε as a labelled graph or, if it is a cone or a shell with coordinates, where it lies in the cloud.
 
     `highlight` is "components", "loops", the index of one of `explanation.cycles`, or a loop of words.
 
@@ -88,7 +89,7 @@ def plot_link(explanation: Explanation, highlight: Points = "components", ax: "A
             zorder=2,
         )
         colours = [colour if place in loop else old for place, old in enumerate(colours)]
-    kind = "Shell" if explanation.link_ == "shell" else "Link"
+    kind = explanation.link_.capitalize() if has_strata(explanation) else "Link"
     title = f"{kind} of {_subject(explanation, explanation.word)} at ε = {explanation.epsilon:.4g}{explanation.unit}"
     ax.set_title(title + ("" if size else ": empty"), **PLAIN)
     if explanation.positions is not None:

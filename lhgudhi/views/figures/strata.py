@@ -14,6 +14,7 @@ from lhgudhi.estimators.annulus import AnnulusHomology
 from lhgudhi.estimators.clusterer import Clusterer
 from lhgudhi.estimators.strata import Strata
 from lhgudhi.geometry.principal import principal_coordinates
+from lhgudhi.results.base import has_strata
 from lhgudhi.results.strata import describe_strata
 from lhgudhi.views.figures.style import COLOURS, GREY, axes, expect
 
@@ -43,7 +44,7 @@ def plot_strata(
 ) -> "Axes":
     """The points of a cloud by "stratum", "kind" or "dimension", or the simplices of `stratify`.
 
-    It takes either clustering with shell links, or an `AnnulusHomology`, and draws at most 20,000 of their points.
+    It takes either clustering's strata, with their curves and junctions, or an `AnnulusHomology`, and draws at most 20,000 points.
     `points` are the coordinates to draw, by default the fitted ones; for a complex, row i is vertex i. More
     than three axes are reduced to their principal components. A 2D `ax` takes the first two.
 
@@ -61,10 +62,8 @@ def plot_strata(
     >>> plt.close(ax.figure)
     """
     expect(result, Clusterer, AnnulusHomology, Strata)
-    if isinstance(result, Clusterer) and result.link_ != "shell":
-        raise ValueError(
-            "the clusters of Rips links, or of Čech links, are not strata: fit with link='shell'"
-        )
+    if isinstance(result, Clusterer) and not has_strata(result):
+        raise ValueError("the clusters of Rips links, or of Čech links, are not strata: fit with link='cone'")
     allowed = ("auto", "stratum", "dimension", *([] if isinstance(result, Strata) else ["kind"]))
     color_by = checks.choice("color_by", color_by, allowed)
     if points is None and not isinstance(result, Strata):
@@ -115,7 +114,8 @@ def _named_colours(labels: Array, name: Callable[[int], str]) -> Styles:
 def _name_colours(ax: "Axes", styles: Styles, places: Array) -> None:
     """Empty lines, which give the legend one entry for each colour."""
     for name, colour in dict.fromkeys(styles.values()):
-        ax.plot(*places[:0].T, "o", color=colour, label=name)
+        if name:
+            ax.plot(*places[:0].T, "o", color=colour, label=name)
 
 
 def _scatter(ax: "Axes", places: Array, **style: Any) -> None:
@@ -139,15 +139,33 @@ def _draw_annulus(ax: "Axes", model: AnnulusHomology, places: Array, color_by: s
     ax.set_title(f"Points by {color_by}, radii {model.radii_[0]:.3g} and {model.radii_[1]:.3g}")
 
 
+def _draw_structure(ax: "Axes", model: Clusterer, places: Array) -> None:
+    """The curves and the singular points, projected as the fitted points were."""
+    assert model.points_ is not None
+    some = slice(None, None, len(places) // 5000 + 1)
+    mean, middle = model.points_[some].mean(axis=0, dtype=float), places[some].mean(axis=0)
+    projection = np.linalg.lstsq(model.points_[some] - mean, places[some] - middle, rcond=1e-9)[0]
+    for curve in model.curves_.values():
+        ax.plot(*((curve - mean) @ projection + middle).T, color="black", linewidth=1, zorder=5)
+    points = [node["position"] for node in model.graph_.nodes.values() if node["dimension"] == 0]
+    if points:
+        junctions = (np.array(points) - mean) @ projection + middle
+        ax.plot(
+            *junctions.T, "o", color=_SINGULAR_COLOURS[1], markeredgecolor="white", markersize=6, zorder=6
+        )
+
+
 def _draw_clustering(ax: "Axes", model: Clusterer, places: Array, color_by: str) -> None:
     labels = {"stratum": model.labels_, "kind": model.kinds_, "dimension": model.dimensions_}[color_by]
-    styles = _strata_styles(model) if color_by == "stratum" else _styles(labels, color_by)
+    styles = strata_styles(model) if color_by == "stratum" else _styles(labels, color_by)
     _draw_cloud(ax, places, labels, styles, model.kinds_ == "singular")
+    if hasattr(model, "graph_") and model.points_ is not None:
+        _draw_structure(ax, model, places)
     found = fill(describe_strata(model.labels_, model.kinds_, model.dimensions_), 48)
     ax.set_title(found if color_by == "stratum" else f"Points by {color_by}")
 
 
-def _strata_styles(model: Clusterer) -> Styles:
+def strata_styles(model: Clusterer) -> Styles:
     """A colour for each of the largest regular strata, and one for the singular strata of each dimension."""
     table = model.strata_.sort_values("size", ascending=False, kind="stable")
     singular = table["kind"] == "singular"
@@ -156,15 +174,17 @@ def _strata_styles(model: Clusterer) -> Styles:
         part = table.loc[strata]
         return describe_strata(strata.to_numpy(), part["kind"].to_numpy(), part["dimension"].to_numpy())
 
-    regular = table.index[~singular]
+    regular = table.index[table["kind"] == "regular"]
     largest = regular[: len(_STRATUM_COLOURS)].sort_values()
     styles: Styles = {
         label: (f"{label}: {named(largest[[place]]).removeprefix('1 ')}", colour)
         for place, (label, colour) in enumerate(zip(largest, _STRATUM_COLOURS))
     }
-    styles |= dict.fromkeys(regular[len(styles) :], (f"{len(regular) - len(styles):,} more", GREY))
-    for place, (_, part) in enumerate(reversed(list(table[singular].groupby("dimension")))):
-        styles |= dict.fromkeys(part.index, (named(part.index), _SINGULAR_COLOURS[min(place, 1)]))
+    if len(regular) > len(largest):  # as in a network, whose arcs only need to differ from their neighbours
+        styles = {label: ("", _STRATUM_COLOURS[place % len(largest)]) for place, label in enumerate(regular)}
+    styles |= dict.fromkeys(table.index[table["kind"] == "undetermined"], ("undetermined", "#DDDDDD"))
+    for dimension, part in reversed(list(table[singular].groupby("dimension"))):
+        styles |= dict.fromkeys(part.index, (named(part.index), _SINGULAR_COLOURS[dimension == 0]))
     return styles
 
 

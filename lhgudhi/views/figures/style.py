@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from lhgudhi._runtime.arrays import Array
-from lhgudhi.results.base import uses_shells
+from lhgudhi.results.base import link_of
 from lhgudhi.views.text import short
 
 if TYPE_CHECKING:
@@ -68,7 +68,9 @@ def distance_unit(result: Measured) -> str:
 
 def unit(result: Measured) -> str:
     """Of ε and of bars."""
-    return "units of the shell's radius" if uses_shells(result) else distance_unit(result)
+    return {"shell": "units of the shell's radius", "cone": "degrees"}.get(
+        link_of(result) or ""
+    ) or distance_unit(result)
 
 
 def in_space(ax: "Axes", points: Array) -> "Axes":

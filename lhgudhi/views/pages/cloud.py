@@ -7,8 +7,9 @@ from lhgudhi.estimators.clusterer import Clusterer
 from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.experiments.comparison import Comparison
 from lhgudhi.geometry.principal import principal_coordinates
-from lhgudhi.links.shell.strata import KINDS
+from lhgudhi.results.base import has_strata
 from lhgudhi.results.strata import NAMES
+from lhgudhi.strata.sorting import KINDS
 from lhgudhi.views.pages.document import View
 
 _NAMED = 40  # clusters with a colour of their own
@@ -46,7 +47,7 @@ def _method(model: Clusterer) -> dict[str, object]:
     sizes = np.bincount(model.labels_)
     named = np.argsort(-sizes, kind="stable")[: min(_NAMED, max(1, (sizes > 1).sum()))]
     data = {"title": title, "labels": model.labels_, "named": named, "sizes": sizes[named]}
-    if model.link_ != "shell":
+    if not has_strata(model):
         return data | {"outcome": f"{len(sizes):,} clusters"}
     strata = model.strata_.loc[named]
     return data | {

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from lhgudhi.experiments.agreement import METHODS
 from lhgudhi.experiments.comparison import LONG_BARS, Comparison
 from lhgudhi.experiments.stability import Stability
-from lhgudhi.results.base import uses_shells
+from lhgudhi.results.base import has_strata
 from lhgudhi.views.figures.style import distance_unit, unit
 from lhgudhi.views.pages.document import View, names_of
 from lhgudhi.views.pages.packing import frame_data
@@ -65,7 +65,7 @@ def comparison_view(both: Comparison | None) -> View:
     tables = {"Clusters": both.summary, "Fixed ε across the window": both.across_window}
     if len(both.scores):
         tables["Against the true labels"] = both.scores
-    if uses_shells(both):
+    if has_strata(both):
         tables["Persistent strata"] = both.persistent.strata_
     for title, frame in ("Features with long bars", lasting), ("The shortest bars", brief):
         part = f" ({_MOST_FEATURES} of {len(frame):,})" if len(frame) > _MOST_FEATURES else ""

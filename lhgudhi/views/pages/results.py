@@ -3,7 +3,7 @@
 from lhgudhi._runtime.atomic import check_writable
 from lhgudhi._runtime.types import FilePath
 from lhgudhi.estimators.clusterer import Clusterer
-from lhgudhi.results.base import Result
+from lhgudhi.results.base import Result, has_strata
 from lhgudhi.views.pages import findings
 from lhgudhi.views.pages.cloud import cloud_view
 from lhgudhi.views.pages.document import View, names_of, page, write_page
@@ -55,7 +55,7 @@ def _view_of(result: Result) -> tuple[View, dict[str, object]]:
             return view, {"noun": "word", "names": list(result.models)}
         case Clusterer():
             names = names_of(result.rows)
-            if result.link_ != "shell" or result.points_ is None:
+            if not has_strata(result) or result.points_ is None:
                 raise ValueError(
                     "only strata of points with coordinates have a page of their own; use write_report"
                 )
