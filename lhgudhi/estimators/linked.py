@@ -20,11 +20,12 @@ from lhgudhi.estimators.base import Estimator, Options
 from lhgudhi.links.base import Link
 from lhgudhi.links.cech import USUAL_DEGREE, CechLink
 from lhgudhi.links.cone import Cones
+from lhgudhi.links.radial import RadialLinks
 from lhgudhi.links.rips import RipsLink
 from lhgudhi.links.shell import Shells
 from lhgudhi.strata.link import FEWEST, LadderLink, may_have_strata
 
-RADIAL = {"cone": Cones, "shell": Shells}
+RADIAL: dict[str, type[RadialLinks]] = {"cone": Cones, "shell": Shells}
 _OF_POINTS = {
     "kind": "kinds_",
     "dimension": "dimensions_",

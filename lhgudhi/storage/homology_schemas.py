@@ -17,7 +17,7 @@ from lhgudhi.experiments.sweep import Sweep
 from lhgudhi.results.certificate import Certificate
 from lhgudhi.results.diagrams import Diagrams
 from lhgudhi.storage.packing import pack_strata, unpack_strata
-from lhgudhi.storage.schema import Packed, Schema, same
+from lhgudhi.storage.schema import Packed, Schema, same, unchanged
 from lhgudhi.strata.ladder import Reading
 from lhgudhi.topology.barcodes import Barcodes
 from lhgudhi.words.split import SplitNeighborhoods
@@ -96,7 +96,7 @@ def _with_own_answers(fields: Fields) -> Fields:
 
 
 SCHEMAS: list[Schema] = [
-    Schema("ShellReading", _ShellReading, same(*_ShellReading._fields)),
+    Schema("ShellReading", _ShellReading, same(*_ShellReading._fields), upgrades=(unchanged,)),
     Schema("Reading", Reading, same(*Reading._fields)),
     Schema("Barcodes", Barcodes, same("starts", "degrees", "ends")),
     Schema("Diagrams", Diagrams, same("flat", "rows", "width")),

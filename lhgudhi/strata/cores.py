@@ -61,7 +61,7 @@ def _average_linkage(pairs: Array, weights: Array) -> tuple[Array, Array]:
     for side, total, count in zip(
         sides.tolist(), np.bincount(which, weights).tolist(), np.bincount(which).tolist()
     ):
-        note(*divmod(side, 2**32), total, count)
+        note(side >> 32, side % 2**32, total, count)
     joins, heights = [], [0.0]
     while heap:
         height, a, b, count = heapq.heappop(heap)

@@ -79,7 +79,7 @@ def of_nodes(sample: Sample, links: RadialLinks, sites: Array) -> tuple[Array, F
     """On a skeleton, a node's link holds the directions of its edges."""
     nodes, _, edges = sample.skeletons[0]
     lengths = np.linalg.norm(nodes[edges[:, 0]] - nodes[edges[:, 1]], axis=1)
-    around = Neighbours.graph(len(nodes), *edges.T, lengths).take(sites)
+    around = Neighbours.graph(len(nodes), edges[:, 0], edges[:, 1], lengths).take(sites)
     units = (nodes[around.members] - np.repeat(nodes[sites], around.sizes, axis=0)) / around.distances[
         :, None
     ]

@@ -62,7 +62,7 @@ class LadderLink(Link):
             checks.integer("shell_neighbors", self.sizes, 1, len(self.cloud) - 1)
             if self.noise not in ("auto", 0):
                 raise ValueError(
-                    f"one number of neighbours takes the points as they stand: with noise, give shell_neighbors=[{self.sizes}]"
+                    "one number of neighbours takes the points as they stand: with noise, give it in a list"
                 )
 
     @property

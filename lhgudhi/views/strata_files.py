@@ -27,6 +27,7 @@ def write_graphml(model: "Clusterer", path: FilePath) -> None:
 
 def write_ply(model: "Clusterer", path: FilePath) -> None:
     """More than three coordinates are reduced to their principal components. `kind` is a place in `KINDS`."""
+    import pandas as pd
     from matplotlib.colors import to_rgb
     from plyfile import PlyData, PlyElement
 
@@ -42,6 +43,6 @@ def write_ply(model: "Clusterer", path: FilePath) -> None:
         "dimension": model.dimensions_.astype("i4"),
         "confidence": model.confidence_.astype("f4"),
     }
-    vertices = PlyElement.describe(np.rec.fromarrays(list(columns.values()), names=list(columns)), "vertex")
+    vertices = PlyElement.describe(pd.DataFrame(columns).to_records(index=False), "vertex")
     with replacing(path) as file:
         PlyData([vertices], comments=[f"kind counts from 0: {', '.join(KINDS)}"]).write(file)

@@ -319,7 +319,8 @@ class Explanation(Findings):
         scale = f"ε = {self.epsilon:.4g}{self.unit}, with Betti numbers {self.betti.tolist()}"
         if self.radius is None:
             return f"the link of {brief(self.word)!r} at {scale}"
-        return f"the {self.link_} of radius {self.radius:.3g} around {self._rows.describe(self._rows.index(self.word))} at {scale}"
+        point = self._rows.describe(self._rows.index(self.word))
+        return f"the {self.link_} of radius {self.radius:.3g} around {point} at {scale}"
 
 
 def _most_simplices(size: int, edges: Array, dimension: int) -> int:

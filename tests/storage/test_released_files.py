@@ -57,12 +57,17 @@ def test_a_released_file_answers_as_it_did_and_again_once_saved_anew(file, tmp_p
                 assert found[key] == pytest.approx(value, rel=1e-5, abs=1e-6, nan_ok=True), key
             elif (file.stem, key) == ("stability", "/headline"):
                 assert found[key].startswith(value)
+            elif key == "/headline" and file.stem in ("shells-clustering", "shells-fixed"):
+                assert (
+                    found[key].split(";")[0] == value.split(";")[0]
+                )  # the options are now spelt as in a call
             else:
                 assert found[key] == value, key
 
 
 def test_no_released_file_is_missing():
     assert sum(file.parent.name == "format-1" for file in FILES) == 53
+    assert sum(file.parent.name == "format-2" for file in FILES) == 62
 
 
 def test_a_released_embedding_is_read_as_vectors():

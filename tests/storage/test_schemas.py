@@ -15,6 +15,7 @@ import lhgudhi as lh
 from lhgudhi._runtime import container
 from lhgudhi.storage import files
 from lhgudhi.words.senses.reading import Space
+from lhgudhi.storage.homology_schemas import _ShellReading
 
 SAVED = Path(__file__).parents[1] / "saved"
 SCHEMAS = {schema.cls: schema for schema in files.SCHEMAS}
@@ -49,6 +50,7 @@ def test_every_attribute_is_declared(fresh):
         lh.load(SAVED / "format-1" / "barcodes-function.lhg"),
         lh.Mapper(),
         Space(np.zeros(3), np.arange(2)),
+        _ShellReading(1, *np.zeros((3, 1))),
     ]
     met = list(parts([fresh, others]))
     assert set(map(type, met)) == set(SCHEMAS), "each schema needs a specimen"
@@ -69,7 +71,9 @@ def test_loaded_results_lack_nothing(fresh, tmp_path):
         copy = lh.load(tmp_path / "r.lhg")
         assert json.dumps(answers(name, copy)) == json.dumps(answers(name, result)), name
         optional = {*SCHEMAS[type(result)].unsaved, *SCHEMAS[type(result)].caches}
-        for loaded in copy, *map(lh.load, SAVED.glob(f"format-*/{name}.lhg")):
+        # Shells of format 2 keep their answers, and never had a confidence or a graph.
+        released = [] if name.startswith("shells") else SAVED.glob(f"format-*/{name}.lhg")
+        for loaded in copy, *map(lh.load, released):
             assert attributes(loaded) - optional == attributes(result) - optional, name
 
 

@@ -44,7 +44,8 @@ def plot_strata(
 ) -> "Axes":
     """The points of a cloud by "stratum", "kind" or "dimension", or the simplices of `stratify`.
 
-    It takes either clustering's strata, with their curves and junctions, or an `AnnulusHomology`, and draws at most 20,000 points.
+    It takes either clustering's strata, with their curves and junctions, or an `AnnulusHomology`.
+    At most 20,000 points are drawn.
     `points` are the coordinates to draw, by default the fitted ones; for a complex, row i is vertex i. More
     than three axes are reduced to their principal components. A 2D `ax` takes the first two.
 

@@ -4,7 +4,8 @@ import gudhi
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
-from sklearn.datasets import load_digits, make_moons
+from sklearn.base import clone
+from sklearn.datasets import load_digits, make_moons, make_swiss_roll
 from sklearn.metrics import adjusted_rand_score, roc_auc_score
 
 import lhgudhi as lh
@@ -19,7 +20,7 @@ def planes():
 
 
 def lasting(diagrams):
-    return (diagrams[1][:, 1] > 0.9).sum()
+    return (diagrams[1][:, 1] > 60).sum()
 
 
 def check(model, sample):
@@ -64,8 +65,55 @@ def test_a_fixed_scale_finds_them_too():
 
 
 def test_outliers_make_no_strata():
-    outliers = np.random.default_rng(0).uniform(-1.2, 1.2, (30, 3))
+    outliers = np.random.default_rng(0).uniform(-1.2, 1.2, (150, 3))
     check(lh.PersistentLocalClustering().fit(np.r_[PLANES.points, outliers, [[1e20, 0, 0]]]), PLANES)
+
+
+def test_shells_find_them_too():
+    check(lh.PersistentLocalClustering(link="shell").fit(PLANES.points), PLANES)
+
+
+@pytest.mark.parametrize("estimator", [lh.LocalHomology, lh.PersistentLocalClustering])
+@pytest.mark.parametrize("X", [PLANES.points, EIGHT, lh.make_sphere(900), load_digits().data[:300]])
+@pytest.mark.filterwarnings("ignore:no strata")
+def test_the_chosen_values_repeat_the_fit(estimator, X):
+    model = estimator().fit(X)
+    again = clone(model).set_params(**model.chosen_).fit(X)
+    assert again.labels_.tolist() == model.labels_.tolist() and again.headline() == model.headline()
+
+
+def test_the_tolerance_decides(planes):
+    assert not planes.labels_at(30)[planes.kinds_ != "undetermined"].any()
+    assert lh.PersistentLocalClustering(tolerance=30).fit(PLANES.points).headline().startswith("1 surface;")
+
+
+@pytest.mark.parametrize(
+    "other, surfaces",
+    [(lh.make_sphere(1000) * 0.1 + 5, 2), (lh.make_sphere(100) + 50, 2), (np.array([[1000.0, 0, 0]]), 1)],
+)
+def test_a_separate_object_is_never_given_to_a_far_stratum(other, surfaces):
+    model = lh.PersistentLocalClustering().fit(np.r_[lh.make_sphere(2000, 0.04), other])
+    assert model.labels_[0] not in model.labels_[2000:]
+    assert (model.strata_["kind"] == "regular").sum() <= surfaces
+
+
+def test_a_cloud_without_strata_says_so():
+    with pytest.warns(UserWarning, match="no strata"):
+        assert lh.LocalHomology().fit(load_digits().data[:400]).link_ == "rips"
+
+
+def test_what_is_not_resolved_is_undetermined_and_not_counted():
+    sphere = np.pad(lh.make_sphere(1500), [(0, 0), (0, 9)])
+    blob = np.random.default_rng(0).normal(size=(400, 12)) + 9
+    with pytest.warns(UserWarning, match="undetermined"):
+        model = lh.PersistentLocalClustering().fit(np.r_[sphere, blob])
+    assert model.headline().startswith("1 surface; 400 undetermined; unsure")
+    assert model.confidence_[1500:].max() < 0.5 < model.confidence_[:1500].min()
+
+
+def test_the_swiss_roll_is_one_surface():
+    model = lh.PersistentLocalClustering().fit(make_swiss_roll(1500, random_state=0)[0])
+    assert model.headline().startswith("1 surface;")
 
 
 def test_curves_that_only_come_close_stay_apart():
@@ -76,7 +124,7 @@ def test_curves_that_only_come_close_stay_apart():
 def test_the_table_describes_each_cluster(planes):
     table = planes.strata_
     assert table["size"].tolist() == np.bincount(planes.labels_).tolist()
-    described = sorted(table[["kind", "dimension", "betti_1", "betti_2"]].values.tolist())
+    described = sorted(table[["kind", "dimension", "local_betti_1", "local_betti_2"]].values.tolist())
     assert described == [["regular", 2, 0, 1]] * 4 + [["singular", 1, 0, 3]]
     edge = np.abs(PLANES.points).max(axis=1)
     assert np.mean(planes.kinds_[edge > 0.95] == "boundary") > 0.7
@@ -109,11 +157,10 @@ def test_distances_give_what_their_points_give():
     [
         (lh.LocalHomology(0.02), EIGHT),
         (lh.PersistentLocalClustering((0.01, 0.02)), EIGHT),
-        (lh.PersistentLocalClustering(tolerance=0.001), EIGHT),
         (lh.PersistentLocalHomology(n_neighbors=10), EIGHT),
         (lh.PersistentLocalHomology(0.02), EIGHT),
         (lh.LocalHomology(link="rips"), EIGHT),
-        (lh.LocalHomology(), EIGHT[:499]),
+        (lh.LocalHomology(), EIGHT[:59]),
         (lh.LocalHomology(), load_digits().data),
         (lh.LocalHomology(), lh.Embedding([f"w{n}" for n in range(600)], lh.make_sphere(600))),
         (lh.LocalHomology(), gudhi.RipsComplex(points=EIGHT[:600], max_edge_length=0.05)),
@@ -125,7 +172,7 @@ def test_scales_words_complexes_and_sparse_samples_get_rips_links(model, X):
 
 
 def test_experiments_follow_the_same_rule():
-    assert lh.compare(EIGHT, n_scales=2).link_ == lh.sweep(EIGHT).parameters["link_"] == "shell"
+    assert lh.compare(EIGHT, n_scales=2).link_ == lh.sweep(EIGHT).parameters["link_"] == "cone"
     assert lh.compare(EIGHT, 0.02, n_scales=0).link_ == lh.sweep(EIGHT, [0.02]).parameters["link_"] == "rips"
     trials = lh.stability(EIGHT, n_trials=1).trials[:3]
     assert trials["t"].isna().all() and (trials["ari_persistent"] > 0.9).all()
@@ -156,7 +203,7 @@ def test_a_checkpoint_resumes_and_a_refit_forgets(tmp_path):
     model = lh.PersistentLocalClustering(checkpoint=tmp_path)
     labels = model.fit_predict(EIGHT).tolist()
     kept = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*") if path.is_file()}
-    assert model.fit_predict(EIGHT).tolist() == labels == model.labels_at(0.0125).tolist()
+    assert model.fit_predict(EIGHT).tolist() == labels == model.labels_at(5).tolist()
     assert len(kept) > 1 and all(path.stat().st_mtime_ns == time for path, time in kept.items())
     assert not hasattr(model.set_params(checkpoint=None).fit(EIGHT[:50]), "kinds_")
 
@@ -166,6 +213,10 @@ def test_a_checkpoint_resumes_and_a_refit_forgets(tmp_path):
     [
         (lambda: lh.PersistentLocalClustering().fit(EIGHT).certify(0.01), "link='rips'"),
         (lambda: lh.LocalHomology(69, link="shell").fit(EIGHT), "ends at 1"),
+        (lambda: lh.LocalHomology(170, link="cone").fit(EIGHT), "ends at 125"),
+        (lambda: lh.LocalHomology(link="rips", noise=0.1).fit(EIGHT), "noise is for"),
+        (lambda: lh.LocalHomology(shell_neighbors=9, noise=0.1).fit(EIGHT), "in a list"),
+        (lambda: lh.LocalHomology(max_seconds=1e-4).fit(PLANES.points), "fewer points, or raise max_seconds"),
         (lambda: lh.LocalHomology(link="ball").fit(EIGHT), "link must be"),
         (lambda: lh.LocalHomology(shell_neighbors=1500).fit(EIGHT), "from 1 to 1499"),
         (lambda: lh.LocalHomology(link="shell").fit(EIGHT[:3]), "distinct points"),
@@ -179,12 +230,13 @@ def test_refusals_name_the_cause(call, cause):
         call()
 
 
-@pytest.mark.filterwarnings("ignore:no shell shows")
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("count", [5, 6, 13, 70, 160])
 @pytest.mark.parametrize("width", [1, 2, 40])
-def test_any_small_cloud_can_be_given_shells(count, width):
+@pytest.mark.parametrize("link", ["cone", "shell"])
+def test_any_small_cloud_can_be_given_these_links(count, width, link):
     points = np.random.default_rng(count).normal(size=(count, width))
-    assert lh.compare(points, link="shell", n_scales=1).persistent.strata_["size"].sum() == count
+    assert lh.compare(points, link=link, n_scales=1).persistent.strata_["size"].sum() == count
 
 
 def test_cyclooctane_is_four_surfaces_on_two_circles(data):
