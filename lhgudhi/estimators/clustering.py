@@ -131,7 +131,7 @@ class PersistentLocalClustering(Barcoded, Clusterer):
 
     def _usual_betti(self) -> Array:
         low, high = self.window_
-        return self.barcodes_.flat.betti((low + high) / 2, self.barcodes_.width)[self._rows.points]
+        return self.barcodes_.flat.betti(low + (high - low) / 4, self.barcodes_.width)[self._rows.points]
 
     def certify(self, t: float, tolerance: float | None = None) -> Certificate:
         """What cannot change while no distance moves by more than `t`, for the same window and tolerance.

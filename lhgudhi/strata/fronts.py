@@ -5,17 +5,25 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array, components
+from lhgudhi._runtime.blocks import Work
+from lhgudhi.geometry.spaces import ThinSpace
+from lhgudhi.links.cone import Cones
 from lhgudhi.strata.contacts import Contacts
 from lhgudhi.strata.cores import TOLERANCE, front_weight
 from lhgudhi.strata.ladder import Reading
+from lhgudhi.strata.signs import Bars
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 if TYPE_CHECKING:
     pass
 
 THIRD = 0.45  # of a front must have a third cluster beside it
 DWARF = 16  # a cluster with hardly any inside yields to a neighbour so many times its size
+MEETING = 6  # more clusters than this lie around a point where singular curves meet
 FEW = 10  # sites
-_WIDE = 0.75  # the mean of the directions into a part that opens widely is shorter
+_BESIDE = 0.42  # of the rim of a sheet must run beside another that it meets
 
 
 def dimensions_of(reading: Reading, clusters: Array) -> Array:
@@ -27,13 +35,18 @@ def dimensions_of(reading: Reading, clusters: Array) -> Array:
     return tallies.reshape(-1, width).argmax(axis=1)
 
 
-def clusters_near(graph: Contacts, clusters: Array, sites: Array) -> Array:
-    """For each marked site the number of clusters within two steps, and 0 for the others."""
+def _near(graph: Contacts, clusters: Array, sites: Array) -> "csr_array":
+    """For each marked site, a 1 for each cluster within two steps."""
     from scipy.sparse import csr_array
 
-    members: csr_array = csr_array((np.ones(graph.count, np.float32), (np.arange(graph.count), clusters)))
+    members = csr_array((np.ones(graph.count, np.float32), (np.arange(graph.count), clusters)))
+    return (graph.adjacency[np.flatnonzero(sites)] @ graph.adjacency @ members).sign()
+
+
+def clusters_near(graph: Contacts, clusters: Array, sites: Array) -> Array:
+    """For each marked site the number of clusters within two steps, and 0 for the others."""
     found = np.zeros(graph.count, int)
-    found[sites] = np.diff((graph.adjacency[np.flatnonzero(sites)] @ graph.adjacency @ members).indptr)
+    found[sites] = np.diff(_near(graph, clusters, sites).indptr)
     return found
 
 
@@ -61,9 +74,22 @@ def confirmed(reading: Reading, graph: Contacts, clusters: Array, masses: Array,
             merging = _yielding(sides, weights, slivers, sizes)
         elif limbs.any():
             merging = sides[[np.where(limbs, weights + 2 * TOLERANCE * thirds / counts, np.inf).argmin()]]
+        elif (
+            straits := _straits(graph, front, clusters, which, sides) & (dimensions[sides[:, 0]] > 1)
+        ).any():
+            merging = sides[[np.where(straits, counts, 0).argmax()]]
         else:
             return clusters
         clusters = components(len(sizes), *merging.T)[clusters]
+
+
+def _straits(graph: Contacts, front: Contacts, clusters: Array, which: Array, sides: Array) -> Array:
+    """Sheets that meet run side by side. Two that only follow each other along a rim are one, nearly cut in two."""
+    near, most = _near(graph, clusters, front.touched), np.zeros(len(sides), int)
+    beside = (near.T @ near).toarray()
+    np.maximum.at(most, which, clusters_near(graph, clusters, front.touched)[front.pairs].max(axis=1))
+    brief = beside[sides[:, 0], sides[:, 1]] < _BESIDE * beside.diagonal()[sides].min(axis=1)
+    return brief & (most <= MEETING) & (np.bincount(which) >= FEW)
 
 
 def _yielding(sides: Array, weights: Array, slivers: Array, sizes: Array) -> Array:
@@ -78,7 +104,7 @@ def _yielding(sides: Array, weights: Array, slivers: Array, sizes: Array) -> Arr
 def pinches(reading: Reading, graph: Contacts, clusters: Array, dimensions: Array) -> Array:
     """The sites at which two parts of one cluster touch in a point.
 
-    Around such a patch of crowded links the sample falls into pieces that each open widely, as no limb does.
+    Around such a patch of crowded links the sample falls into pieces that each look like a wide sphere, as no limb does.
     """
     from scipy.spatial import KDTree
 
@@ -97,17 +123,22 @@ def pinches(reading: Reading, graph: Contacts, clusters: Array, dimensions: Arra
         for radius in extent * 1.25 ** np.arange(3):
             ball = np.array(tree.query_ball_point(centre, 2 * radius))
             outer = np.linalg.norm(positions[ball] - centre, axis=1) > radius
-            if (
-                not fronts[ball].any()
-                and _wide_parts(graph, ball[outer], positions[ball[outer]] - centre) > 1
-            ):
+            ring, dimension = ball[outer], int(dimensions[members[0]])
+            if not fronts[ball].any() and _spheres(graph, ring, positions[ring] - centre, dimension) > 1:
                 found[ball[~outer]] = True
                 break
     return found
 
 
-def _wide_parts(graph: Contacts, sites: Array, offsets: Array) -> int:
+def _spheres(graph: Contacts, sites: Array, offsets: Array, dimension: int) -> int:
+    """How many parts of these sites are seen as a wide sphere from the origin of `offsets`."""
     parts = components(len(sites), *graph.adjacency[sites][:, sites].tocoo().coords)
-    sizes, units = np.bincount(parts), offsets / np.linalg.norm(offsets, axis=1, keepdims=True)
-    leanings = np.linalg.norm([np.bincount(parts, axis) for axis in units.T], axis=0) / sizes
-    return int(((sizes >= 3 * FEW) & (leanings < _WIDE)).sum())
+    large = np.flatnonzero(np.bincount(parts) >= 3 * FEW)
+    if len(large) < 2:
+        return 0
+    found = 0
+    for part in large:
+        links = Cones(ThinSpace(offsets[parts == part]), int((parts == part).sum()) - 1, dimension, True)
+        barcodes = links.barcodes(ThinSpace(offsets).guests(0 * offsets[:1]), Work(n_jobs=1))[0]
+        found += Bars(links.window).shapes(barcodes)[0] == dimension
+    return found

@@ -112,7 +112,7 @@ def read(sample: Sample, rungs: list[Rung], graph: Contacts, reader: Reader) -> 
     radii = np.array([rung.radii[rung.owners] for rung in rungs])[levels, sites]
     return Reading(
         sample.owners.astype(np.int32),
-        sample.gaps > radii[sample.owners] / 2,
+        sample.gaps > radii[sample.owners],
         graph.pairs,
         graph.lengths,
         levels.astype(np.int8),
@@ -131,7 +131,10 @@ def read(sample: Sample, rungs: list[Rung], graph: Contacts, reader: Reader) -> 
 def _resolved(shapes: Array, sizes: Array, graph: Contacts) -> tuple[Array, Array]:
     """The first rung at which most links around a site are spheres of one dimension, and that dimension or 0."""
     shares = np.array(
-        [graph.mean(shapes == dimension, 2) for dimension in range(1, max(shapes.max(), 1) + 1)]
+        [
+            graph.mean(shapes == dimension, min(dimension, 2))
+            for dimension in range(1, max(shapes.max(), 1) + 1)
+        ]
     )
     plain = shares >= _RESOLVED
     if (

@@ -13,13 +13,14 @@ from lhgudhi.geometry import search
 from lhgudhi.geometry.spaces import ThinSpace
 from lhgudhi.strata.ladder import Reading
 from lhgudhi.strata.sample import net
+from lhgudhi.topology.persistence import diagrams_of
 
 if TYPE_CHECKING:
     import gudhi
 
 # A hole of the shape is ringed by the first scale, and outlasts the gaps of a sample, which close by the second.
-# Only then does a closed shape enclose anything, and that must last to the third.
-RINGED, CLOSED, HORIZON = 1.6, 2.6, 3.2
+# Only then does a closed shape enclose anything, and that must last to the horizon.
+RINGED, CLOSED, ENCLOSING, HORIZON = 1.6, 2.6, 2.75, 3.2
 _MARGIN = 0.15
 _MOST_SITES = {1: 50_000, 2: 50_000, 3: 4000, 4: 2000}
 
@@ -48,7 +49,7 @@ def complex_of(reading: Reading, sites: Array, dimension: int) -> "gudhi.Simplex
 
 
 def _edges(space: ThinSpace, dimension: int) -> tuple[Array, Array]:
-    count = min(12 * dimension**2, len(space) - 1)
+    count = min(14 * dimension**2, len(space) - 1)
     around = search.nearest(space, space, count, np.arange(len(space)), Work())[0]
     nearest = around.starts[:-1, None] + np.arange(min(3 * dimension, count))
     spacing = around.distances[nearest].mean(axis=1)
@@ -60,20 +61,19 @@ def _edges(space: ThinSpace, dimension: int) -> tuple[Array, Array]:
 
 def betti_numbers(reading: Reading, sites: Array, dimension: int, field: int) -> tuple[list[int], str | None]:
     """Up to `dimension`, and why they are unsure, if they are."""
-    tree = complex_of(reading, sites, dimension)
-    tree.compute_persistence(field, persistence_dim_max=tree.dimension() <= dimension)
+    diagrams = diagrams_of(complex_of(reading, sites, dimension), dimension, field)
+    diagrams = [bars.reshape(-1, 2) for bars in diagrams] + [np.empty((0, 2))] * (
+        dimension + 1 - len(diagrams)
+    )
 
     def lasting(shift: float) -> list[int]:
-        low, high = (
-            [*tree.persistent_betti_numbers(start + shift, min(end + shift, HORIZON)), *[0] * (dimension + 1)]
-            for start, end in [(RINGED, CLOSED), (CLOSED, HORIZON)]
-        )
-        return [*low[:2], *high[2:]][: dimension + 1]
+        windows = np.array([(RINGED, CLOSED)] * 2 + [(ENCLOSING, HORIZON - shift)] * dimension) + shift
+        return [int(((bars[:, 0] <= a) & (bars[:, 1] >= b)).sum()) for bars, (a, b) in zip(diagrams, windows)]
 
     betti = lasting(0)
     if reading.steadiness is not None:
         return betti, None
-    if lasting(-_MARGIN) != betti or lasting(_MARGIN) != betti:
+    if not lasting(-_MARGIN) == betti == lasting(_MARGIN):
         return betti, "some holes are about as wide as the gaps of the sample"
     if np.mean(reading.confidence[sites] < 0.85) > 0.02 or np.mean(reading.dimensions[sites] == 0) > 0.2:
         return betti, "some parts are too thin for the sample to show their holes"

@@ -13,7 +13,6 @@ from lhgudhi.strata.ladder import Reading
 from lhgudhi.strata.skeleton import TWIG
 
 _COMPACT = 7  # spacings: a singular set that is no longer is a point
-_MEETING = 6  # more clusters than this lie around a point where singular curves meet
 
 
 class Sites(NamedTuple):
@@ -27,9 +26,9 @@ class Sites(NamedTuple):
 
 def sort_sites(reading: Reading, clusters: Array, least: int) -> Sites:
     graph = reading.contacts
-    if reading.steadiness is not None:
-        return _of_skeleton(reading, graph, clusters)
     masses = np.bincount(reading.owners[~reading.astray], minlength=graph.count)
+    if reading.steadiness is not None:
+        return _of_skeleton(reading, graph, clusters, masses, least)
     clusters = fronts.confirmed(reading, graph, clusters, masses, least)
     dimensions = (fronts.dimensions_of(reading, clusters) * (np.bincount(clusters, masses) >= least))[
         clusters
@@ -51,7 +50,7 @@ def sort_sites(reading: Reading, clusters: Array, least: int) -> Sites:
     evidence = np.select([certain, compact], [1, 0], np.minimum(evidence, 1))
 
     own = np.where(compact, 0, lowest - 1)
-    meeting = inside.mean(fronts.clusters_near(graph, clusters, singular & (own == 1))) > _MEETING
+    meeting = inside.mean(fronts.clusters_near(graph, clusters, singular & (own == 1))) > fronts.MEETING
     own[inside.mean(meeting, 2) > 0] = 0
     parts = inside.agreeing(own).pieces()
     own[(np.bincount(parts)[parts] < FEW) & _largest(meeting, pieces)] = 0
@@ -87,7 +86,7 @@ def _diameters(inside: Contacts, pieces: Array) -> Array:
     return _largest(lengths, pieces)
 
 
-def _of_skeleton(reading: Reading, graph: Contacts, clusters: Array) -> Sites:
+def _of_skeleton(reading: Reading, graph: Contacts, clusters: Array, masses: Array, least: int) -> Sites:
     """A junction is a crowded link that no cluster took. Two that are nearer than the shortest arc are one."""
     forks = (np.bincount(clusters)[clusters] == 1) & (reading.excesses > 0)
     arcs = graph.among(~forks).agreeing(clusters).pieces()
@@ -96,6 +95,8 @@ def _of_skeleton(reading: Reading, graph: Contacts, clusters: Array) -> Sites:
     lengths = np.bincount(arcs[graph.pairs].ravel(), np.repeat(graph.lengths / 2, 2), graph.count)
     lengths += np.bincount(entered, ends.lengths / 2, graph.count)
     singular = forks | ((np.bincount(entered, minlength=graph.count) == 2) & (lengths < TWIG))[arcs]
-    pieces = graph.among(singular).pieces()
+    singular |= (graph.mean(forks) > 0) & (np.bincount(arcs)[arcs] > 3)
+    pieces, networks = graph.among(singular).pieces(), graph.pieces()
     confidence = np.where(singular, _largest(reading.confidence * forks, pieces), reading.confidence)
+    confidence *= np.bincount(networks, masses)[networks] >= least
     return Sites(np.where(singular, graph.count + pieces, arcs), 1 - singular, singular, confidence)

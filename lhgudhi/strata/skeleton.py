@@ -60,9 +60,9 @@ def skeletons(points: Array, noise: Array, work: Work) -> list[Skeleton]:
     """The skeleton, then those at other widths; none if the averaged points do not line up."""
     space = ThinSpace(points)
     second, _, reach = spacing(space, 24, work)
-    widths = np.maximum(noise, reach / 10)
+    widths = np.max([noise, reach / 10, 0.3 * spacing(space, 8, work)[2]], axis=0)
     # A random sample has far wider gaps than an even one.
-    gaps = 4 * min(np.quantile(second / reach, 0.9), 0.2) * reach
+    gaps = 5.5 * min(np.quantile(second / reach, 0.9), 0.2) * reach
     nodes = _nodes(space, widths, gaps, work)
     if len(nodes[0]) < 8 or _straightness(ThinSpace(nodes[0])) < _STRAIGHT[int(noise.any())]:
         return []
@@ -132,6 +132,8 @@ def _joined(nodes: Array, widths: Array, gaps: Array, pairs: Array) -> Skeleton:
     graph = nx.minimum_spanning_tree(whole)
     close_loops(pairs[length(*pairs.T) < BAND], lambda u, w: not graph[u].keys() & {w, *graph[w]})
     prune(pruned := graph.copy(), length, TWIG)
+    tips = [node for node, degree in pruned.degree if degree == 1]
+    close_loops(pairs[np.isin(pairs, tips).all(axis=1)], lambda u, w: graph.degree(u) == graph.degree(w) == 1)
     close_loops(
         _ahead(pruned, nodes, gaps),
         lambda u, w: graph.degree(u) == 1 and (graph.degree(w) <= 1 or whole.has_edge(u, w)),
@@ -153,7 +155,7 @@ def _ahead(graph: "nx.Graph", nodes: Array, gaps: Array) -> Array:
     rows = owners_of(near.starts)
     headings = (nodes[tips] - np.reshape(behind, (len(tips), nodes.shape[1])))[rows]
     along = np.einsum("ij,ij->i", headings, nodes[near.members] - nodes[tips[rows]])
-    ahead = along > np.linalg.norm(headings, axis=1) * near.distances / np.sqrt(2)
+    ahead = along > np.linalg.norm(headings, axis=1) * near.distances / 2
     return np.column_stack([tips[rows], near.members])[ahead]
 
 

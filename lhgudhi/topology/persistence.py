@@ -5,6 +5,7 @@ are replaced by codes, their places in the union, so a bar's birth tells whose i
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 import joblib
 import numpy as np
@@ -135,6 +136,11 @@ def _tree_diagrams(cells: Array, top: int, prime: int) -> list[Array]:
     tree, sizes, codes = gudhi.SimplexTree(), (cells >= 0).sum(axis=1), np.arange(1.0, len(cells) + 1)
     for size in range(1, sizes.max() + 1):
         tree.insert_batch(cells[sizes == size, :size].T, codes[sizes == size])
+    return diagrams_of(tree, top, prime)
+
+
+def diagrams_of(tree: Any, top: int, prime: int) -> list[Array]:
+    """The diagrams of a `gudhi.SimplexTree`, up to degree `top` or its own dimension."""
     tree.compute_persistence(prime, persistence_dim_max=tree.dimension() <= top)
     return [tree.persistence_intervals_in_dimension(d) for d in range(min(top, tree.dimension()) + 1)]
 

@@ -40,7 +40,7 @@ def test_a_link_has_the_bars_of_the_estimator(options, tmp_path):
         bars = [bar[1:3] for bar in shell.bars if bar.degree == degree]
         np.testing.assert_allclose(np.reshape(bars, (-1, 2)), np.reshape(sorted(expected.tolist()), (-1, 2)))
     assert len(set(shell.neighbors)) == len(shell.neighbors)
-    assert shell.enters(shell.neighbors[3]).epsilon == shell.distances[3]
+    assert shell.enters(shell.neighbors[1]).epsilon == shell.distances[1]
     assert (
         lh.plot_link(shell, ax=Figure().add_subplot())
         .get_title()

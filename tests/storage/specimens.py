@@ -119,7 +119,7 @@ def ask(name, result):
             "structure",
             [list(result.graph_.edges), result.curves_, result.betti_numbers(), result.labels_at(90)],
         )
-    if kind in ("shells", "cones"):
+    if kind in ("shells", "cones") and source != "comparison":
         yield "points", [result.radii_, result.singularity_, result.kinds_, result.shell_neighbors_]
     if kind == "fixed":
         yield "edges", [result.edges_, result.edge_betti_]
