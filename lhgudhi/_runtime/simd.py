@@ -155,15 +155,17 @@ def product_tile(
     ) -> Value:
         rows, half = _Rows(context, b, grid, arguments[0], GRID_LANES), GRID_LANES // 2
         totals = [cgutils.alloca_once_value(b, ir.VectorType(_I32, half)(None)) for _ in range(TILE**2)]
-        with cgutils.for_range(b, rows.chunks) as loop:
-            upper, lower = (
-                [rows.load(b.add(first, _I64(i)), loop.index) for i in range(TILE)]
-                for first in arguments[1:3]
-            )
-            wide = ir.VectorType(_I32, GRID_LANES)
-            for total, (x, y) in zip(totals, itertools.product(upper, lower)):
-                products = b.mul(b.sext(x, wide), b.sext(y, wide))
-                b.store(b.add(b.load(total), _add_adjacent(b, products, products, half)), total)
+        wide = ir.VectorType(_I32, GRID_LANES)
+        # A quarter of the tile at a time, so that its sums stay in registers.
+        for down, across in itertools.product([(0, 1), (2, 3)], repeat=2):
+            with cgutils.for_range(b, rows.chunks) as loop:
+                for i, j in itertools.product(down, across):
+                    x, y = (
+                        rows.load(b.add(first, _I64(at)), loop.index)
+                        for first, at in zip(arguments[1:3], (i, j))
+                    )
+                    products, total = b.mul(b.sext(x, wide), b.sext(y, wide)), totals[i * TILE + j]
+                    b.store(b.add(b.load(total), _add_adjacent(b, products, products, half)), total)
         sums = [b.load(total) for total in totals]
         while len(sums) > 1:  # leaves one lane for each cell
             sums = [_add_adjacent(b, x, y, half) for x, y in zip(sums[::2], sums[1::2])]
