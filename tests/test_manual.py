@@ -185,7 +185,9 @@ EXAMPLES = {
 
 def test_no_example_is_left_out():
     scripts = {path.relative_to(ROOT / "examples").as_posix() for path in (ROOT / "examples").rglob("*.py")}
-    assert scripts - {"benchmarks/recipes.py", "benchmarks/kepler.py"} == set(EXAMPLES)
+    assert scripts - {"benchmarks/recipes.py", "benchmarks/kepler.py", "benchmarks/elastic.py"} == set(
+        EXAMPLES
+    )
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

@@ -148,17 +148,43 @@ def barcodes(prepared, points, neighbours, max_degree, engine):
     return found
 
 
-def shell_barcodes(points, centres, neighbours, max_degree, engine):
-    """The barcodes of the Euclidean shells around some points, each in units of its radius."""
-    tree, found = KDTree(points), []
-    radii = tree.query(points[centres], [neighbours + 1])[0].ravel()
-    balls = tree.query_ball_point(points[centres], 1.25 * radii)
-    for centre, radius, ball in zip(points[centres], radii, balls):
-        near = (points[ball] - centre) / radius
-        entries = 4 * abs(np.linalg.norm(near, axis=1) - 1)
-        keep = np.argsort(entries)[: np.count_nonzero(entries <= 1)][::-1]
-        near, entries = near[keep], entries[keep]
-        found.append(link_barcode(0, entries, cdist(near, near), 1, 1, max_degree, engine))
+def rips_by_gudhi(points, top, collapse):
+    return RipsPersistence(range(top + 1), num_collapses=collapse, homology_coeff_field=2).fit_transform(
+        [points]
+    )[0]
+
+
+def rips_by_ripser(points, top):
+    from ripser import ripser
+
+    return ripser(cdist(points, points), top, distance_matrix=True)["dgms"]
+
+
+def rips_by_giotto(points, top, collapse):
+    from gph import ripser_parallel
+
+    return ripser_parallel(cdist(points, points), top, metric="precomputed", collapse_edges=collapse)["dgms"]
+
+
+RIPS_ENGINES = {
+    "GUDHI": functools.partial(rips_by_gudhi, collapse=0),
+    "GUDHI with collapses": functools.partial(rips_by_gudhi, collapse=1),
+    "ripser.py": rips_by_ripser,
+    "giotto-ph": functools.partial(rips_by_giotto, collapse=False),
+    "giotto-ph with collapses": functools.partial(rips_by_giotto, collapse=True),
+}
+
+
+def cone_barcodes(tree, centres, neighbours, max_degree, engine):
+    """The Rips barcodes, in degrees, of the directions from some points to their farther neighbours."""
+    points, found = tree.data, []
+    for centre, gaps, near in zip(points[centres], *tree.query(points[centres], neighbours + 1)):
+        outer = gaps >= 0.4 * gaps[-1]
+        pieces, *higher = engine((points[near[outer]] - centre) / gaps[outer, None], max_degree - 1)
+        chords = pieces[pieces[:, 1] < np.inf], *higher
+        found.append(
+            [EMPTY, *(np.rad2deg(2 * np.arcsin(np.minimum(bars.astype(float) / 2, 1))) for bars in chords)]
+        )
     return found
 
 

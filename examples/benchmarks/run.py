@@ -4,9 +4,9 @@
 
 docs/data.md says how to fetch the data of --paper and --cyclooctane.
 
-Both sides run on one thread with warm compiled code, and both search for their own neighbours. A recipe that
-would take over 15 s does an evenly spread share of the links. That time is scaled up, what it does once for all
-links is added unscaled, and the answers are compared on the share.
+Both sides run on one thread with warm compiled code, are timed by the processor's clock, and search for their
+own neighbours. A recipe that would take over 4 s does an evenly spread share of the links. That time is scaled
+up, what it does once for all links is added unscaled, and the answers are compared on the share.
 """
 
 import argparse
@@ -18,29 +18,34 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from pathlib import Path
 
 import gudhi
 import numpy as np
 import recipes
 from numba.core import event
+from scipy.spatial import KDTree
+from sklearn.cluster import HDBSCAN
+from sklearn.metrics import adjusted_rand_score
 from threadpoolctl import threadpool_limits
 
 import lhgudhi as lh
 
 OURS = {"metric": "angular", "n_jobs": 1}
-LONGEST, SAMPLED = 15, 5  # seconds: the most for a whole recipe, and the aim for a share of one
+ELASTIC_POINTS = 6000  # larger clouds would take ElPiGraph most of this run
+LONGEST, SAMPLED = 4, 2.5  # seconds: the most for a whole recipe, and the aim for a share of one
 
 
-def timed(job, repeats=1):
+def timed(job, repeats=1, clock=time.process_time):
     """The answer and the median time. A job of seconds is steady enough to run once, unless it compiled."""
     times = []
     while len(times) < repeats and sum(times) < 1.5:
-        start = time.perf_counter()
+        start = clock()
         with event.install_recorder("numba:compile") as compiling:
             answer = job()
         if not compiling.buffer:
-            times.append(time.perf_counter() - start)
+            times.append(clock() - start)
     return answer, np.median(times)
 
 
@@ -87,10 +92,10 @@ def same_barcodes(mine, other, precision):
     )
 
 
-def same_on_share(engine):
+def same_on_share(engine, exact=1e-8, single=2e-5):
     def equal(mine, other, step):
         chosen = [mine[at] for at in spread(range(len(mine)), step)]
-        return same_barcodes(chosen, other, 1e-8 if engine == "GUDHI" else 2e-5)
+        return same_barcodes(chosen, other, exact if engine.startswith("GUDHI") else single)
 
     return equal
 
@@ -120,25 +125,26 @@ def fixed(name, vectors, epsilon):
     )
 
 
-def fastest(pilot):
-    """The installed engine on which `pilot(engine)` is fastest, and how they all compare."""
+def fastest(pilot, engines):
+    """The installed engine on which `pilot(engine)` is fastest."""
     times = {}
-    for name, engine in recipes.ENGINES.items():
-        if name == "GUDHI" or importlib.util.find_spec("ripser" if name == "ripser.py" else "gph"):
+    for name, engine in engines.items():
+        if name.startswith("GUDHI") or importlib.util.find_spec("ripser" if name == "ripser.py" else "gph"):
             times[name] = timed(functools.partial(pilot, engine), 2)[1]
-    best = min(times, key=times.get)
-    return best, ", ".join(f"{name} {times[name] / times[best]:.1f}" for name in sorted(times, key=times.get))
+    return min(times, key=times.get)
 
 
 def barcodes(name, vectors, neighbours, max_degree, step=1):
     points, pilot = np.arange(0, len(vectors), step), recipes.both_precisions(vectors[:4000])
     probes = np.arange(0, len(pilot[0]), 50 if max_degree < 3 else 200)
-    best, engines = fastest(functools.partial(recipes.barcodes, pilot, probes, neighbours, max_degree))
+    best = fastest(
+        functools.partial(recipes.barcodes, pilot, probes, neighbours, max_degree), recipes.ENGINES
+    )
     model = lh.PersistentLocalHomology(n_neighbors=neighbours, max_degree=max_degree, **OURS)
     asked, engine = "" if step == 1 else f"{len(points):,} of ", recipes.ENGINES[best]
     prepared, setup = timed(lambda: recipes.both_precisions(vectors))
     race_on_share(
-        f"Barcodes, {asked}{len(vectors):,} {name}, {neighbours} neighbours, degree ≤ {max_degree} ({engines})",
+        f"Barcodes, {asked}{len(vectors):,} {name}, {neighbours} neighbours, degree ≤ {max_degree} ({best})",
         lambda: model.fit(vectors, points=None if step == 1 else points).barcodes_,
         lambda step: recipes.barcodes(prepared, spread(points, step), neighbours, max_degree, engine),
         same_on_share(best),
@@ -147,28 +153,28 @@ def barcodes(name, vectors, neighbours, max_degree, step=1):
     )
 
 
-def shells(name, points, neighbours, max_degree, step=1):
-    centres = np.arange(0, len(points), step)
-    best, engines = fastest(
-        functools.partial(recipes.shell_barcodes, points, centres[::100], neighbours, max_degree)
+def cones(name, points, neighbours, max_degree, step=1):
+    centres, (tree, setup) = np.arange(0, len(points), step), timed(lambda: KDTree(points))
+    recipe = functools.partial(recipes.cone_barcodes, tree, neighbours=neighbours, max_degree=max_degree)
+    best = fastest(
+        lambda engine: recipe(centres[:: len(centres) // 12 + 1], engine=engine), recipes.RIPS_ENGINES
     )
-    model = lh.PersistentLocalHomology(shell_neighbors=neighbours, max_degree=max_degree, n_jobs=1)
-    model.fit(points, points=centres[:10])
-    asked, engine = "" if step == 1 else f"{len(centres):,} of ", recipes.ENGINES[best]
+    model = lh.PersistentLocalHomology(link="cone", n_neighbors=neighbours, max_degree=max_degree, n_jobs=1)
+    asked = "" if step == 1 else f"{len(centres):,} of "
     race_on_share(
-        f"Shells, {asked}{len(points):,} points of {name}, {neighbours} neighbours, "
-        f"degree ≤ {max_degree} ({engines})",
+        f"Cones, {asked}{len(points):,} points of {name}, {neighbours} neighbours, degree ≤ {max_degree} ({best})",
         lambda: model.fit(points, points=None if step == 1 else centres).barcodes_,
-        lambda step: recipes.shell_barcodes(points, spread(centres, step), neighbours, max_degree, engine),
-        same_on_share(best),
+        lambda step: recipe(spread(centres, step), engine=recipes.RIPS_ENGINES[best]),
+        same_on_share(best, 1e-6, 1e-4),
         len(centres),
+        setup,
     )
 
 
 def shapes(size):
     for name, noise in ("crossing spheres", 0), ("noisy crossing spheres", 0.03):
-        shells(name, lh.make_crossing_spheres(int(8_000 * size), noise), 100, 2)
-    shells("a cube", np.random.default_rng(0).random((int(20_000 * size), 3)), 200, 3, step=20)
+        cones(name, lh.make_crossing_spheres(int(8_000 * size), noise), 100, 2)
+    cones("a cube", np.random.default_rng(0).random((int(20_000 * size), 3)), 100, 3, step=20)
 
 
 def clustering(vectors):
@@ -196,7 +202,7 @@ def paper(folder):
 
 
 def trees(size):
-    points = np.random.default_rng(0).random((int(36_000 * size), 3))
+    points = np.random.default_rng(0).random((int(12_000 * size), 3))
     few = points[: len(points) // 7]
     rips = gudhi.RipsComplex(points=few, max_edge_length=1.97 / len(few) ** (1 / 3)).create_simplex_tree(3)
     for name, tree in (
@@ -248,57 +254,110 @@ def word_map(vectors):
     print_row(title, (both - joining) / share + joining * (len(own_nodes) / len(nodes)) ** 2, my_time, share)
 
 
+def against(name, cloud, rival, labels, seconds):
+    """The rival answers another question, so both are scored on the points that have a true label."""
+    model, scored = lh.PersistentLocalClustering(n_jobs=1), cloud["label"] >= 0
+    scored &= ~cloud.get("between", np.zeros(len(scored))).astype(bool)
+    with warnings.catch_warnings(action="ignore"):
+        mine, my_time = timed(lambda: model.fit_predict(cloud["points"]))
+    scores = (f"{adjusted_rand_score(cloud['label'][scored], found[scored]):.2f}" for found in (labels, mine))
+    times = f"{seconds:.3g} s | {my_time:.3g} s | {seconds / my_time:.1f}×"
+    print(f"| {name}, {len(scored):,} points | {rival} | {times} | {'; '.join(scores)} |", flush=True)
+
+
+def strata(folder, elpigraph, size):
+    print(
+        "\n| cloud | rival | its time | lhgudhi | ratio | adjusted Rand index: its; ours |\n|---|---|---|---|---|---|"
+    )
+    spheres = lh.make_crossing_spheres(int(30_000 * size), 0.02, return_strata=True)
+    clouds = {"crossing spheres": {"points": spheres.points, "label": spheres.strata}}
+    clouds |= {
+        file.stem: dict(np.load(file))
+        for file in (sorted(Path(folder).glob("crossing/*.npz")) if folder else [])
+    }
+    for name, cloud in clouds.items():
+        against(
+            name,
+            cloud,
+            "HDBSCAN",
+            *timed(functools.partial(HDBSCAN(50, copy=True).fit_predict, cloud["points"])),
+        )
+    if not (folder and elpigraph):
+        return
+    files = [file for kind in ("lineage", "graph") for file in sorted(Path(folder, kind).glob("*.npz"))]
+    files = [file for file in files if len(np.load(file)["points"]) <= ELASTIC_POINTS]
+    with tempfile.TemporaryDirectory() as scratch:
+        command = [
+            elpigraph,
+            Path(__file__).with_name("elastic.py"),
+            out := Path(scratch, "found.npz"),
+            *files,
+        ]
+        subprocess.run(
+            command, env=os.environ | {"OMP_NUM_THREADS": "1"}, stdout=subprocess.DEVNULL, check=True
+        )
+        found = dict(np.load(out))
+    for at, file in enumerate(files):
+        against(file.stem, dict(np.load(file)), "ElPiGraph", found[f"labels{at}"], found[f"seconds{at}"])
+
+
 def threads(words, size):
-    print("\n| work | one thread | two | ratio |\n|---|---|---|---|")
-    spheres = lh.make_crossing_spheres(int(12_000 * size))
-    for model, X, name in (
-        (lh.LocalHomology(metric="angular"), words, "words"),
-        (lh.PersistentLocalHomology(metric="angular"), words, "words"),
-        (lh.PersistentLocalClustering(metric="angular"), words, "words"),
-        (lh.SplitNeighborhoods(), words[: len(words) // 2], "words"),
-        (lh.WordMapper(), words, "words"),
-        (lh.LocalHomology(), spheres, "points of crossing spheres"),
-        (lh.AnnulusHomology(), spheres, "points of crossing spheres"),
+    """With one thread, blocks run beside the main one, whose own clock therefore tells the time outside them."""
+    print("\n| work | one thread | two | ratio | outside blocks |\n|---|---|---|---|---|")
+    spheres = lh.make_crossing_spheres(int(30_000 * size), 0.02)
+    inputs = {"words": words, "points": spheres}
+    for model, name in (
+        (lh.LocalHomology(metric="angular"), "words"),
+        (lh.PersistentLocalHomology(metric="angular"), "words"),
+        (lh.PersistentLocalClustering(metric="angular"), "words"),
+        (lh.SplitNeighborhoods(), "words"),
+        (lh.WordMapper(), "words"),
+        (lh.LocalHomology(), "points"),
+        (lh.PersistentLocalHomology(), "points"),
+        (lh.PersistentLocalClustering(), "points"),
+        (lh.LocalHomology(link="rips"), "points"),
+        (lh.PersistentLocalClustering(link="rips"), "points"),
+        (lh.AnnulusHomology(), "points"),
     ):
-        model.fit(X[:1000])
-        one, two = (timed(functools.partial(model.set_params(n_jobs=n).fit, X), 3)[1] for n in (1, 2))
-        print_row(f"{type(model).__name__}, {len(X):,} {name}", one, two)
+        title, X = f"`{model!r}`, {len(inputs[name]):,} {name}", inputs[name]
+        with warnings.catch_warnings(action="ignore"):
+            two = timed(functools.partial(model.set_params(n_jobs=2).fit, X), 3, time.perf_counter)[1]
+            main, whole = time.thread_time(), time.process_time()
+            one = timed(functools.partial(model.set_params(n_jobs=1).fit, X), 3, time.perf_counter)[1]
+        outside = (time.thread_time() - main) / (time.process_time() - whole)
+        print(f"| {title} | {one:.3g} s | {two:.3g} s | {one / two:.2f}× | {outside:.0%} |", flush=True)
 
 
-def command_time(checkout, arguments, rehearsal):
-    """The seconds of a command in a new process. Without a rehearsal it has to compile."""
+def command_times(checkout, commands):
+    """The seconds of each command in turn, in new processes that start from an empty cache of kernels."""
     with tempfile.TemporaryDirectory() as folder:
         paths = os.pathsep.join(filter(None, [str(Path(checkout).resolve()), os.environ.get("PYTHONPATH")]))
-        env = os.environ | {"PYTHONPATH": paths} | ({} if rehearsal else {"NUMBA_CACHE_DIR": folder})
-
-        def run(arguments):
-            command = [sys.executable, "-m", "lhgudhi", *arguments]
+        env = os.environ | {"PYTHONPATH": paths, "NUMBA_CACHE_DIR": folder, "PYTHONDONTWRITEBYTECODE": ""}
+        for arguments in commands:
+            command, start = [sys.executable, "-m", "lhgudhi", *arguments], time.perf_counter()
             done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, check=False)
             if done.returncode:
                 raise SystemExit(f"lhgudhi {' '.join(arguments)} failed in {checkout}:\n{done.stderr}")
-
-        if rehearsal:
-            run(rehearsal)
-        return timed(lambda: run(arguments))[1]
+            yield time.perf_counter() - start
 
 
-def commands(source, older, size):
+def commands(source, older):
     print("\n| command | older version | this one | ratio |\n|---|---|---|---|")
-    source = str(Path(source).resolve()) if Path(source).exists() else source
-    explain, senses = ([name, source, "bank"] for name in ("explain", "senses"))
-    stability, report = (
-        ["stability", source, "--limit", str(int(5000 * size))],
-        ["demo", "--out", "report.html"],
-    )
-    for when, arguments, rehearsal in (
-        ("again", explain, explain),
-        ("again", senses, senses),
-        ("warm", stability, ["stability", "sample:bank", "--n-trials", "1"]),
-        ("warm", report, report),
-        ("compiling", ["demo"], None),
-    ):
-        times = [command_time(root, arguments, rehearsal) for root in (older, Path(lh.__file__).parents[1])]
-        print_row(f"`lhgudhi {' '.join(arguments)}`, {when}", *times)
+    explain = ["explain", str(Path(source).resolve()) if Path(source).exists() else source, "bank"]
+    steps = [
+        (["--version"], None),
+        (["demo"], "The first `lhgudhi demo`, which compiles"),
+        (["demo"], "The second"),
+        (explain, None),
+        (explain, "`lhgudhi explain SOURCE bank`, a second time"),
+    ]
+    times = [
+        list(command_times(root, [step[0] for step in steps]))
+        for root in (older, Path(lh.__file__).parents[1])
+    ]
+    for (_, title), *pair in zip(steps, *times):
+        if title:
+            print_row(title, *pair)
 
 
 def warm_up(vectors):
@@ -314,6 +373,11 @@ def main():
     parser.add_argument("source", help="word vectors, as for lhgudhi.load_embedding")
     parser.add_argument("--paper", help="the folder with the paper's skipgram.txt and glove.txt")
     parser.add_argument("--cyclooctane", help="an .npz file whose array `points` holds that data set")
+    parser.add_argument(
+        "--clouds",
+        help="a folder with crossing/, graph/ and lineage/, whose .npz files hold `points`, `label` and `tips`",
+    )
+    parser.add_argument("--elpigraph", help="a Python that has elpigraph-python")
     parser.add_argument("--only", help="a comma-separated choice of cases")
     parser.add_argument("--size", type=float, default=1.0, help="a factor on the size of every input")
     parser.add_argument("--tokens", help="a language model's vectors, such as hf:openai-community/gpt2")
@@ -331,32 +395,37 @@ def main():
     def words(count, rank=0):
         return vectors[int(rank * size) : int((rank + count) * size)]
 
-    def kind(name, some, neighbours):
-        """Other vectors than the commonest words: fixed ε, dense and sparse, and barcodes."""
-        for share, mean in (0.4, 20), (0.24, 8):
-            few = some[: int(share * len(some))]
-            fixed(name, few, scale_for(few, mean))
-        barcodes(name, some, neighbours, 2)
+    def sparse():
+        for name, some in (
+            ("words", words(12_000)),
+            (f"words from rank {int(60_000 * size):,}", words(6_000, 60_000)),
+        ):
+            fixed(name, some, scale_for(some, 8))
+
+    def slices():
+        for rank in 0, 30_000, 60_000:
+            barcodes(f"words from rank {int(rank * size):,}", words(12_000, rank), k, 2)
 
     def tokens():
-        return lh.load_embedding(given.tokens, limit=int(20_000 * size)).vectors
+        some = lh.load_embedding(given.tokens, limit=int(8_000 * size)).vectors
+        fixed("tokens", some, scale_for(some, 20))
+        barcodes("tokens", some, k, 2)
 
     cases = {
         "fixed": lambda: fixed("words", words(20_000), given.epsilon or scale_for(words(20_000), 20)),
-        "sparse": lambda: fixed("words", words(12_000), scale_for(words(12_000), 8)),
-        "barcodes": lambda: barcodes("words", words(50_000), k, 2),
-        "deep": lambda: barcodes("words", words(50_000), int(1.75 * k), 3, step=50),
-        "middle": lambda: barcodes(f"words from rank {int(30_000 * size):,}", words(12_000, 30_000), k, 2),
-        "rare": lambda: kind(f"words from rank {int(60_000 * size):,}", words(15_000, 60_000), int(1.2 * k)),
-        "tokens": lambda: given.tokens and kind("tokens", tokens(), int(0.8 * k)),
-        "clustering": lambda: clustering(words(1_500)),
-        "shells": lambda: shapes(size),
+        "sparse": sparse,
+        "barcodes": slices,
+        "deep": lambda: barcodes("words", words(20_000), int(1.75 * k), 3, step=40),
+        "tokens": lambda: given.tokens and tokens(),
+        "clustering": lambda: clustering(words(1_000)),
+        "cones": lambda: shapes(size),
         "paper": lambda: given.paper and paper(given.paper),
         "trees": lambda: trees(size),
         "annulus": lambda: given.cyclooctane and annulus(given.cyclooctane),
-        "map": lambda: word_map(words(71_290)),
-        "threads": lambda: threads(words(16_000), size),
-        "commands": lambda: given.old and commands(given.source, given.old, size),
+        "map": lambda: word_map(words(20_000)),
+        "strata": lambda: strata(given.clouds, given.elpigraph, size),
+        "threads": lambda: threads(words(20_000), size),
+        "commands": lambda: given.old and commands(given.source, given.old),
     }
     chosen = given.only.split(",") if given.only else list(cases)
     if unknown := set(chosen) - set(cases):
