@@ -89,6 +89,14 @@ class Work:
         with contextlib.closing(results):
             yield from progress(results, stage, count) if self.verbose and count > 1 else results
 
+    def in_parts(self, function: Callable[[slice], Result], count: int, size: int) -> list[Result]:
+        """`function` on slices of `count` items. For a step too short for a cluster, a checkpoint or a progress bar."""
+        parts = [slice(start, min(start + size, count)) for start in range(0, max(count, 1), size)]
+        if len(parts) > 1 and (workers := min(self.workers, joblib.cpu_count())) > 1:
+            with one_blas_thread():
+                return list(_on_threads(function, parts, workers))
+        return list(map(interruptible(function), parts))
+
     def status(self, stage: str) -> contextlib.AbstractContextManager[Any]:
         """A spinner, for a stage that has no blocks."""
         return _console().status(stage) if self.verbose else contextlib.nullcontext()

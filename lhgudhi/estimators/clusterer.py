@@ -16,13 +16,13 @@ from lhgudhi.data.objects import numbers_of
 from lhgudhi.data.points import PointCloud
 from lhgudhi.data.types import Data
 from lhgudhi.estimators.linked import LinkEstimator
+from lhgudhi.geometry import search
 from lhgudhi.links.base import Link
 from lhgudhi.results.base import has_strata
 from lhgudhi.results.clusters import cluster_columns, describe_clusters, middling_table, with_homology
 from lhgudhi.results.strata import describe_strata, strata_table
 from lhgudhi.strata import shape, sorting, structure
 from lhgudhi.strata.link import LadderLink
-from lhgudhi.strata.sample import nearest
 from lhgudhi.strata.signs import Reader
 from lhgudhi.strata.sorting import KINDS
 
@@ -176,7 +176,7 @@ class Clusterer(ClusterMixin, LinkEstimator):
                 self.points_, self.metric if self.metric_ == "custom" else self.metric_
             )
             guests = replace(cloud, rows=self._rows).guests(X, type(self).__name__)[0]
-            points, gaps = nearest(guests, cloud.space)
+            points, gaps = search.ranked(guests, cloud.space, 0, self.work())
             rows = cloud.rows.distinct[points]
         return np.where(gaps <= self.radii_[rows] / 2, self.labels_[rows], -1)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.compiled import kernel
 from lhgudhi.geometry import search
 from lhgudhi.geometry.graphs import Neighbours
@@ -13,7 +14,7 @@ from lhgudhi.geometry.spaces import Space
 _LARGEST_BATCH = 2**14
 
 
-def greedy_net(space: Space, radii: Callable[[Space], Array]) -> Array:
+def greedy_net(space: Space, radii: Callable[[Space], Array], work: Work) -> Array:
     """Takes the points in their order, and each that no earlier choice has within its radius."""
     covered, chosen = np.zeros((2, len(space)), bool)
     start = 0
@@ -23,7 +24,7 @@ def greedy_net(space: Space, radii: Callable[[Space], Array]) -> Array:
         batch = start + np.flatnonzero(~covered[start:stop])
         if len(batch):
             centres = space.subspace(batch)
-            balls = search.balls(centres, space, radii(centres))
+            balls = search.balls(centres, space, radii(centres), work)
             _cover(batch, balls.starts, balls.members, covered, chosen)
         start = stop
     return np.flatnonzero(chosen)

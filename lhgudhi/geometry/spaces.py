@@ -68,9 +68,9 @@ class Space(ABC):
         return vars(self).get("uncentred", self.data)
 
     @property
-    def tree(self) -> "KDTree | None":
-        """A k-d tree of the points, where that beats screening every pair."""
-        return None
+    def suits_tree(self) -> bool:
+        """Whether a k-d tree beats screening every pair."""
+        return False
 
     @abstractmethod
     def block(self, i: Array | slice, other: Self, j: Array | slice) -> Array:
@@ -167,7 +167,7 @@ class VectorSpace(Space):
         self.metric, self.form = metric, FORMS[metric]
         self._adopt(vectors)
         self.centre, self.spread = np.zeros(vectors.shape[1]), 1.0
-        self.folded, multiplied = False, len(self) > 1024 and not self._suits_tree()
+        self.folded, multiplied = False, len(self) > 1024 and not self.suits_tree
         if metric not in DIRECTIONAL:
             low, high = vectors.min(axis=0).astype(float), vectors.max(axis=0).astype(float)
             self.centre, self.spread = vectors.mean(axis=0, dtype=float), float((high - low).max()) or 1.0
@@ -239,9 +239,7 @@ class VectorSpace(Space):
         return coarse, np.einsum("ij,ij->i", coarse, coarse) * (0.5 - self._margin(self.screened)) - least
 
     @cached_property
-    def tree(self) -> "KDTree | None":
-        if not self._suits_tree():
-            return None
+    def tree(self) -> "KDTree":
         from scipy.spatial import KDTree
 
         return KDTree(self.tree_coordinates(), balanced_tree=False)
@@ -250,7 +248,8 @@ class VectorSpace(Space):
     def boxes(self) -> Boxes:
         return Boxes.of(self.tree_coordinates())
 
-    def _suits_tree(self) -> bool:
+    @property
+    def suits_tree(self) -> bool:
         return self.data.shape[1] <= _TREE_DIMENSION and len(self) >= 2 ** (self.data.shape[1] + 7)
 
     def tree_coordinates(self) -> Array:
@@ -299,7 +298,8 @@ class ThinSpace(VectorSpace):
     def __init__(self, points: Array) -> None:
         super().__init__(points, "euclidean")
 
-    def _suits_tree(self) -> bool:
+    @property
+    def suits_tree(self) -> bool:
         return True
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array, slices
+from lhgudhi._runtime.blocks import Work
 from lhgudhi.geometry import search
 from lhgudhi.geometry.spaces import Space, ThinSpace, VectorSpace
 
@@ -93,12 +94,12 @@ def _scaling(space: Space) -> Frame | None:
     return frame if np.abs(errors).max() < 1e-3 * np.sqrt(centre.mean()) else None
 
 
-def shuffled(space: Space, points: Array) -> Array:
+def shuffled(space: Space, points: Array, work: Work) -> Array:
     """An order that is as good as random, and owes nothing to that of the rows, or to the unit.
 
     A point's place follows from its two nearest neighbours, so a change elsewhere hardly moves it.
     """
-    first, second = (search.ranked(space, space, rank)[1] for rank in (1, 2))
+    first, second = (search.ranked(space, space, rank, work)[1] for rank in (1, 2))
     lots = np.round(np.sin(300 * first / np.maximum(second, 1e-300)), 5)
     ties = np.empty(len(points), int)  # as on a grid
     ties[np.lexsort(points.T[:3])] = np.random.default_rng(0).permutation(len(points))

@@ -6,11 +6,12 @@ import numpy as np
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import Work
+from lhgudhi.geometry import search
 from lhgudhi.geometry.graphs import Filtrations, Neighbours
 from lhgudhi.geometry.spaces import Space
 from lhgudhi.links.radial import RadialLinks
 from lhgudhi.strata.contacts import Contacts
-from lhgudhi.strata.sample import ENOUGH, FLOOR, Sample, nearest, net
+from lhgudhi.strata.sample import ENOUGH, FLOOR, Sample, net
 from lhgudhi.strata.signs import EMPTY, LONG, Reader
 from lhgudhi.strata.skeleton import TWIG
 from lhgudhi.topology.barcodes import Barcodes
@@ -70,8 +71,9 @@ def climb(sample: Sample, links: RadialLinks, whole: bool, work: Work) -> Rung:
         barcodes = links.barcodes_of(of_nodes(sample, links, owners)[1], work)
         return Rung(links, centres, owners, barcodes, TWIG * sample.noise)
     if not whole and links.neighbours > 4 * _SHARED:
-        centres = sample.space.subspace(net(sample.space, links.neighbours // _SHARED))
-        owners, floors = nearest(sample.sites, centres)[0], floors[nearest(centres, sample.sites)[0]]
+        centres = sample.space.subspace(net(sample.space, links.neighbours // _SHARED, work))
+        owners = search.ranked(sample.sites, centres, 0, work)[0]
+        floors = floors[search.ranked(centres, sample.sites, 0, work)[0]]
     return Rung(links, centres, owners, *links.barcodes(centres, work, floors))
 
 

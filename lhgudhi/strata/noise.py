@@ -1,5 +1,7 @@
 """Measures the noise of a sample and takes it out, so that a link can be smaller than the shape's parts."""
 
+from functools import cache, cached_property
+
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array, owners_of, slices
@@ -19,10 +21,9 @@ CELL = 0.7  # deviations within which points are pooled
 class Noise:
     """The deviation across the smallest thin patch at each of some points, which come in no order."""
 
-    def __init__(self, points: Array) -> None:
-        self.points = points
+    def __init__(self, points: Array, work: Work) -> None:
+        self.points, self.work = points, work
         self.probes = points[:_PROBES]
-        self._found: Array | None = None
 
     def level(self) -> float:
         """The usual deviation, or 0 if the sample is smooth, or if few patches are thin, as in a solid."""
@@ -48,27 +49,30 @@ class Noise:
         nearby = np.quantile(values[tree.query(tree.data, 15)[1]], 0.2, axis=1)
         return level * np.clip(nearby / max(np.median(nearby), 1e-300), *_LOCAL)[tree.query(self.points)[1]]
 
-    @property
+    @cached_property
     def deviations(self) -> Array:
         """Patches widen as ever fewer points are used, until they are thin. It is inf where none is."""
         from scipy.spatial import KDTree
 
-        if self._found is not None:
-            return self._found
-        found, reach = np.full((2, len(self.probes)), np.inf)
-        waiting, count = np.arange(len(found)), len(self.points)
-        while len(waiting) and count >= 2.3 * _PATCH:
-            tree, centres = KDTree(self.points[:count], balanced_tree=False), self.probes[waiting]
-            for _ in range(3):  # a probe may itself lie far out in the noise
-                gaps, members = tree.query(centres, _PATCH)
-                centres = tree.data[members].mean(axis=1)
-            # A patch that leaps across a gap is thin only because it holds two things.
-            whole = (gaps[:, -1] < 2.6 * reach[waiting]) & (gaps[:, _PATCH // 4] < 0.8 * gaps[:, -1])
-            reach[waiting], waiting = gaps[:, -1], waiting[whole]
-            found[waiting] = _roughness(tree.data[members[whole]])
-            waiting, count = waiting[np.isinf(found[waiting])], count // 2
-        self._found = found
-        return found
+        tree_of = cache(lambda count: KDTree(self.points[:count], balanced_tree=False))
+
+        def widened(part: slice) -> Array:
+            found, reach = np.full((2, part.stop - part.start), np.inf)
+            waiting, count = np.arange(len(found)), len(self.points)
+            while len(waiting) and count >= 2.3 * _PATCH:
+                tree, centres = tree_of(count), self.probes[part][waiting]
+                for _ in range(3):  # a probe may itself lie far out in the noise
+                    gaps, members = tree.query(centres, _PATCH)
+                    centres = tree.data[members].mean(axis=1)
+                # A patch that leaps across a gap is thin only because it holds two things.
+                whole = (gaps[:, -1] < 2.6 * reach[waiting]) & (gaps[:, _PATCH // 4] < 0.8 * gaps[:, -1])
+                reach[waiting], waiting = gaps[:, -1], waiting[whole]
+                found[waiting] = _roughness(tree.data[members[whole]])
+                waiting, count = waiting[np.isinf(found[waiting])], count // 2
+            return found
+
+        tree_of(len(self.points))  # or each thread would build it
+        return np.concatenate(self.work.in_parts(widened, len(self.probes), _PROBES // 4))
 
 
 def _roughness(patches: Array) -> Array:
@@ -90,7 +94,7 @@ def _roughness(patches: Array) -> Array:
 
 def spacing(space: Space, rank: int, work: Work) -> tuple[Array, Array, Array]:
     """Each point's distances to its second and `rank`-th neighbours, and the median of the latter among these."""
-    rank, parts = min(rank, len(space) - 1), slices(len(space), 2**14)
+    rank, parts = min(rank, len(space) - 1), slices(len(space), 2**12)
     blocks = work.map("Measuring the spacing", _spacing_block, (space, rank), parts, len(parts))
     members, second, last = map(np.concatenate, zip(*blocks))
     return second, last, np.concatenate([np.median(last[members[part]], axis=1) for part in parts])
@@ -110,20 +114,20 @@ def strays(space: Space, work: Work) -> Array:
     return (own > _STRAY * theirs) & (second > theirs)
 
 
-def pooled(space: Space, radii: Array, masses: Array) -> tuple[Array, Array, Array]:
+def pooled(space: Space, radii: Array, masses: Array, work: Work) -> tuple[Array, Array, Array]:
     """Points within their radius of a well-spread one give way to their mean.
 
     Returns the means, the well-spread points, and which mean stands for each point.
     """
-    chosen = nets.greedy_net(space, lambda centres: radii[centres.rows])
-    owners = search.ranked(space, space.subspace(chosen), 0)[0]
+    chosen = nets.greedy_net(space, lambda centres: radii[centres.rows], work)
+    owners = search.ranked(space, space.subspace(chosen), 0, work)[0]
     sums = np.column_stack([np.bincount(owners, masses * column) for column in space.data.T])
     return sums / np.bincount(owners, masses)[:, None], chosen, owners
 
 
 def denoised(points: Array, noise: Array, work: Work) -> tuple[Array, Array, Array]:
     """Fewer points, moved onto the shape, their noise, and which of them stands for each given point."""
-    means, chosen, owners = pooled(ThinSpace(points), CELL * noise, np.ones(len(points)))
+    means, chosen, owners = pooled(ThinSpace(points), CELL * noise, np.ones(len(points)), work)
     parts, shared = slices(len(means), 256), (ThinSpace(means), np.bincount(owners), noise[chosen])
     moved = work.map("Removing noise", _smoothed, shared, parts, len(parts))
     return np.concatenate(list(moved)), noise[chosen], owners

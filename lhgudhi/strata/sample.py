@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lhgudhi._runtime.arrays import Array, slices
+from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.checks import LinkTooLarge
 from lhgudhi._runtime.types import Auto
@@ -59,17 +59,17 @@ def prepare(space: Space, level: float | Auto, work: Work, insist: bool) -> Samp
         if level not in ("auto", 0):
             raise ValueError("noise can be taken out only where the distances are Euclidean")
         dimension = _dimension(_shares(space, 0.0, work)) if _is_thin(space) else 0
-        return _as_given(space, dimension) if dimension or insist else None
+        return _as_given(space, dimension, work) if dimension or insist else None
     some = frame.place(coordinates.some_of(space, centroids.MOST_POINTS))
     found = (
         _cleaned(frame, frame.place(space), level, work) if _is_thin(VectorSpace(some, "euclidean")) else None
     )
     if found is not None and found.dimension:
         return found
-    some = some[coordinates.shuffled(VectorSpace(some, "euclidean"), some)]
+    some = some[coordinates.shuffled(VectorSpace(some, "euclidean"), some, work)]
     if some.shape[1] > 1 and (graphs := centroids.skeletons(some, work)):
         level = found.level if found else 0.0
-        return replace(_on_skeleton(frame, frame.place(space), graphs, level), thick=True)
+        return replace(_on_skeleton(frame, frame.place(space), graphs, level, work), thick=True)
     return (found or _cleaned(frame, frame.place(space), level, work)) if insist else None
 
 
@@ -78,8 +78,8 @@ def _is_thin(space: Space) -> bool:
 
 
 def _cleaned(frame: Frame, placed: Array, level: float | Auto, work: Work) -> Sample:
-    order = coordinates.shuffled(ThinSpace(placed), placed)
-    measured = noise.Noise(points := placed[order])
+    order = coordinates.shuffled(ThinSpace(placed), placed, work)
+    measured = noise.Noise(points := placed[order], work)
     level = measured.level() if isinstance(level, str) else level
     local = deviations = measured.at_points(level)
     moved, pools = points, np.arange(len(points))
@@ -88,32 +88,38 @@ def _cleaned(frame: Frame, placed: Array, level: float | Auto, work: Work) -> Sa
     kept = np.flatnonzero(~noise.strays(ThinSpace(moved), work))
     if level:
         kept = kept[
-            nets.greedy_net(ThinSpace(moved[kept]), lambda some: noise.CELL * deviations[kept[some.rows]])
+            nets.greedy_net(
+                ThinSpace(moved[kept]), lambda some: noise.CELL * deviations[kept[some.rows]], work
+            )
         ]
     clean = ThinSpace(moved[kept])
     shares = _shares(clean, FLOOR * level, work)
     # Noise makes a blot of every junction, so some surface is no sign against a network.
     dimension = _dimension(shares) if len(clean) > 8 * ENOUGH[2] or not level else 0
     if shares[1] > shares[2:].sum() and (graphs := skeleton.skeletons(points, local, work)):
-        return _on_skeleton(frame, placed, graphs, level)
-    chosen = net(clean, 2)
+        return _on_skeleton(frame, placed, graphs, level, work)
+    chosen = net(clean, 2, work)
     sites = ThinSpace(clean.data[chosen])
-    owners, gaps = (found[pools][np.argsort(order)] for found in nearest(ThinSpace(moved), sites))
+    owners, gaps = (
+        found[pools][np.argsort(order)] for found in search.ranked(ThinSpace(moved), sites, 0, work)
+    )
     # Curves that have no skeleton are too thick to be read as they are.
     return Sample(
         clean, sites, owners, gaps, deviations[kept[chosen]], dimension * (dimension > 1), level, frame
     )
 
 
-def _as_given(space: Space, dimension: int) -> Sample:
+def _as_given(space: Space, dimension: int, work: Work) -> Sample:
     points = np.random.default_rng(0).permutation(len(space))
-    sites = (clean := space.subspace(points)).subspace(net(clean, 2))
-    return Sample(clean, sites, *nearest(space, sites), np.zeros(len(sites)), dimension, points=points)
+    sites = (clean := space.subspace(points)).subspace(net(clean, 2, work))
+    return Sample(
+        clean, sites, *search.ranked(space, sites, 0, work), np.zeros(len(sites)), dimension, points=points
+    )
 
 
-def _on_skeleton(frame: Frame, placed: Array, graphs: list[Skeleton], level: float) -> Sample:
+def _on_skeleton(frame: Frame, placed: Array, graphs: list[Skeleton], level: float, work: Work) -> Sample:
     sites = ThinSpace(graphs[0].nodes)
-    owners, gaps = nearest(space := ThinSpace(placed), sites)
+    owners, gaps = search.ranked(space := ThinSpace(placed), sites, 0, work)
     for node in np.flatnonzero(graphs[0].degrees > 2):  # a junction in a gap of the sample needs a point too
         if node not in owners:
             point = search.ranked(sites.subspace(np.array([node])), space, 0)[0]
@@ -121,15 +127,11 @@ def _on_skeleton(frame: Frame, placed: Array, graphs: list[Skeleton], level: flo
     return Sample(sites, sites, owners, gaps, graphs[0].widths, 1, level, frame, None, tuple(graphs))
 
 
-def net(space: Space, rank: int) -> Array:
+def net(space: Space, rank: int, work: Work) -> Array:
     """Well-spread points, each of which stands for its `rank` nearest."""
-    return nets.greedy_net(space, lambda some: TIE * search.ranked(some, space, min(rank, len(space) - 1))[1])
-
-
-def nearest(points: Space, sites: Space) -> tuple[Array, Array]:
-    found = (search.ranked(points.subspace(part), sites, 0) for part in slices(len(points), 2**12))
-    owners, gaps = map(np.concatenate, zip(*found))
-    return owners, gaps
+    return nets.greedy_net(
+        space, lambda some: TIE * search.ranked(some, space, min(rank, len(space) - 1), work)[1], work
+    )
 
 
 def _shares(space: Space, floor: float, work: Work) -> Array:

@@ -38,7 +38,7 @@ def complex_of(reading: Reading, sites: Array, dimension: int) -> "gudhi.Simplex
         raise ValueError("the shape of a cloud is computed only where its distances are Euclidean")
     space = ThinSpace(reading.positions[sites])
     if count > (most := _MOST_SITES[max(dimension, 1)]):
-        space = ThinSpace(space.data[net(space, 2 * count // most)])
+        space = ThinSpace(space.data[net(space, 2 * count // most, Work())])
     tree.insert_batch(np.arange(len(space))[None], np.zeros(len(space)))
     if len(space) > 1:
         pairs, scales = _edges(space, max(dimension, 2))

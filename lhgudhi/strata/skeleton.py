@@ -93,10 +93,10 @@ def _ball_block(shared: tuple[Space, Array], part: slice) -> Neighbours:
 
 def _nodes(space: Space, widths: Array, gaps: Array, work: Work) -> tuple[Array, Array, Array, Array]:
     """Well-spread points along the middle, their widths, and the pairs that the sample connects."""
-    cells, chosen, owners = pooled(space, widths / 2, np.ones(len(space)))
+    cells, chosen, owners = pooled(space, widths / 2, np.ones(len(space)), work)
     masses, widths, gaps = np.bincount(owners).astype(float), widths[chosen], gaps[chosen]
     density = _balls(cells, BAND * widths, work) @ masses / widths
-    _, coarse, regions = pooled(ThinSpace(cells), BAND * widths, masses)
+    _, coarse, regions = pooled(ThinSpace(cells), BAND * widths, masses, work)
     far = _balls(cells[coarse], LOOP * widths[coarse], work)
     usual = (far @ np.bincount(regions, masses * density)) / (far @ np.bincount(regions, masses))
     bright = density > _FAINT * usual[regions]
@@ -105,7 +105,7 @@ def _nodes(space: Space, widths: Array, gaps: Array, work: Work) -> tuple[Array,
     for _ in range(2):
         near = _balls(moved, BAND * widths, work)
         moved = (near @ (moved * masses[:, None])) / (near @ masses)[:, None]
-    nodes, chosen, owners = pooled(ThinSpace(moved), widths, masses)
+    nodes, chosen, owners = pooled(ThinSpace(moved), widths, masses, work)
     near = _balls(cells, gaps, work)
     near = near.multiply(near.T)
     ends = np.sort(np.column_stack([owners[owners_of(near.indptr)], owners[near.indices]]))

@@ -10,7 +10,6 @@ from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.types import Auto, Interval, Name, Point
 from lhgudhi.data.cloud import Cloud
-from lhgudhi.data.points import PointCloud
 from lhgudhi.data.types import Data
 from lhgudhi.estimators.fixed import LocalHomology
 from lhgudhi.estimators.linked import LinkOptions
@@ -24,7 +23,6 @@ from lhgudhi.topology.persistence import flag_persistence
 from lhgudhi.words.explanation import Bar, Explanation
 
 _NEIGHBOURS = 50
-_MOST_SCREENED = 2**26  # coordinates; a search would first copy them all, which costs more than one word does
 
 
 def explain(
@@ -145,12 +143,6 @@ def _surroundings(cloud: Cloud, point: int, epsilon: float, k: int, work: Work) 
 
     def nearest(k: int | None, radius: float = np.inf) -> tuple[Neighbours, Array]:
         k = None if k is not None and k >= len(cloud) else k
-        if (
-            isinstance(cloud, PointCloud)
-            and cloud.coordinates is not None
-            and cloud.given.size > _MOST_SCREENED
-        ):
-            return _among_nearest(cloud, point, k, radius, work)
         return cloud.neighbourhoods(np.array([point]), k, radius, work)[:2]
 
     around, horizons = nearest(k)
@@ -158,18 +150,6 @@ def _surroundings(cloud: Cloud, point: int, epsilon: float, k: int, work: Work) 
         around, horizons = nearest(len(nearest(None, epsilon)[0].members) + 25)
     order = np.lexsort((around.members, around.distances))
     return Neighbours(around.starts, around.members[order], around.distances[order]), float(horizons[0])
-
-
-def _among_nearest(
-    cloud: PointCloud, point: int, k: int | None, radius: float, work: Work
-) -> tuple[Neighbours, Array]:
-    """Measure every point once, and search only among those that can be neighbours."""
-    gaps = cloud.distances_from(point)
-    gaps[point] = 0  # which a metric of the user's own may not say
-    near = np.flatnonzero(gaps <= cloud.rounding.reach(radius if k is None else np.partition(gaps, k)[k]))
-    part = PointCloud.of_distinct(cloud.space.subspace(near), cloud.metric)
-    around, horizons, _ = part.neighbourhoods(np.searchsorted(near, [point]), k, radius, work)
-    return around._replace(members=near[around.members].astype(np.int32)), horizons
 
 
 def _bars(link: Filtrations, names: list[Name], born: float, max_degree: int | None, work: Work) -> list[Bar]:

@@ -18,11 +18,12 @@ from lhgudhi.geometry.search.tree import TreeIndex
 from lhgudhi.geometry.spaces import Space
 
 _SPARE = 4  # shortlisted beyond k, so that rounding and ties rarely force a second look
+_PART = 1024  # queries
 Part = TypeVar("Part", bound=Sequence[Array])
 
 
 def index_of(space: Space) -> Index:
-    return ProductIndex(space) if space.tree is None else TreeIndex(space)
+    return TreeIndex(space) if space.suits_tree else ProductIndex(space)
 
 
 def check_edges(count: float, work: Work) -> None:
@@ -91,14 +92,23 @@ def _block_within(shared: tuple[Space, Space, float, Array], band: slice) -> Nei
     return _within(queries.subspace(band), space, np.full(band.stop - band.start, radius), selves[band])
 
 
-def balls(queries: Space, space: Space, radii: Array) -> Neighbours:
-    """The points of `space` within each query's own radius, for one block of queries."""
+def balls(queries: Space, space: Space, radii: Array, work: Work | None = None) -> Neighbours:
+    """The points of `space` within each query's own radius. Without `work`, the queries are one block."""
+    if work is not None:
+        parts = work.in_parts(
+            lambda part: balls(queries.subspace(part), space, radii[part]), len(queries), _PART
+        )
+        return Neighbours.stack(parts)
     i, j = index_of(space).around(queries, radii)
     return Neighbours.rows(len(radii), *_decided(queries, i, space, j, radii[i]))
 
 
-def ranked(queries: Space, space: Space, rank: int) -> tuple[Array, Array]:
-    """For one block of queries, the point of `space` that has `rank` nearer ones, and its distance."""
+def ranked(queries: Space, space: Space, rank: int, work: Work | None = None) -> tuple[Array, Array]:
+    """For each query, the point of `space` that has `rank` nearer ones, and its distance. See `balls`."""
+    if work is not None:
+        parts = work.in_parts(lambda part: ranked(queries.subspace(part), space, rank), len(queries), _PART)
+        points, gaps = map(np.concatenate, zip(*parts))
+        return points, gaps
     index, count = index_of(space), len(queries)
     if isinstance(index, TreeIndex):
         points = index.ranked(queries, rank)

@@ -19,7 +19,7 @@ def _tiles(queries: Space, rows: slice, space: Space, columns: slice) -> Iterato
     """Tiles that cover a block; of a block on the diagonal, only its upper triangle."""
     diagonal = queries is space and rows == columns
     height = _TILE // 4 if diagonal else min(_TILE, rows.stop - rows.start)
-    width = _TILE**2 // height
+    width = min(_TILE**2 // height, 2**15)  # a very large space copies each tile's coordinates
     for top in range(rows.start, rows.stop, height):
         for left in range(top if diagonal else columns.start, columns.stop, width):
             i, j = slice(top, min(top + height, rows.stop)), slice(left, min(left + width, columns.stop))
