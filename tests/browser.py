@@ -4,6 +4,7 @@ import contextlib
 import shutil
 from pathlib import Path
 
+import pandas as pd
 from conftest import unavailable
 
 # Chromium itself would otherwise call home.
@@ -93,6 +94,23 @@ def find(page, text, box="Find a"):
     page.keyboard.press("ControlOrMeta+a")
     page.keyboard.type(text)
     page.keyboard.press("Enter")
+
+
+def tap(page, x, y):
+    """A real tap. Returns the tag of the element that its click reached."""
+    page.evaluate(
+        "addEventListener('click', (e) => (window.clicked = e.target.localName), {capture: true, once: true})"
+    )
+    page.evaluate("window.clicked = null")
+    page.touchscreen.tap(x, y)
+    return page.wait_for_function("() => window.clicked").json_value()
+
+
+def saved(page, button):
+    """The name of the file that this button saves, and its table."""
+    with page.expect_download() as saving:
+        button.click()
+    return saving.value.suggested_filename, pd.read_csv(saving.value.path())
 
 
 def downloaded(page, button):

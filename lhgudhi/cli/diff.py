@@ -46,6 +46,8 @@ def diff(
         sides = [(side, len(words), some(words, top)) for side, words in result.sides(word).items()]
         shown = terminal.table(title, ["side", "size", "words"], sides)
     outputs.write(
-        result, [lambda ax: lh.plot_change(result, word, ax=ax)], html=partial(lh.write_html, result)
+        result,
+        [lambda ax: lh.plot_change(result, word, ax=ax)],
+        html=partial(lh.write_html, result, word=word, source=[a, b]),
     )
     terminal.show(result.headline(), shown)

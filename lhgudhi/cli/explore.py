@@ -23,6 +23,6 @@ def explore(
     options = scales.parsed() | links.parsed() | vars(engine)
     data = given.load(source, engine.metric)
     row = None if word is None else o.point(data, word)
-    with lh.explore(data, row, port=port, browser=browser, **options) as explorer:
+    with lh.explore(data, row, port=port, browser=browser, source=source, **options) as explorer:
         print(f"The explorer is at {explorer.url} until Ctrl-C.", flush=True)
         explorer.wait()

@@ -28,7 +28,7 @@ def _compared(
     given: o.Input,
     engine: o.Engine,
     brief: bool,
-    opening: "View | None" = None,
+    opening: "View | str | None" = None,
     truth: str | None = None,
 ) -> "tuple[lh.Comparison, Callable[[], lh.SplitNeighborhoods | None]]":
     """The comparison, and a way to its split neighbourhoods that does not repeat the report's work."""
@@ -50,7 +50,7 @@ def _compared(
         from lhgudhi.views.pages.document import write_page
         from lhgudhi.views.pages.report import report_page
 
-        write_page(report_page(survey(), opening), path)
+        write_page(report_page(survey(), source, opening), path)
 
     outputs.write(both, panels, html=report, tex=both.to_latex)
     return both, lambda: survey().split if outputs.wants(".html") else split_of(data, both)
@@ -96,7 +96,7 @@ def compare(
     """Set fixed-scale and persistent clustering side by side."""
     from lhgudhi.experiments.comparison import LONG_BARS
 
-    both, _ = _compared(source, out, None, scales, links, given, engine, brief=False, truth=truth)
+    both, _ = _compared(source, out, None, scales, links, given, engine, False, "comparison", truth)
     features = both.shown_features
     terminal.show(
         terminal.visible(both.headline()),
@@ -123,9 +123,11 @@ def _bank_view(link: "lh.Explanation") -> "View":
 
     about = (
         "Among 40 words of finance and water, the link of “bank” falls into two parts; raise ε to see them join. "
-        "The other tabs analyse the larger sample of words."
+        "The other tabs analyse a larger sample of words, in which it has other neighbours."
     )
-    return point_view()._replace(title="The split of “bank”", about=about, data={"link": point_data(link)})
+    return point_view()._replace(
+        title="The split of “bank”", about=about, data=lambda: {"link": point_data(link)}
+    )
 
 
 def demo(top: o.Top = 5, out: o.Out = None, *, engine: o.Engine) -> None:

@@ -26,5 +26,5 @@ def split(
     outputs, data = Outputs(out, f"{TABLES} .html", source, given), given.load(source, engine.metric)
     shown = [o.point(data, text) for text in word or []]
     model = lh.SplitNeighborhoods(n_neighbors, **vars(engine)).fit(data)
-    outputs.write(model, html=partial(lh.write_html, model))
+    outputs.write(model, html=partial(lh.write_html, model, word=next(iter(shown), None), source=source))
     terminal.show(terminal.split_table(model, top, list(shown)))

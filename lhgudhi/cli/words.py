@@ -23,7 +23,7 @@ def word_map(
     max_band: Annotated[int, Option(help="Refuse a band of more words.")] = checks.MAX_BAND,
     random_state: o.Seed = 0,
     homology: Annotated[
-        bool, Option(help="Give every word its barcode and sense candidates, which doubles the time.")
+        bool, Option(help="Give every word its barcode and its two sides, which doubles the time.")
     ] = True,
     diagnostics: Annotated[
         Path | None, Option(help="Draw the checks of the frequency lens into this figure.")
@@ -59,7 +59,9 @@ def word_map(
     model.fit(data)
     terminal.show(model.headline())
     outputs.write(
-        model, [lambda ax: lh.plot_map(model, ax=ax)], html=partial(model.to_html, homology=homology)
+        model,
+        [lambda ax: lh.plot_map(model, ax=ax)],
+        html=partial(model.to_html, homology=homology, source=source),
     )
     plots = [lh.plot_distances, lh.plot_continuity, *([] if data.counts is None else [lh.plot_frequency_law])]
     diagnosed.write(model, [partial(plot, data) for plot in plots])

@@ -1,9 +1,7 @@
 """The results behind a served page: one point's at once, and those of the whole input when they are wanted."""
 
-import contextlib
-import threading
-from collections.abc import Callable, Mapping
-from typing import Any, Generic, TypeVar
+from collections.abc import Mapping
+from typing import Any
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.types import Auto, Interval, Name
@@ -11,28 +9,15 @@ from lhgudhi.data.objects import embedding_of
 from lhgudhi.data.reading import table_metric
 from lhgudhi.data.types import Data
 from lhgudhi.estimators.fixed import LocalHomology
-from lhgudhi.experiments.comparison import Comparison, compare
-from lhgudhi.views.pages.word_map import WordMapper
+from lhgudhi.experiments.comparison import compare
+from lhgudhi.explorer.jobs import Job
+from lhgudhi.mapper.graph import Mapper, word_barcodes
 from lhgudhi.words.explainer import Explainer
 from lhgudhi.words.explanation import Explanation
 from lhgudhi.words.senses.static import Sense, WordSenses
 from lhgudhi.words.split import FEWEST_WORDS, SplitNeighborhoods, directions_of
 
-Value = TypeVar("Value")
-
-
-class Once(Generic[Value]):
-    """A value that the first thread to ask computes, while the others wait. A failure is tried again."""
-
-    def __init__(self, compute: Callable[[], Value]) -> None:
-        self._compute, self._lock = compute, threading.Lock()
-        self._found: list[Value] = []
-
-    def __call__(self) -> Value:
-        with self._lock:
-            if not self._found:
-                self._found.append(self._compute())
-            return self._found[0]
+_MOST_SHADED = 20_000  # words of a map; beyond, every word's barcode would take longer than the map
 
 
 class Analyses:
@@ -67,10 +52,11 @@ class Analyses:
         angular = cloud.metric == "angular" and self.link == "rips" and len(cloud) >= FEWEST_WORDS
         self._directions = directions_of(cloud) if angular else None
         self.vocabulary = embedding if angular and self.rows.words is not None else None
-        self._senses: WordSenses | None = None
-        self.comparison: Once[Comparison] = Once(
-            lambda: compare(cloud, epsilon, window, tolerance, max_degree, **self._options)
-        )
+        self.shades_map = len(self.rows) <= _MOST_SHADED
+        self.comparison = Job(lambda: compare(cloud, epsilon, window, tolerance, max_degree, **self._options))
+        self.split, self.word_map = Job(self._split), Job(self._word_map)
+        # On one thread, which leaves the others to requests.
+        self.word_senses = Job(lambda: WordSenses(n_jobs=1).fit(self.vocabulary))
 
     @property
     def has_sides(self) -> bool:
@@ -89,25 +75,20 @@ class Analyses:
         return list(map(self.rows.name, members[first])), list(map(self.rows.name, members[~first]))
 
     def senses(self, row: int) -> list[Sense] | None:
-        """None until the model is ready, and for a word too rare for it."""
-        model, word = self._senses, self.rows.name(row)
+        """None until the model is ready. A word too rare for it has none."""
+        model, word = self.word_senses.value, self.rows.name(row)
+        if model is None:
+            return None
         # Only as written: the model's own lookup may answer with another spelling.
-        return model.senses(word) if model is not None and word in model.embedding_.words else None
+        return model.senses(word) if word in model.embedding_.words else []
 
-    def prepare_senses(self) -> None:
-        """In the background and on one thread, which leaves the others to requests."""
-
-        def fit() -> None:
-            # A vocabulary that WordSenses refuses, such as a long alphabetical one, goes without.
-            with contextlib.suppress(ValueError):
-                self._senses = WordSenses(n_jobs=1).fit(self.vocabulary)
-
-        if self.vocabulary is not None:
-            threading.Thread(target=fit, daemon=True).start()
-
-    def split(self) -> SplitNeighborhoods:
+    def _split(self) -> SplitNeighborhoods:
         shared = {name: getattr(self.work, name) for name in ("max_edges", "block_size", "n_jobs")}
         return SplitNeighborhoods(**shared).fit(self.cloud)
 
-    def word_map(self) -> WordMapper:
-        return WordMapper(n_jobs=self.work.n_jobs).fit(self.vocabulary)
+    def _word_map(self) -> Mapper:
+        model = Mapper(n_jobs=self.work.n_jobs).fit(self.vocabulary)
+        model.node_positions("graph")
+        if self.shades_map:
+            word_barcodes(model)
+        return model

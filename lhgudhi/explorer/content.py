@@ -1,67 +1,54 @@
 """The served page, its tabs and its points, as the bytes that the front end reads."""
 
-from collections.abc import Callable
-from functools import partial
+from functools import cache
+from typing import Any
 
 from lhgudhi._runtime.types import Point
-from lhgudhi.explorer.analyses import Analyses, Once
-from lhgudhi.views.pages.cloud import cloud_view
-from lhgudhi.views.pages.document import View, names_of, page
-from lhgudhi.views.pages.experiments import comparison_view
-from lhgudhi.views.pages.findings import split_view
+from lhgudhi.explorer.analyses import Analyses
+from lhgudhi.explorer.jobs import Job
+from lhgudhi.views.pages.document import Source, names_of, page, start_at
 from lhgudhi.views.pages.packing import packed
-from lhgudhi.views.pages.points import clusters_view, point_data, point_view, points_view
+from lhgudhi.views.pages.points import point_data, point_view
+from lhgudhi.views.pages.report import analysis_views
 from lhgudhi.views.pages.word_map import map_view
-
-_SHOWN = 12  # words of a side or a sense
-_MOST_SHADED = 20_000  # words; beyond, every word's barcode would take longer than the map
-
-Tab = tuple[View, Callable[[], View]]  # bare, and how it is filled
 
 
 class Pages:
-    """The `Content` of a server."""
+    """What a server answers. None means that there is no such tab or row."""
 
-    def __init__(self, analyses: Analyses, word: Point | None) -> None:
-        self._analyses, rows = analyses, analyses.rows
-        tabs = _tabs(analyses)
-        self._views = {bare.id: Once(partial(_packed_view, fill)) for bare, fill in tabs}
-        shared = names_of(rows) | {"served": True}
-        row = 0 if word is None else rows.index(word)
-        if word is not None or tabs[0][0].id == "point":  # a cloud opens whole
-            shared["start"] = {"point": str(rows.name(row)), "row": row}
-        links = "Rips" if analyses.link == "rips" else analyses.link
-        headline = f"{rows.counted()}, with {analyses.cloud.metric} distances and {links} links"
-        self.page = page("Explorer", headline, [bare for bare, _ in tabs], shared)
-        self.point(row)  # loads the kernels and libraries, which the first request would wait for
+    def __init__(self, found: Analyses, word: Point | None, source: Source) -> None:
+        self._found, rows = found, found.rows
+        self.jobs: dict[str, Job[Any]] = {"comparison": found.comparison}
+        views = analysis_views(found.cloud, found.comparison, found.split if found.has_sides else None)
+        views.insert(int(views[0].id == "cloud"), point_view())
+        if found.has_sides:
+            self.jobs["split"] = found.split
+        if found.vocabulary is not None:
+            self.jobs.update(map=found.word_map, senses=found.word_senses)
+            views.append(map_view(found.word_map, found.shades_map, details=False))
+        self._views = {view.id: cache(lambda view=view: packed(view.data())) for view in views}
+        if word is None and views[0].id == "point":  # a cloud opens whole
+            word = int(rows.numbers[0])
+        shared = names_of(rows) | {"served": True, "start": start_at(rows, word)}
+        links = "Rips" if found.link == "rips" else found.link
+        headline = f"{rows.counted()}, with {found.cloud.metric} distances and {links} links"
+        self.page = page("Explorer", headline, views, shared, source)
+        self.point(0)  # loads the kernels and libraries, which the first request would wait for
+        if "senses" in self.jobs:
+            found.word_senses.start()
 
     def view(self, name: str) -> bytes | None:
         return self._views[name]() if name in self._views else None
 
     def point(self, row: int) -> bytes | None:
-        found = self._analyses
+        found = self._found
         if row >= len(found.rows):
             return None
-        sides = [side[:_SHOWN] for side in found.sides(row) or ()]
-        senses = [sense.words[:_SHOWN] for sense in found.senses(row) or ()]
-        return packed(point_data(found.explain(row), sides, senses))
-
-
-def _packed_view(fill: Callable[[], View]) -> bytes:
-    return packed(fill().data)
-
-
-def _tabs(found: Analyses) -> list[Tab]:
-    tabs: list[Tab] = []
-    coordinates, noun = found.cloud.coordinates, names_of(found.rows)["noun"]
-    if coordinates is not None and (noun == "point" or found.cloud.metric != "angular"):
-        tabs.append((cloud_view(None), lambda: cloud_view(found.comparison(), coordinates)))
-    tabs.append((point_view(), point_view))
-    tabs.append((points_view(None, noun), lambda: points_view(found.comparison(), noun)))
-    tabs.append((clusters_view(None), lambda: clusters_view(found.comparison())))
-    if found.has_sides:
-        tabs.append((split_view(None), lambda: split_view(found.split())))
-    tabs.append((comparison_view(None), lambda: comparison_view(found.comparison())))
-    if found.vocabulary is not None:
-        tabs.append((map_view(None), lambda: map_view(found.word_map(), len(found.rows) <= _MOST_SHADED)))
-    return tabs
+        senses, both = found.senses(row), found.comparison.value
+        more = {
+            "sides": [list(map(str, side)) for side in found.sides(row) or ()],
+            "senses": [sense.words for sense in senses or ()],
+            "awaitsSenses": senses is None and "senses" in self.jobs,
+            "common": None if both is None else both.fixed.epsilon_,
+        }
+        return packed(point_data(found.explain(row)) | more)

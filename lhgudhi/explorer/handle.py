@@ -15,6 +15,7 @@ from lhgudhi.estimators.linked import ClusterOptions
 from lhgudhi.explorer.analyses import Analyses
 from lhgudhi.explorer.content import Pages
 from lhgudhi.explorer.server import Server, listening
+from lhgudhi.views.pages.document import Source
 
 _POLL = 0.2  # seconds; on Windows, an endless wait is deaf to Ctrl-C
 
@@ -37,6 +38,7 @@ class Explorer:
 
     def __init__(self, server: Server, browser: bool = False) -> None:
         self.url, self._http, self._stopped = server.url, server.http, threading.Event()
+        self._jobs = server.content.jobs
         self._launcher: tempfile.TemporaryDirectory[str] | None = None
         self._serving = threading.Thread(target=self._http.serve_forever, args=[_POLL], daemon=True)
         self._serving.start()
@@ -67,34 +69,14 @@ class Explorer:
             self.wait()
 
     def wait(self) -> None:
-        """Block until Ctrl-C, or until another thread calls `stop`.
-
-        Returns
-        -------
-        None
-
-        Examples
-        --------
-        >>> import threading, lhgudhi as lh
-        >>> explorer = lh.explore(lh.load_embedding("sample:bank"), browser=False)
-        >>> threading.Timer(0.1, explorer.stop).start()
-        >>> explorer.wait()
-        """
+        """Block until Ctrl-C, or until another thread calls `stop`."""
         while not self._stopped.wait(_POLL):
             pass
 
     def stop(self) -> None:
-        """Stop answering and free the port. A computation that has begun runs to its end, or the program's.
-
-        Returns
-        -------
-        None
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> lh.explore(lh.load_embedding("sample:bank"), browser=False).stop()
-        """
+        """Stop answering, cancel what is being computed, and free the port."""
+        for job in self._jobs.values():
+            job.cancel()
         self._http.shutdown()
         self._serving.join()  # Werkzeug closes the socket on that thread
         if self._launcher is not None:
@@ -126,6 +108,7 @@ def explore(
     *,
     port: int = 0,
     browser: bool | Auto = "auto",
+    source: Source = None,
     epsilon: float | Auto = "auto",
     window: Interval | Auto = "auto",
     tolerance: float | Auto = "auto",
@@ -145,6 +128,8 @@ def explore(
         0 takes a free one.
     browser : bool or "auto", default="auto"
         Open the page in a browser. "auto" does so except in a notebook, which shows the page itself.
+    source : str, optional
+        What the page calls the data.
 
     Returns
     -------
@@ -160,6 +145,4 @@ def explore(
     opens = "ipykernel" not in sys.modules if browser == "auto" else bool(browser)
     with listening(port) as listener:  # first, so that a taken port is told at once
         analyses = Analyses(X, epsilon, window, tolerance, max_degree, options)
-        explorer = Explorer(Server(Pages(analyses, word), listener), opens)
-    analyses.prepare_senses()
-    return explorer
+        return Explorer(Server(Pages(analyses, word, source), listener), opens)

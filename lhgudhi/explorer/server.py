@@ -1,9 +1,9 @@
 """What the explorer answers, and to whom."""
 
 import hmac
+import json
 import secrets
 import socket
-from typing import Protocol
 
 from werkzeug import Request, Response
 from werkzeug.exceptions import Forbidden, HTTPException, NotFound
@@ -11,6 +11,7 @@ from werkzeug.routing import Map, RequestRedirect, Rule
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from lhgudhi._runtime import checks
+from lhgudhi.explorer.content import Pages
 
 LOOPBACK = "127.0.0.1"
 _ROUTES = Map(
@@ -18,6 +19,7 @@ _ROUTES = Map(
         Rule("/<token>/", endpoint="page", methods=["GET"]),
         Rule("/<token>/api/view/<name>", endpoint="view", methods=["GET"]),
         Rule("/<token>/api/point/<int:row>", endpoint="point", methods=["GET"]),
+        Rule("/<token>/api/job/<name>", endpoint="job", methods=["GET", "POST", "DELETE"]),
     ]
 )
 _HEADERS = {
@@ -25,16 +27,6 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",  # the address holds the token
     "X-Content-Type-Options": "nosniff",
 }
-
-
-class Content(Protocol):
-    """An answer of None means that there is no such tab or row."""
-
-    page: str
-
-    def view(self, name: str) -> bytes | None: ...
-
-    def point(self, row: int) -> bytes | None: ...
 
 
 class _Quiet(WSGIRequestHandler):
@@ -55,9 +47,9 @@ def listening(port: int) -> socket.socket:
 class Server:
     """Answers each request on a thread of its own, so a slow tab holds up nothing else."""
 
-    def __init__(self, content: Content, listener: socket.socket) -> None:
+    def __init__(self, content: Pages, listener: socket.socket) -> None:
         port = listener.getsockname()[1]
-        self._content, self._token = content, secrets.token_urlsafe(24)
+        self.content, self._token = content, secrets.token_urlsafe(24)
         self.url = f"http://{LOOPBACK}:{port}/{self._token}/"
         # Browsers, and Werkzeug, leave out the usual port.
         self._hosts = {f"{name}:{port}".removesuffix(":80") for name in (LOOPBACK, "localhost")}
@@ -86,11 +78,23 @@ class Server:
             raise Forbidden("Open the whole address that the explorer gave.")
         route, values = _ROUTES.bind_to_environ(request).match()
         if route == "page":
-            return Response(self._content.page, mimetype="text/html")
-        found = self._content.view(values["name"]) if route == "view" else self._content.point(values["row"])
+            return Response(self.content.page, mimetype="text/html")
+        if route == "job":
+            return self._job(values["name"], request.method)
+        found = self.content.view(values["name"]) if route == "view" else self.content.point(values["row"])
         if found is None:
             raise NotFound(f"There is no such {route}.")
         return Response(found, mimetype="application/octet-stream")
+
+    def _job(self, name: str, method: str) -> Response:
+        """Tells how far it is. DELETE cancels it, and POST starts it again."""
+        if (job := self.content.jobs.get(name)) is None:
+            raise NotFound("There is no such job.")
+        if method == "DELETE":
+            job.cancel()
+        else:
+            job.start(again=method == "POST")
+        return Response(json.dumps(job.progress()), mimetype="application/json")
 
 
 def _plain(text: str, status: int) -> Response:

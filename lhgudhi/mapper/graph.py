@@ -21,8 +21,9 @@ from lhgudhi.data.objects import as_embedding
 from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Vectors
 from lhgudhi.estimators.persistent import PersistentLocalHomology
+from lhgudhi.experiments.summaries import bar_lengths
 from lhgudhi.geometry.spaces import VectorSpace
-from lhgudhi.mapper import details, nerve
+from lhgudhi.mapper import nerve
 from lhgudhi.mapper.layout import centroid_layout, graph_layout
 from lhgudhi.results.base import Result
 from lhgudhi.topology.held_tree import HeldTree
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
     import gudhi
     import networkx as nx
     import pandas as pd
+
+_NEIGHBOURS = 40
 
 
 @dataclass(repr=False, eq=False)
@@ -98,19 +101,7 @@ class Mapper(Result, BaseEstimator):
     verbose: bool = False
 
     def fit(self, X: Vectors, y: object = None) -> Self:
-        """Build the graph of an embedding, or of an array whose rows are in order of frequency, and lay it out.
-
-        Returns
-        -------
-        self
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
-        >>> len(model.bands_)
-        5
-        """
+        """Build the graph of an embedding, or of an array whose rows are in order of frequency, and lay it out."""
         from scipy.sparse import csr_matrix
 
         work, seed = Work(n_jobs=self.n_jobs, verbose=bool(self.verbose)), checks.seed(self.random_state)
@@ -179,19 +170,7 @@ class Mapper(Result, BaseEstimator):
         return self._embedding
 
     def node_positions(self, layout: str = "tsne") -> Array:
-        """The nodes in the plane: by "tsne" of their centroids, or by the pull of the edges of the "graph".
-
-        Returns
-        -------
-        array of shape (nodes, 2)
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
-        >>> model.node_positions("graph").shape == (len(model.nodes_), 2)
-        True
-        """
+        """The nodes in the plane: by "tsne" of their centroids, or by the pull of the edges of the "graph"."""
         self._check_ready()
         if checks.choice("layout", layout, ("tsne", "graph")) == "tsne":
             return self.positions_
@@ -201,19 +180,7 @@ class Mapper(Result, BaseEstimator):
         return self._extras["graph"]
 
     def node_values(self, color_by: str = "frequency") -> Array:
-        """By node: its words' mean rank of "frequency", its "component", or their mean length of bars ("homology").
-
-        Returns
-        -------
-        array of shape (nodes,)
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
-        >>> int(model.node_values("component").max())
-        0
-        """
+        """By node: its words' mean rank of "frequency", its "component", or their mean length of bars ("homology")."""
         self._check_ready()
         if checks.choice("color_by", color_by, ("frequency", "component", "homology")) == "component":
             return self.components_
@@ -222,106 +189,15 @@ class Mapper(Result, BaseEstimator):
             # Words of unknown frequency all tie.
             values = words.ranks + 1 if words.is_ranked else np.full(len(words), (len(words) + 1) / 2)
         else:
-            values = self.word_details().lengths()
+            values = bar_lengths(word_barcodes(self).to_frame())
         return np.array([values[rows].mean() for rows in self.nodes_])
 
-    def word_details(self) -> details.WordDetails:
-        """What the page tells of every word, from one search for its 40 neighbours. It is computed once, and is not saved.
-
-        Returns
-        -------
-        named tuple
-            `n_neighbors`, the `bars` of positive degree, their `horizons`, and the neighbours' two `sides`.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
-        >>> len(model.word_details().sides)
-        2
-        """
-        self._check_ready()
-        if "details" not in self._extras:
-            work = Work(n_jobs=self.n_jobs, verbose=bool(self.verbose))
-            self._extras["details"] = details.word_details(self._embedding, work)
-        return self._extras["details"]
-
-    def local_homology(self) -> PersistentLocalHomology:
-        """Every word's local barcode up to its 40th neighbour. It is computed once, and is not saved.
-
-        Returns
-        -------
-        PersistentLocalHomology
-            Fitted on the words of the map.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
-        >>> sorted(model.local_homology()["bank"])
-        ['barcode', 'horizon']
-        """
-        self._check_ready()
-        if "barcodes" not in self._extras:
-            self._extras["barcodes"] = details.local_barcodes(self._embedding, self.n_jobs, self.verbose)
-        return self._extras["barcodes"]
-
-    def sense_rows(self) -> Array:
-        """Every word's sense candidates, by their five nearest words. They are computed once, and are not saved.
-
-        Returns
-        -------
-        int array of shape (words, senses, 5)
-            Rows, padded with -1.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
-        >>> model.sense_rows().shape[1:]
-        (4, 5)
-        """
-        distinct = len(self.local_homology().rows.distinct)
-        if "senses" not in self._extras:
-            self._extras["senses"] = details.sense_rows(self._embedding, distinct, self.n_jobs, self.verbose)
-        return self._extras["senses"]
-
-    @property
-    def has_details(self) -> bool:
-        """Whether `word_details` is already computed."""
-        self._check_ready()
-        return "details" in self._extras
-
     def nodes_of(self, word: str | int) -> list[int]:
-        """The two nodes that hold a word.
-
-        Returns
-        -------
-        list of int
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
-        >>> len(model.nodes_of("bank"))
-        2
-        """
+        """The two nodes that hold a word."""
         return self[word]["nodes"]
 
     def node_rows(self, node: int) -> Array:
-        """The rows of a node, nearest its centroid first.
-
-        Returns
-        -------
-        int array
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
-        >>> sorted(model.node_rows(0)) == sorted(model.nodes_[0])
-        True
-        """
+        """The rows of a node, nearest its centroid first."""
         self._check_ready()
         rows = self.nodes_[checks.integer("node", node, 0, len(self.nodes_) - 1)]
         vectors = self._embedding.vectors[rows]
@@ -329,84 +205,25 @@ class Mapper(Result, BaseEstimator):
         return rows[np.argsort(-cosines, kind="stable")]
 
     def node_words(self, node: int) -> list[str | int]:
-        """The words of a node, nearest its centroid first.
-
-        Returns
-        -------
-        list
-            Row numbers, where there are no words.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
-        >>> "bank" in model.node_words(model.nodes_of("bank")[0])
-        True
-        """
+        """The words of a node, nearest its centroid first."""
         return [self._rows.name(row) for row in self.node_rows(node)]
 
     def nearest_nodes(self, vector: ArrayLike, n_nodes: int = 5) -> Array:
-        """The nodes whose centroids make the smallest angles with a new vector.
-
-        Returns
-        -------
-        int array
-            Nearest first.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
-        >>> model.nearest_nodes(model.centroids_[2], 1).tolist()
-        [2]
-        """
+        """The nodes whose centroids make the smallest angles with a new vector, nearest first."""
         self._check_ready()
         query = as_matrix(np.reshape(vector, (1, -1)), "the vector")[0]
         if len(query) != self.n_features_in_ or not query.any():
             raise ValueError(f"the vector must have {self.n_features_in_} numbers, not all zero")
         return np.argsort(-(self.centroids_ @ query), kind="stable")[: checks.integer("n_nodes", n_nodes, 1)]
 
-    def edge_costs(self) -> Array:
-        """A whole number for each edge, which rises with the gap between its centroids.
-
-        Returns
-        -------
-        int array
-            In the order of `edges_`. `path` minimises their sum.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
-        >>> len(model.edge_costs()) == len(model.edges_)
-        True
-        """
-        self._check_ready()
-        cosines = [
-            np.einsum("ij,ij->i", *self.centroids_[self.edges_[at : at + 4096].T])
-            for at in range(0, len(self.edges_), 4096)
-        ]
-        return 1 + np.round(1000 * (1 - np.concatenate(cosines))).astype(int)
-
     def path(self, start: str | int, end: str | int) -> list[int]:
-        """The nodes on the way from one word to another with the gentlest steps; none if they are not connected.
-
-        Returns
-        -------
-        list of int
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
-        >>> model.path("loan", "river")[-1] in model.nodes_of("river")
-        True
-        """
+        """The nodes on the way from one word to another with the gentlest steps; none if they are not connected."""
         from scipy.sparse import csr_matrix
         from scipy.sparse.csgraph import dijkstra
 
         sources, targets = self.nodes_of(start), self.nodes_of(end)
-        graph = csr_matrix((self.edge_costs(), self.edges_.T), (len(self.nodes_),) * 2)
+        steps = nerve.edge_costs(self.centroids_, self.edges_)
+        graph = csr_matrix((steps, self.edges_.T), (len(self.nodes_),) * 2)
         costs, previous, _ = dijkstra(graph, False, targets, return_predecessors=True, min_only=True)
         nodes = [min(sources, key=costs.__getitem__)]
         while previous[nodes[-1]] >= 0:
@@ -414,57 +231,19 @@ class Mapper(Result, BaseEstimator):
         return nodes if costs[nodes[0]] < np.inf else []
 
     def path_words(self, start: str | int, end: str | int) -> list[str | int]:
-        """The two words and, between them, the first word that each step of `path` shares.
-
-        Returns
-        -------
-        list
-            Empty if the words are not connected.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
-        >>> model.path_words("loan", "river")[-1]
-        'river'
-        """
+        """The two words and, between them, the first word that each step of `path` shares."""
         nodes = self.path(start, end)
         shared = [np.intersect1d(self.nodes_[a], self.nodes_[b])[0] for a, b in zip(nodes, nodes[1:])]
         rows = [self._rows.index(start), *shared, self._rows.index(end)] if nodes else []
         return [self._rows.name(row) for row in dict.fromkeys(rows)]
 
     def nerve(self) -> "gudhi.SimplexTree":
-        """The nerve of the nodes. No word is in three, so it is their graph.
-
-        Returns
-        -------
-        gudhi.SimplexTree
-            Its vertices are the numbers of the nodes.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
-        >>> model.nerve().dimension()
-        1
-        """
+        """The nerve of the nodes. No word is in three, so it is their graph."""
         self._check_ready()
         return HeldTree().insert_batch(self.edges_.T, np.zeros(len(self.edges_)))
 
     def nodes_frame(self) -> "pd.DataFrame":
-        """A row for each node.
-
-        Returns
-        -------
-        pandas.DataFrame
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
-        >>> list(model.nodes_frame())
-        ['label', 'size', 'component', 'x', 'y', 'words']
-        """
+        """A row for each node."""
         import pandas as pd
 
         self._check_ready()
@@ -478,19 +257,7 @@ class Mapper(Result, BaseEstimator):
         return pd.DataFrame(columns | places | {"words": words}).rename_axis("node")
 
     def to_networkx(self) -> "nx.Graph":
-        """The graph, with the columns of `nodes_frame` on its nodes and `weight` on its edges.
-
-        Returns
-        -------
-        networkx.Graph
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
-        >>> model.to_networkx().number_of_edges() == len(model.edges_)
-        True
-        """
+        """The graph, with the columns of `nodes_frame` on its nodes and `weight` on its edges."""
         import networkx as nx
 
         graph = nx.Graph()
@@ -499,20 +266,7 @@ class Mapper(Result, BaseEstimator):
         return graph
 
     def to_graphml(self, path: FilePath) -> None:
-        """Write the graph for Gephi and its kind. A node's `words` are a JSON list.
-
-        Returns
-        -------
-        None
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
-        >>> import tempfile
-        >>> with tempfile.TemporaryDirectory() as folder:
-        ...     model.to_graphml(f"{folder}/map.graphml")
-        """
+        """Write the graph for Gephi and its kind. A node's `words` are a JSON list."""
         import networkx as nx
 
         graph = self.to_networkx()
@@ -547,3 +301,12 @@ class Mapper(Result, BaseEstimator):
             "connected" if not self.components_.any() else f"in {self.components_.max() + 1:,} components"
         )
         return f"{len(self._rows):,} words; {nodes} and {len(self.edges_):,} edges, {pieces}"
+
+
+def word_barcodes(model: Mapper) -> PersistentLocalHomology:
+    """The barcodes that shade a map, each up to a word's 40th neighbour. They are computed once, and not saved."""
+    if "barcodes" not in model._extras:
+        options: dict[str, Any] = {"metric": "angular", "n_jobs": model.n_jobs, "verbose": model.verbose}
+        barcodes = PersistentLocalHomology(n_neighbors=_NEIGHBOURS, max_degree=2, link="rips", **options)
+        model._extras["barcodes"] = barcodes.fit(model.embedding_)
+    return model._extras["barcodes"]

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.arrays import Array, slices
 from lhgudhi.geometry.distances import condensed_chords
 from lhgudhi.geometry.spaces import VectorSpace
 
@@ -74,3 +74,9 @@ def cluster_band(shared: tuple[VectorSpace, str | Clusterer, int], band: Array) 
         labels[labels < 0] = labels.max() + 1 + np.arange((labels < 0).sum())
     _, firsts, inverse = np.unique(labels, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(firsts))[inverse]
+
+
+def edge_costs(centroids: Array, edges: Array) -> Array:
+    """A whole number for each edge, which rises with the gap between its centroids. A path minimises their sum."""
+    cosines = [np.einsum("ij,ij->i", *centroids[edges[part].T]) for part in slices(len(edges), 4096)]
+    return 1 + np.round(1000 * (1 - np.concatenate(cosines))).astype(int)

@@ -114,31 +114,6 @@ class EmbeddingChange(Findings):
         roles = self.neighbors(word)["role"]
         return {role: roles.index[roles == role].tolist() for role in ("lost", "gained", "kept")}
 
-    def side_rows(self, count: int) -> dict[str, tuple[Array, Array]]:
-        """The first `count` neighbours on each side of every word, as row numbers.
-
-        Returns
-        -------
-        dict
-            A pair (starts, rows) for "lost", "gained" and "kept". Those of word i are `rows[starts[i] : starts[i + 1]]`.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> words = lh.load_embedding("sample:bank")
-        >>> starts, rows = lh.compare_embeddings(words, words, 10).side_rows(3)["kept"]
-        >>> starts[:3].tolist()
-        [0, 3, 6]
-        """
-        moves, rows, found = self._scores.moves, self._rows, {}
-        order = np.lexsort((moves.angles.min(axis=1), owners_of(moves.starts)))
-        for role in "lost", "gained", "kept":
-            here = moves.roles[order] == ROLES.index(role)
-            starts, places = take_rows(keep_values(moves.starts, here), rows.points)
-            early = np.arange(len(places)) - starts[owners_of(starts)] < count
-            found[role] = keep_values(starts, early), rows.distinct[moves.members[order][here][places[early]]]
-        return found
-
     def top(self, count: int = 20, n_words: int = 4) -> "pd.DataFrame":
         """The words that changed most, with the first `n_words` of each side.
 
@@ -187,6 +162,17 @@ class EmbeddingChange(Findings):
 
     def _record(self, row: int) -> dict[str, Any]:
         return {name: column[row].item() for name, column in self._columns().items()} | self.sides(row)
+
+
+def side_rows(found: EmbeddingChange) -> dict[str, tuple[Array, Array]]:
+    """The "lost", "gained" and "kept" of every word, stored flat: where each word's rows begin, and the rows."""
+    moves, rows, sides = found._scores.moves, found.rows, {}
+    order = np.lexsort((moves.angles.min(axis=1), owners_of(moves.starts)))
+    for role in "lost", "gained", "kept":
+        here = moves.roles[order] == ROLES.index(role)
+        starts, places = take_rows(keep_values(moves.starts, here), rows.points)
+        sides[role] = starts, rows.distinct[moves.members[order][here][places]]
+    return sides
 
 
 def compare_embeddings(

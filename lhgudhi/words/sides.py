@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lhgudhi._runtime.arrays import Array, owners_of, starts_of
+from lhgudhi._runtime.arrays import Array, owners_of
 from lhgudhi.geometry.graphs import Neighbours
 
 _ROUNDS = 3
@@ -62,9 +62,3 @@ def in_telling_order(members: Array, toward: Array, leaning: Array) -> tuple[Arr
     """The neighbours, those first that are near and lean clearly, and which of them are on the first side."""
     order = np.argsort(-(toward + np.abs(leaning) / 4), axis=1, kind="stable")
     return np.take_along_axis(members, order, 1), np.take_along_axis(leaning >= 0, order, 1)
-
-
-def leading_members(members: Array, first: Array, count: int) -> list[tuple[Array, Array]]:
-    """For either side, every word's first `count` members, stored flat: where each word's begin, and the members."""
-    kept = [side & (side.cumsum(axis=1) <= count) for side in (first, ~first)]
-    return [(starts_of(side.sum(axis=1)), members[side]) for side in kept]

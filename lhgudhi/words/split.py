@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from lhgudhi._runtime import checks
-from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.arrays import Array, starts_of
 from lhgudhi._runtime.types import Point, Points
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.points import PointCloud
@@ -15,7 +15,6 @@ from lhgudhi.data.rows import brief
 from lhgudhi.data.types import Data
 from lhgudhi.estimators.base import Estimator
 from lhgudhi.geometry.spaces import VectorSpace
-from lhgudhi.words.sides import leading_members
 from lhgudhi.words.split_signs import Directions, scores_of
 
 if TYPE_CHECKING:
@@ -79,18 +78,7 @@ class SplitNeighborhoods(Estimator):
     n_neighbors: int = 50
 
     def fit(self, X: Data | Cloud, y: object = None) -> Self:
-        """Compute on an embedding, or on an array of vectors.
-
-        Returns
-        -------
-        self
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> lh.SplitNeighborhoods().fit(lh.load_embedding("sample:bank")).scores_.shape
-        (40,)
-        """
+        """Compute on an embedding, or on an array of vectors."""
         k = checks.integer("n_neighbors", self.n_neighbors, 6, 1000)
         self.work()  # a bad option is refused before the data are read
         cloud = read_cloud(X, self.metric)
@@ -107,41 +95,8 @@ class SplitNeighborhoods(Estimator):
         return self
 
     def sides(self, word: Point) -> tuple[list[str | int], list[str | int]]:
-        """A word's neighbours on either side, most telling first. The first side holds the nearest one.
-
-        Returns
-        -------
-        two lists of words, or of row numbers
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> first, second = lh.SplitNeighborhoods(20).fit(lh.load_embedding("sample:bank")).sides("bank")
-        >>> len(first) + len(second)
-        20
-        """
+        """A word's neighbours on either side, most telling first. The first side holds the nearest one."""
         return self._sides(self.rows.index(word))
-
-    def side_rows(self, count: int) -> list[tuple[Array, Array]]:
-        """The first `count` neighbours on either side of every word, as row numbers.
-
-        Returns
-        -------
-        two pairs (starts, rows)
-            Those of word i are `rows[starts[i] : starts[i + 1]]`.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> words = lh.load_embedding("sample:bank")
-        >>> split = lh.SplitNeighborhoods().fit(words)
-        >>> starts, rows = split.side_rows(2)[0]
-        >>> [words.words[row] for row in rows[: starts[1]]] == split.sides(0)[0][:2]
-        True
-        """
-        rows = self.rows
-        members = rows.distinct[self._members[rows.points]]
-        return leading_members(members, self._first[rows.points], count)
 
     def _sides(self, row: int, count: int | None = None) -> tuple[list[str | int], list[str | int]]:
         rows, point = self._rows, self._rows.points[row]
@@ -153,16 +108,6 @@ class SplitNeighborhoods(Estimator):
         """The words of the highest scores, with their sides. Of twins, only the first is listed.
 
         With `words`, those come first.
-
-        Returns
-        -------
-        pandas.DataFrame
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> list(lh.SplitNeighborhoods().fit(lh.load_embedding("sample:bank")).top(3))
-        ['score', 'horizon', 'dimension', 'side_1', 'side_2']
         """
         distinct, asked = self.rows.distinct, self.rows.indices([] if words is None else words)
         rows = distinct[
@@ -191,3 +136,10 @@ class SplitNeighborhoods(Estimator):
     def headline(self) -> str:
         leaders = ", ".join(str(brief(name)) for name in self.top(5).index)
         return f"{self._rows.counted()} with {self.n_neighbors_} neighbours each; most split: {leaders}"
+
+
+def side_rows(model: SplitNeighborhoods) -> list[tuple[Array, Array]]:
+    """Either side of every word, stored flat: where each word's rows begin, and the rows."""
+    rows = model.rows
+    members, first = rows.distinct[model._members[rows.points]], model._first[rows.points]
+    return [(starts_of(side.sum(axis=1)), members[side]) for side in (first, ~first)]

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from lhgudhi._runtime.arrays import Array, owners_of
 from lhgudhi._runtime.checks import BudgetError
-from lhgudhi._runtime.types import Auto, Name, Points
+from lhgudhi._runtime.types import Auto, Points
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.types import Data
 from lhgudhi.experiments.comparison import Comparison
@@ -20,7 +21,7 @@ from lhgudhi.words.split import FEWEST_WORDS, SplitNeighborhoods
 _MOST_LINKS, _MOST_SHELLS = 100, 40
 _MOST_TESTED = 2000
 _NEIGHBOURS = 40
-_SIDE_WORDS = 10
+_NEAREST = 10
 _TRIALS = 2
 
 
@@ -91,11 +92,13 @@ class Survey:
         except BudgetError:
             return link
 
-    def sides(self, row: int) -> list[list[Name]] | None:
-        """The most telling words on either side of a row, if the points have sides."""
-        if self.split is None:
-            return None
-        return [side[:_SIDE_WORDS] for side in self.split.sides(int(self.cloud.rows.numbers[row]))]
+    def nearest(self) -> tuple[Array, Array]:
+        """Every row's nearest others, stored flat: where each row's begin, and the rows."""
+        cloud, rows = self.cloud, self.cloud.rows
+        found = cloud.neighbourhoods(None, cloud.neighbour_limit(_NEAREST), np.inf, self.both.fixed.work())
+        around = found.around.take(rows.points)
+        order = np.lexsort((around.distances, owners_of(around.starts)))
+        return around.starts, rows.distinct[around.members[order]]
 
     def stability(self) -> Stability:
         """Two trials at each level of noise."""

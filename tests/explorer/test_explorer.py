@@ -3,6 +3,7 @@
 import gzip
 import http.client
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -16,6 +17,7 @@ import browser
 import pytest
 
 import lhgudhi as lh
+from lhgudhi._runtime.blocks import Work
 from lhgudhi.explorer import analyses
 
 BANK = lh.load_embedding("sample:bank")
@@ -88,7 +90,7 @@ def test_a_slow_tab_is_computed_once_and_holds_up_no_point(monkeypatch):
         assert free.wait(60)
         return lh.SplitNeighborhoods().fit(BANK)
 
-    monkeypatch.setattr(analyses.Analyses, "split", slow)
+    monkeypatch.setattr(analyses.Analyses, "_split", slow)
     with lh.explore(BANK, browser=False) as explorer, ThreadPoolExecutor(2) as pool:
         tabs = [pool.submit(ask, explorer.url, "api/view/split") for _ in range(2)]
         assert begun.wait(60) and ask(explorer.url, "api/point/3")[0] == 200
@@ -170,3 +172,42 @@ def test_a_typed_word_opens_and_a_tab_is_computed(explorer):
         page.get_by_role("button", name="Show its link").click()
         assert page.locator("nav [aria-current=page]").inner_text() == "Words"
         page.get_by_role("heading", name="Barcode").wait_for()
+
+
+def test_a_tab_shows_its_progress_can_be_cancelled_and_fills_in(monkeypatch):
+    allowed, run = threading.Semaphore(3), []
+
+    def block(_, number):
+        assert allowed.acquire(timeout=60)
+        run.append(number)
+
+    def slow(self):
+        list(Work(n_jobs=1).map("Counting sheep", block, None, range(10), 10))
+        return lh.SplitNeighborhoods().fit(BANK)
+
+    monkeypatch.setattr(analyses.Analyses, "_split", slow)
+    with (
+        lh.explore(BANK, browser=False) as explorer,
+        browser.opened(explorer.url, fragment="#view=split") as page,
+    ):
+        page.get_by_text("Counting sheep").wait_for()
+        page.get_by_text(re.compile(r"3 of 10, about \d+ s left")).wait_for()
+        page.get_by_role("button", name="Cancel").click()
+        page.get_by_text("cancelled").wait_for()
+        allowed.release(30)
+        page.wait_for_timeout(300)
+        assert run == [0, 1, 2, 3]
+        page.get_by_role("button", name="Start again").click()
+        browser.canvas(page, "split")
+        assert run[4:] == list(range(10))
+
+
+def test_the_open_word_gets_its_senses_when_they_are_ready(monkeypatch):
+    free, fit = threading.Event(), lh.WordSenses.fit
+    monkeypatch.setattr(lh.WordSenses, "fit", lambda self, X: free.wait(60) and fit(self, X))
+    with lh.explore(BANK, "bank", browser=False) as explorer, browser.opened(explorer.url) as page:
+        page.get_by_text("Preparing the senses").wait_for()
+        assert "river" in page.inner_text(".sentence")
+        free.set()
+        page.get_by_role("heading", name="Its senses").wait_for()
+        assert page.locator(".waiting").count() == 0

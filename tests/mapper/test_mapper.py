@@ -8,6 +8,7 @@ from kepler import kepler_graph, own_graph
 from sklearn.cluster import DBSCAN, AgglomerativeClustering, KMeans
 
 import lhgudhi as lh
+from lhgudhi.mapper.nerve import edge_costs
 
 matplotlib.use("agg")
 
@@ -89,7 +90,8 @@ def test_edges_count_shared_words_and_agree_with_the_nerve_and_networkx(model, t
 def test_queries_by_word_and_by_vector(words, model):
     assert all("money" in model.node_words(node) for node in model.nodes_of("Money"))
     assert model.nearest_nodes(3 * model.centroids_[7])[0] == 7
-    graph = nx.Graph([(a, b, {"weight": cost}) for (a, b), cost in zip(model.edges_, model.edge_costs())])
+    costs = edge_costs(model.centroids_, model.edges_)
+    graph = nx.Graph([(a, b, {"weight": cost}) for (a, b), cost in zip(model.edges_, costs)])
     path = model.path("money", "music")
     assert path[0] in model.nodes_of("money") and path[-1] in model.nodes_of("music")
     best = nx.multi_source_dijkstra_path_length(graph, model.nodes_of("money"))

@@ -5,7 +5,7 @@ import io
 
 import numpy as np
 import pytest
-from browser import canvas, downloaded, drag, find, labels, on_page, opened, place, touches
+from browser import canvas, downloaded, drag, find, labels, on_page, opened, place, saved, tap, touches
 
 import lhgudhi as lh
 from lhgudhi.views.pages.document import names_of, write_page
@@ -72,16 +72,17 @@ class TestDesktop:
         title(page).to_have_text("money")
         for node in model.nodes_of("money"):
             assert listed(page, f"Node {node}") == model.node_words(node)[:60]
-        row = model.rows.index("money")
-        for number, (starts, rows) in enumerate(model.word_details().sides, 1):
-            assert listed(page, f"Side {number}") == [
-                model.words_[r] for r in rows[starts[row] : starts[row + 1]]
-            ]
-        bars = model.local_homology().barcodes_["money"]
+        for number, side in enumerate(lh.SplitNeighborhoods().fit(model.embedding_).sides("money"), 1):
+            assert listed(page, f"Side {number}") == side[:8]
+            expect(page.get_by_role("group", name=f"Side {number}")).to_contain_text(
+                f"first 8 of {len(side)}"
+            )
+        bars = lh.PersistentLocalHomology(n_neighbors=40).fit(model.embedding_).barcodes_["money"]
         expect(page.locator("aside .bar")).to_have_count(min(len(bars[1]), 12) + min(len(bars[2]), 12))
         page.get_by_text("The bars as a table").click()
-        births = sorted(float(line[1]) for line in exported(page))
-        assert births == pytest.approx(sorted([*bars[1][:, 0], *bars[2][:, 0]]), abs=0.006)
+        name, table = saved(page, page.get_by_role("button", name="Export CSV"))
+        assert name == "bars of money.csv" and table.notna().all(axis=None)
+        assert sorted(table["birth"]) == pytest.approx(sorted([*bars[1][:, 0], *bars[2][:, 0]]), abs=0.006)
 
     def test_an_absent_word_chooses_no_other(self, page):
         for box in "Find a", "From":
@@ -95,6 +96,45 @@ class TestDesktop:
         find(page, "music", "To")
         assert listed(page, "Path") == model.path_words("money", "music")
         assert [line[0] for line in exported(page)] == model.path_words("money", "music")
+
+    def test_the_map_and_the_panel_name_a_path_alike(self, page, model):
+        for start, end in np.random.default_rng(0).choice(model.words_[:900], (8, 2)):
+            find(page, start, "From")
+            find(page, end, "To")
+            drawn = canvas(page, "map").evaluate("(c) => c.drawn.labels().map((box) => box.text)")
+            assert drawn == listed(page, "Path") and drawn[:: len(drawn) - 1] == [start, end]
+
+    def test_a_path_is_drawn_between_ends_that_are_off_the_screen(self, page, path):
+        find(page, "money", "From")
+        find(page, "music", "To")
+        drawn = canvas(page, "map")
+        step = drawn.evaluate("(c) => c.drawn.labels()[1].mark")
+        first, second = (
+            int(text.split()[1]) for text in page.locator("aside h3 button").all_inner_texts()[:2]
+        )
+        assert step == first
+        page.mouse.move(*np.mean([place(drawn, first), place(drawn, second)], axis=0))
+        settled(page, lambda: page.mouse.wheel(0, -2500))
+        pixels = "(c) => c.getContext('2d').getImageData(0, 0, c.width, c.height).data"
+        assert drawn.evaluate(f"(c) => ({pixels})(c).filter((value) => value < 100).length") > 1500
+
+    def test_the_ends_of_a_path_always_say_what_is_shown(self, page):
+        for box, word in ("From", "war"), ("To", "music"):
+            page.get_by_role("combobox", name=box, exact=True).click()
+            page.keyboard.type(f"{word}\t")
+        title(page).to_have_text("war → music")
+        page.get_by_role("combobox", name="From").click()
+        page.keyboard.type("zzz\t")
+        expect(page.get_by_role("combobox", name="From")).to_have_value("war")
+        expect(page.get_by_text("“zzz” is not here")).to_be_visible()
+
+    def test_a_click_on_a_dot_opens_it_even_under_a_label(self, page, model):
+        drawn = canvas(page, "map")
+        places = np.array([place(drawn, node) for node in range(len(model.nodes_))])
+        apart = np.sort(np.linalg.norm(places - places[:, None], axis=2))[:, 1] > 3
+        for node in np.flatnonzero(apart)[::2]:
+            page.mouse.click(*places[node])
+            title(page).to_contain_text(f"Node {node}:")
 
     def test_a_label_opens_its_own_node_and_tooltips_stay_right(self, page, model):
         drawn = canvas(page, "map")
@@ -179,10 +219,11 @@ class TestDesktop:
 def test_a_phone_pinches_taps_and_fits_long_words(path, model):
     with opened(path, phone=True, dark=True) as page:
         drawn = canvas(page, "map")
-        node, at = next(iter(labels(drawn).items()))
-        page.touchscreen.tap(*at)
-        title(page).to_contain_text(f"Node {node}:")
-        title(page).to_be_in_viewport()
+        for node in list(labels(drawn))[:8]:
+            assert tap(page, *labels(canvas(page, "map"))[node]) == "canvas"
+            title(page).to_contain_text(f"Node {node}:")
+            title(page).to_be_in_viewport()
+            page.get_by_role("button", name="Close the answer").tap()
         whole, (x, y) = gap(canvas(page, "map")), on_page(drawn, 180, 200)
         settled(page, lambda: touches(page, *([(x - d, y), (x + d, y)] for d in (30, 45, 60))))
         assert gap(drawn) == pytest.approx(2 * whole, rel=0.05)
@@ -194,21 +235,21 @@ def test_a_phone_pinches_taps_and_fits_long_words(path, model):
 
 def test_a_word_beyond_the_map_and_a_bad_address_are_explained(model, tmp_path):
     names = names_of(model.rows) | {"names": [*model.words_, "beyond"]}
-    write_page(page_of("Map", "", [map_view(model, homology=False)], names), tmp_path / "map.html")
+    write_page(
+        page_of("Map", "", [map_view(lambda: model, False, False)], names, None), tmp_path / "map.html"
+    )
     with opened(tmp_path / "map.html", fragment="#node=99999&colour=homology&from=money&to=zzz") as page:
         expect(page.get_by_text("“zzz” is not on the map")).to_be_visible()
         find(page, "beyond")
         expect(page.get_by_text("only the first 1,000 words")).to_be_visible()
 
 
-def test_the_details_agree_with_the_estimator_also_for_twins():
+def test_the_shade_of_homology_is_the_mean_length_of_bars_also_for_twins():
     bank = lh.load_embedding("sample:bank")
     words = lh.Embedding(["twin", *bank.words], np.vstack([bank["river"], bank.vectors]))
-    model = lh.WordMapper().fit(words)
-    details, frame = model.word_details(), model.local_homology().to_frame()
-    assert details.horizons == pytest.approx(frame["horizon"].to_numpy())
-    assert details.lengths() == pytest.approx((frame["length_1"] + frame["length_2"]).to_numpy())
-    row = model.rows.index("bank")
-    sides = [{words.words[r] for r in rows[starts[row] : starts[row + 1]]} for starts, rows in details.sides]
-    senses = [set(side) for side in lh.SplitNeighborhoods().fit(words).sides("bank")]
-    assert sorted(next(n for n, sense in enumerate(senses) if side <= sense) for side in sides) == [0, 1]
+    model, frame = (
+        lh.WordMapper().fit(words),
+        lh.PersistentLocalHomology(n_neighbors=40).fit(words).to_frame(),
+    )
+    lengths = (frame["length_1"] + frame["length_2"]).to_numpy()
+    assert model.node_values("homology") == pytest.approx([lengths[rows].mean() for rows in model.nodes_])

@@ -1,14 +1,12 @@
 """The report, used as a person would: by keys, clicks and touches."""
 
-import io
 import re
 from xml.etree import ElementTree
 
 import numpy as np
 import oracles
-import pandas as pd
 import pytest
-from browser import canvas, downloaded, find, opened
+from browser import canvas, downloaded, find, opened, saved
 from conftest import part_of
 
 import lhgudhi as lh
@@ -72,7 +70,7 @@ def test_a_link_at_any_scale_is_what_explain_finds(report, both):
         colours = page.locator(".component .swatch").evaluate_all("all => all.map(i => i.style.background)")
         assert len(set(colours)) == 2
         drawn = ElementTree.fromstring(downloaded(page, page.get_by_role("button", name="Export the link")))
-        assert "river" in drawn.itertext()
+        assert "river" in drawn.itertext() and "The link of bank at ε = 69°" in " ".join(drawn.itertext())
 
         # The eighth neighbour of money is far short of the analysis's ε.
         find(page, "money")
@@ -99,6 +97,11 @@ def test_every_word_has_its_numbers_and_clusters(report, both):
         word = frame.drop(pictured)["fixed_cluster_size"].idxmax()
         find(page, word)
         assert "lhgudhi explore" in page.inner_text(".panel") and not page.locator(".entered").is_visible()
+        sides = lh.SplitNeighborhoods().fit(BANK).sides(word)
+        assert listed(page, ".side") == [side[:12] for side in sides]
+        assert page.inner_text(".sentence:visible").startswith(
+            f"{word} has {', '.join(sides[0][:3])} on one side"
+        )
         assert page.inner_text("dt:text-is('neighbors') + dd") == str(frame.loc[word, "neighbors"])
         labels = frame["persistent_cluster"], frame["fixed_cluster"]
         members = [list(frame.index[label == label[word]]) for label in labels]
@@ -107,18 +110,82 @@ def test_every_word_has_its_numbers_and_clusters(report, both):
         tab(page, "Clusters")
         page.get_by_role("combobox", name="Method").press("ArrowDown")
         page.locator("td button:visible").first.click()
-        saved = pd.read_csv(io.BytesIO(downloaded(page, page.get_by_role("button", name="Export members"))))
-        assert saved["word"].tolist() == list(frame.index[labels[1] == labels[1].value_counts().idxmax()])
+        _, table = saved(page, page.get_by_role("button", name="Export members"))
+        assert set(table["fixed cluster"]) == {labels[1].value_counts().idxmax()}
+        assert table["word"].tolist() == list(frame.index[labels[1] == labels[1].value_counts().idxmax()])
         page.get_by_role("button", name="Show its link").click()
-        assert page.locator(".panel h2:visible").inner_text() == saved["word"][0]
+        assert page.locator(".panel h2:visible").inner_text() == table["word"][0]
 
         tab(page, "Fixed against persistent")
         text = page.inner_text("main")
         assert "after 70" in text and not re.search(r"∞|\binf\b", text)
         tab(page, "Stability")
         assert f"only the first 25 of the {len(BANK)} words" in page.inner_text("main")
+        assert "the mean, over the points" in page.inner_text("main")
+        _, figures = saved(page, page.get_by_role("button", name="Export CSV"))
+        assert figures["mean barcode shift"].dtype == figures["clusters fixed std"].dtype == float
         find(page, "bank")
         assert page.locator(".entered").is_visible()
+
+
+def test_a_traced_loop_outlasts_a_reload_and_a_negative_scale_is_refused(tmp_path):
+    """The link of the origin is two squares."""
+    square = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])
+    X = np.vstack([np.zeros(3), *(np.c_[square, [height] * 4] for height in (0.9, -0.9))])
+    lh.write_report(X, tmp_path / "r.html", [0], epsilon=1.5)
+    with opened(tmp_path / "r.html", fragment="#view=points&point=0") as page:
+        type_scale(page, 1.5)
+        page.get_by_role("button", name="Loop 2").click()
+        page.reload()
+        assert page.get_by_role("button", name="Loop 2").get_attribute("aria-pressed") == "true"
+        type_scale(page, -5)
+        assert page.get_by_role("spinbutton").input_value() == "0" and "cannot be less" in page.inner_text(
+            ".panel"
+        )
+
+
+def test_a_long_drag_stays_within_safaris_limit_on_the_history(report):
+    with opened(report) as page:
+        page.evaluate(
+            "window.writes = 0; { const own = history.replaceState.bind(history);"
+            "history.replaceState = (...a) => own(...a, writes++) }; 0"
+        )
+        slider = page.get_by_role("slider", name="ε")
+        slider.press("Home")
+        for _ in range(120):
+            page.keyboard.press("ArrowRight")
+        page.wait_for_function(
+            "(eps) => Math.abs(location.hash.match(/eps=([^&]*)/)[1] - eps) < 1e-3",
+            arg=page.get_by_role("spinbutton").input_value(),
+        )
+        assert page.evaluate("writes") < 100
+
+
+def test_words_without_sides_have_neighbours_and_control_characters_leave_a_valid_picture(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(survey, "_MOST_LINKS", 1)
+    words = lh.Embedding(["a\x01b", "c\x0bd", *BANK.words[2:12]], BANK.vectors[:12])
+    lh.write_report(words, tmp_path / "r.html", words.words[:1], source="some/folder/own.txt")
+    with opened(tmp_path / "r.html") as page:
+        for name in "Export the link", "Export the barcode":
+            text = " ".join(
+                ElementTree.fromstring(downloaded(page, page.get_by_role("button", name=name))).itertext()
+            )
+            assert "a\\u0001b" in text and "Source: own.txt" in text
+        find(page, words.words[5])
+        assert listed(page, "h3:text('nearest neighbours') + p") == [
+            [
+                name.replace("\x01", "\\u0001").replace("\x0b", "\\u000b")
+                for name in lh.explain(words, 5).neighbors[:10]
+            ]
+        ]
+
+
+def test_the_compare_command_opens_on_the_comparison(command, tmp_path):
+    command("compare", "sample:bank", "--limit", 12, "--out", tmp_path / "r.html")
+    with opened(tmp_path / "r.html") as page:
+        assert page.inner_text("nav [aria-current=page]") == "Fixed against persistent"
 
 
 def test_degree_3_is_shown_and_the_table_agrees_with_the_barcode(tmp_path):
@@ -177,6 +244,7 @@ def test_the_demo_opens_on_the_split_of_bank(command, tmp_path, monkeypatch):
     assert (status, error) == (0, "")
     with opened(tmp_path / "r.html") as page:
         page.wait_for_selector(".component")
+        find(page, "bank")
         assert listed(page, ".component") == lh.explain(BANK, "bank", 69).components
 
 

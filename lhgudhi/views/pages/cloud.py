@@ -1,4 +1,7 @@
-"""The view of a point cloud, coloured by what its clusterings found."""
+"""The view of a point cloud: its strata, how they hang together, and why each point is in its own."""
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -8,55 +11,86 @@ from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.experiments.comparison import Comparison
 from lhgudhi.geometry.principal import principal_coordinates
 from lhgudhi.results.base import has_strata
-from lhgudhi.results.strata import NAMES
-from lhgudhi.strata.sorting import KINDS
+from lhgudhi.strata.signs import Bars
+from lhgudhi.topology.barcodes import Barcodes
 from lhgudhi.views.pages.document import View
+from lhgudhi.views.pages.projections import projections
 
-_NAMED = 40  # clusters with a colour of their own
-
-
-def cloud_view(found: Comparison | Clusterer | None, coordinates: Array | None = None) -> View:
-    """Without a result, the tab alone."""
-    about = "The points, coloured by what their links say. Drag to turn or move them, and pick one to see its link."
-    if found is None or coordinates is None:
-        return View("cloud", "cloud", "Cloud", about, None)
-    models = [found.fixed, found.persistent] if isinstance(found, Comparison) else [found]
-    width = coordinates.shape[1]
-    places = principal_coordinates(coordinates.astype(float), 3) if width > 3 else coordinates
-    places = np.pad(places - np.median(places, axis=0), [(0, 0), (0, max(0, 2 - width))])
-    data = {
-        "dimensions": places.shape[1],
-        "projected": width if width > 3 else None,
-        "positions": places.clip(-1e30, 1e30).astype(np.float32),
-        "methods": list(map(_method, models)),
-    }
-    if isinstance(model := models[-1], PersistentLocalClustering):
-        bars = model.barcodes_.by_row()
-        data["bars"] = {
-            "window": model.window_,
-            "width": model.barcodes_.width,
-            "starts": bars.starts,
-            "degrees": bars.degrees,
-            "ends": bars.ends.astype(np.float32),
-        }
-    return cloud_view(None)._replace(data=data)
+_MOST_NUMBERS, _REDUCED = (
+    4_000_000,
+    12,
+)  # of a larger cloud, a page holds only that many principal coordinates
 
 
-def _method(model: Clusterer) -> dict[str, object]:
+def cloud_view(found: Callable[[], Comparison | Clusterer], coordinates: Array) -> View:
+    about = "The points, coloured by what their links say. Pick one to see why."
+    return View("cloud", "cloud", "Cloud", about, lambda: _cloud(found(), coordinates), "comparison")
+
+
+def _cloud(found: Comparison | Clusterer, points: Array) -> dict[str, object]:
+    models = [found.persistent, found.fixed] if isinstance(found, Comparison) else [found]
+    width, held = points.shape[1], points
+    axes = found.rows.columns or (
+        list("xyz"[:width]) if width <= 3 else [f"x{axis}" for axis in range(width)]
+    )
+    if points.size > _MOST_NUMBERS and width > _REDUCED:
+        held = principal_coordinates(points.astype(float), _REDUCED).astype(np.float32)
+        axes = [f"principal axis {axis + 1} of {width}" for axis in range(_REDUCED)]
+    methods = [_method(model, points) for model in models]
+    return {"axes": axes, "width": width, "coordinates": held, "methods": methods}
+
+
+def _method(model: Clusterer, points: Array) -> dict[str, object]:
     title = "Persistent" if isinstance(model, PersistentLocalClustering) else "Fixed ε"
-    sizes = np.bincount(model.labels_)
-    named = np.argsort(-sizes, kind="stable")[: min(_NAMED, max(1, (sizes > 1).sum()))]
-    data = {"title": title, "labels": model.labels_, "named": named, "sizes": sizes[named]}
-    if not has_strata(model):
-        return data | {"outcome": f"{len(sizes):,} clusters"}
-    strata = model.strata_.loc[named]
-    return data | {
-        "outcome": model.headline().split(";")[0],
-        "shapes": [NAMES.get(dimension, "manifold") for dimension in strata["dimension"]],
-        "singular": (strata["kind"] == "singular").to_numpy(),
-        "kindNames": KINDS,
-        "kinds": np.searchsorted(KINDS, model.kinds_),
+    labels, sizes = np.unique(model.labels_, return_counts=True)
+    parts = {label: {"label": label, "size": size} for label, size in zip(labels.tolist(), sizes.tolist())}
+    data: dict[str, object] = {"title": title, "labels": model.labels_}
+    if has_strata(model):
+        data |= _reasons(model)
+        for label, row in model.strata_.filter(["kind", "dimension", "confidence"]).to_dict("index").items():
+            parts[label] |= row
+    places, owners = _structure(model, parts, points)
+    return data | {"parts": list(parts.values()), "views": projections(places, owners, len(points))}
+
+
+def _structure(model: Clusterer, parts: dict[int, dict[str, Any]], points: Array) -> tuple[Array, Array]:
+    """The points, then the places of each stratum's node and curve, which `parts` come to point at; and their labels."""
+    places, owners, count = [points.astype(float)], [model.labels_], len(points)
+    if (graph := getattr(model, "graph_", None)) is not None:  # a result of an earlier release has none
+        curves = getattr(model, "curves_", {})
+        for label, position in graph.nodes(data="position"):
+            places.append(np.vstack([position, *curves.get(label, [])]))
+            owners.append(np.full(len(places[-1]), label))
+            parts[label] |= {"touches": list(graph[label]), "node": count, "end": count + len(places[-1])}
+            count += len(places[-1])
+    return np.vstack(places), np.concatenate(owners)
+
+
+def _reasons(model: Clusterer) -> dict[str, object]:
+    """What is known of each point: its bars over the window, or its Betti numbers at one scale."""
+    names, kinds = np.unique(model.kinds_, return_inverse=True)
+    confidence = getattr(model, "confidence_", np.full(len(kinds), np.nan))
+    data = {
+        "kindNames": names,
+        "kinds": kinds,
         "dimensions": model.dimensions_,
-        "singularity": model.singularity_.astype(np.float32),
+        "confidence": confidence.astype(np.float32),
         "radii": model.radii_.astype(np.float32),
+        "link": model.link_,
+        "unit": model.unit,
+        "isEuclidean": model.metric_ == "euclidean",
+        "isSmoothed": bool(getattr(model, "noise_", 0)),
+        "doubt": getattr(model, "doubt_", None),
     }
+    if not isinstance(model, PersistentLocalClustering):
+        return data | {name: getattr(model, f"{name}_") for name in ("epsilon", "betti")}
+    bars = model.barcodes_.by_row()
+    alone = Barcodes(np.arange(len(bars.degrees) + 1), bars.degrees, bars.ends)
+    long = Bars(model.window_).dimensions(alone) > 0
+    found = {
+        "starts": bars.starts,
+        "degrees": bars.degrees,
+        "ends": bars.ends.astype(np.float32),
+        "long": long,
+    }
+    return data | {"window": model.window_, "width": model.barcodes_.width, "bars": found}

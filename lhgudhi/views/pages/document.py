@@ -5,26 +5,29 @@ import html
 import importlib.resources
 import json
 import string
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import PurePath
 from typing import NamedTuple
 
 from lhgudhi._runtime.atomic import replacing
 from lhgudhi._runtime.export import NOT_TEXT
-from lhgudhi._runtime.types import FilePath
+from lhgudhi._runtime.types import FilePath, Point
 from lhgudhi.data.rows import Rows
 from lhgudhi.views.pages.packing import packed
 
 _FRONT = importlib.resources.files("lhgudhi.views.pages") / "front"
+Source = FilePath | Sequence[FilePath] | None
 
 
 class View(NamedTuple):
-    """A tab, drawn by front/views/`type`.js. Without `data`, a served page asks for it when the tab opens."""
+    """A tab, drawn by front/views/`type`.js. A saved page holds its `data`, and a served one asks for it."""
 
     id: str
     type: str
     title: str
     about: str  # one line of plain words
-    data: Mapping[str, object] | None
+    data: Callable[[], Mapping[str, object]]
+    job: str | None = None  # what a served page waits for first
 
 
 def names_of(rows: Rows) -> dict[str, object]:
@@ -34,12 +37,25 @@ def names_of(rows: Rows) -> dict[str, object]:
     return {"noun": "word", "names": list(rows.words)}
 
 
-def page(title: str, headline: str, views: list[View], shared: Mapping[str, object]) -> str:
-    """`shared` holds `names_of`, and may hold `start`, the first state, `served`, and whatever views share.
+def start_at(rows: Rows, word: Point | None) -> dict[str, object]:
+    """The first state of a page that opens on this word."""
+    return {} if word is None else {"point": str(rows.name(rows.index(word))), "row": rows.index(word)}
 
-    Users' text reaches a page only as data, which its scripts write as text nodes.
+
+def _source_names(source: Source) -> list[str]:
+    """Pages are passed on, so they name folders only to tell two files apart."""
+    given = [] if source is None else list(map(str, source if isinstance(source, list | tuple) else [source]))
+    names = [PurePath(path).name or path for path in given]
+    return names if len(set(names)) == len(set(given)) else ["/".join(PurePath(p).parts[-2:]) for p in given]
+
+
+def page(title: str, headline: str, views: list[View], shared: Mapping[str, object], source: Source) -> str:
+    """Every page is made here. Users' text reaches it only as data, which its scripts write as text nodes.
+
+    `shared` holds `names_of`, and may hold `start`, the first state, `served`, and whatever views share.
     """
-    data = {"headline": headline, "views": [view._asdict() for view in views], "notText": NOT_TEXT.pattern}
+    tabs = [view._asdict() | {"data": None if shared.get("served") else view.data()} for view in views]
+    data = {"headline": headline, "views": tabs, "notText": NOT_TEXT.pattern, "source": _source_names(source)}
     files = {
         folder + file.name: file.read_text("utf-8")
         for folder in ("", "views/")

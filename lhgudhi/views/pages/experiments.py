@@ -1,5 +1,6 @@
 """The views of the two experiments: fixed against persistent clustering, and stability."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from lhgudhi.experiments.agreement import METHODS
@@ -42,12 +43,13 @@ def _data(
     }
 
 
-def comparison_view(both: Comparison | None) -> View:
-    """Without a comparison, the tab alone."""
+def comparison_view(both: Callable[[], Comparison]) -> View:
     about = "How much the clusters at one fixed ε depend on that choice, and which of their features last."
-    view = View("comparison", "experiment", "Fixed against persistent", about, None)
-    if both is None:
-        return view
+    title = "Fixed against persistent"
+    return View("comparison", "experiment", title, about, lambda: _comparison(both()), "comparison")
+
+
+def _comparison(both: Comparison) -> dict[str, object]:
     features = both.shown_features
     persists = features.pop("persists")
     lasting, brief = features[persists], features[~persists][::-1]
@@ -70,19 +72,19 @@ def comparison_view(both: Comparison | None) -> View:
     for title, frame in ("Features with long bars", lasting), ("The shortest bars", brief):
         part = f" ({_MOST_FEATURES} of {len(frame):,})" if len(frame) > _MOST_FEATURES else ""
         tables[title + part] = frame.head(_MOST_FEATURES)
-    return view._replace(data=_data(notes, [chart], tables))
+    return _data(notes, [chart], tables)
 
 
-def stability_view(survey: Survey | None) -> View:
-    """Runs the survey's experiment. Without a survey, the tab alone."""
+def stability_view(survey: Survey) -> View:
     about = "Both clusterings again on disturbed copies of the data. The less they change, the more they can be trusted."
-    view = View("stability", "experiment", "Stability", about, None)
-    if survey is None:
-        return view
+    return View("stability", "experiment", "Stability", about, lambda: _stability(survey))
+
+
+def _stability(survey: Survey) -> dict[str, object]:
     try:
         result = survey.stability()
     except ValueError as fault:
-        return view._replace(data=_data([f"Not tested: {fault}."], [], {}))
+        return _data([f"Not tested: {fault}."], [], {})
     total, noun = len(survey.cloud.rows), names_of(survey.cloud.rows)["noun"]
     scope = f"Run on all {total:,} {noun}s, at the scales of this analysis."
     if survey.is_partial:
@@ -91,7 +93,9 @@ def stability_view(survey: Survey | None) -> View:
             "so these are not the clusters of the other tabs. “lhgudhi stability” tests them all."
         )
     notes = [scope, f"{result.headline()}. Lines are means, and bands one standard deviation."]
-    return view._replace(data=_data(notes, _stability_charts(result), result.tables()))
+    # Its tables are made to be read, so their figures are exported apart, as numbers.
+    figures = frame_data(result.summary.join(result.paired.add_prefix("paired_")))
+    return _data(notes, _stability_charts(result), result.tables()) | {"figures": figures}
 
 
 def _stability_charts(result: Stability) -> list[dict[str, object]]:

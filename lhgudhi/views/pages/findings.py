@@ -1,46 +1,41 @@
 """The views of findings about words: split neighbourhoods, two embeddings, and senses in a text."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lhgudhi.views.pages.document import View
-from lhgudhi.views.pages.packing import frame_data
-from lhgudhi.words.change import EmbeddingChange
+from lhgudhi.views.pages.packing import frame_data, list_data
+from lhgudhi.words import change
 from lhgudhi.words.senses.contextual import ContextualSenses
-from lhgudhi.words.split import SplitNeighborhoods
+from lhgudhi.words.split import SplitNeighborhoods, side_rows
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_SIDE_WORDS = 8
+
+def sides_data(model: SplitNeighborhoods, most: int | None = None) -> dict[str, object]:
+    """What every page tells of every word."""
+    sides = [list_data(*side, most) for side in side_rows(model)]
+    return {"sides": sides, "scores": model.scores_.astype(np.float32)}
 
 
-def split_view(model: SplitNeighborhoods | None) -> View:
-    """Without a model, the tab alone."""
+def split_view(fitted: Callable[[], SplitNeighborhoods]) -> View:
+    def data() -> dict[str, object]:
+        model = fitted()
+        figures = {"horizons": model.horizons_, "dimensions": model.dimensions_}
+        return sides_data(model) | {name: values.astype(np.float32) for name, values in figures.items()}
+
     about = "Words high up have neighbours that fall into two unrelated sides, beyond what is usual at their density."
-    if model is None:
-        return View("split", "split", "Split neighbourhoods", about, None)
-    sides = [{"starts": starts, "rows": rows} for starts, rows in model.side_rows(_SIDE_WORDS)]
-    figures = {"scores": model.scores_, "horizons": model.horizons_, "dimensions": model.dimensions_}
-    data: dict[str, object] = {name: values.astype(np.float32) for name, values in figures.items()}
-    return split_view(None)._replace(data=data | {"sides": sides})
+    return View("split", "split", "Split neighbourhoods", about, data, "split")
 
 
-def change_view(found: EmbeddingChange) -> View:
-    about = (
-        "Words high up lose or gain a whole side of their neighbours from the first embedding to the second."
-    )
-    sides = {
-        role: {"starts": starts, "rows": rows}
-        for role, (starts, rows) in found.side_rows(_SIDE_WORDS).items()
-    }
-    data = {
-        "change": found.change.astype(np.float32),
-        "overlap": found.overlap.astype(np.float32),
-        "sides": sides,
-    }
-    return View("change", "change", "Two embeddings", about, data)
+def change_view(found: change.EmbeddingChange) -> View:
+    about = "Words high up lose or gain a whole side of their neighbours between the two embeddings."
+    sides = {role: list_data(*side) for role, side in change.side_rows(found).items()}
+    figures = {"change": found.change.astype(np.float32), "overlap": found.overlap.astype(np.float32)}
+    return View("change", "change", "Two embeddings", about, lambda: figures | {"sides": sides})
 
 
 def senses_view(models: list[ContextualSenses], counts: list[int], shifts: "pd.DataFrame | None") -> View:
@@ -49,9 +44,8 @@ def senses_view(models: list[ContextualSenses], counts: list[int], shifts: "pd.D
         "Each dot is one use of the word, near the uses that the model finds alike. Colours are its senses."
     )
     ranked = None if shifts is None else frame_data(shifts.round(3))
-    return View(
-        "senses", "senses", "Senses", about, {"words": list(map(_uses, models, counts)), "shifts": ranked}
-    )
+    data = {"words": list(map(_uses, models, counts)), "shifts": ranked}
+    return View("senses", "senses", "Senses", about, lambda: data)
 
 
 def _uses(model: ContextualSenses, count: int) -> dict[str, object]:

@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lhgudhi._runtime.arrays import Array, keep_values, owners_of
+
 if TYPE_CHECKING:
     import pandas as pd
 
 _NUMBERS = {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN"}
+_MOST_LISTED = 3_000_000
 
 
 def packed(data: object) -> bytes:
@@ -53,3 +56,11 @@ def frame_data(frame: "pd.DataFrame") -> dict[str, object]:
     frame = frame.reset_index()
     headings = [str(name).replace("_", " ") for name in frame.columns]
     return {"headings": headings, "cells": frame.astype(object).to_numpy().tolist()}
+
+
+def list_data(starts: Array, rows: Array, most: int | None = None) -> dict[str, Array]:
+    """A list of rows for each word, for front/lists.js. Long lists of many words are cut, and keep their `sizes`."""
+    sizes = np.diff(starts)
+    most = most or max(8, _MOST_LISTED // len(sizes))
+    early = np.arange(len(rows)) - starts[owners_of(starts)] < most
+    return {"starts": keep_values(starts, early), "rows": rows[early], "sizes": sizes}

@@ -1,12 +1,11 @@
 """The views of points: their numbers, their clusters, and one point's link as front/panel.js shows it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import one_blas_thread
-from lhgudhi._runtime.types import Name
 from lhgudhi.experiments.comparison import Comparison
 from lhgudhi.views.figures.link_layout import MOST_DRAWN, link_layout
 from lhgudhi.views.figures.strata import coordinates
@@ -14,46 +13,38 @@ from lhgudhi.views.pages.document import View
 from lhgudhi.words.explanation import Explanation
 from lhgudhi.words.loops import loops_by_scale
 
-Groups = Sequence[Sequence[Name]]
-
 
 def point_view() -> View:
     """The panel alone, for the point in the address."""
-    return View("point", "point", "Link", "The neighbours of one point, and how they join as ε grows.", {})
+    return View("point", "point", "Link", "The neighbours of one point, and how they join as ε grows.", dict)
 
 
-def points_view(both: Comparison | None, noun: object = "point") -> View:
-    """Every point's numbers, clusters and link. Without a comparison, the tab alone."""
+def points_view(both: Callable[[], Comparison], noun: object) -> View:
     about = f"One {noun}’s link, numbers and clusters. The link is made of its neighbours, and shows its shape nearby."
-    view = View("points", "points", f"{noun}s".capitalize(), about, None)
-    if both is None:
-        return view
+    return View("points", "points", f"{noun}s".capitalize(), about, lambda: _numbers(both()), "comparison")
+
+
+def _numbers(both: Comparison) -> dict[str, object]:
     columns = {}
     for name, column in both.to_frame().items():
         values = column.to_numpy()
         plain = values if values.dtype.kind in "biuf" else list(map(str, values))
         columns[str(name).replace("_", " ")] = plain
     scales = {"unit": both.unit, "epsilon": both.fixed.epsilon_, "window": both.persistent.window_}
-    return view._replace(data={"columns": columns, "labels": _labels(both)} | scales)
+    return {"columns": columns, "labels": _labels(both)} | scales
 
 
-def clusters_view(both: Comparison | None) -> View:
-    """Both clusterings, with their members. Without a comparison, the tab alone."""
+def clusters_view(both: Callable[[], Comparison]) -> View:
     about = "Neighbours share a cluster if their links are alike over a window of scales (persistent) or at one ε (fixed)."
-    return View(
-        "clusters", "clusters", "Clusters", about, None if both is None else {"labels": _labels(both)}
-    )
+    return View("clusters", "clusters", "Clusters", about, lambda: {"labels": _labels(both())}, "comparison")
 
 
 def _labels(both: Comparison) -> dict[str, Array]:
     return {"persistent": both.persistent.labels_, "fixed": both.fixed.labels_}
 
 
-def point_data(
-    explanation: Explanation, sides: Groups | None = None, senses: Groups | None = None
-) -> dict[str, object]:
+def point_data(link: Explanation) -> dict[str, object]:
     """The link up to its horizon. A page's `epsilon`, if it has one, is offered beside the link's own."""
-    link = explanation
     place_of = {name: place for place, name in enumerate(link.neighbors)}
     with one_blas_thread():  # on matrices this small, threads only wait for each other
         by_scale, places = loops_by_scale(link), _places(link)
@@ -74,17 +65,11 @@ def point_data(
         "times": link.edge_times.astype(float),
         "places": None if places is None else places.astype(np.float32),
         "axes": 0 if link.positions is None or places is None else places.shape[1],
-        "bars": [[*bar[:3], *(" – ".join(map(str, cause)) for cause in bar[3:])] for bar in link.bars],
+        "bars": [[*bar[:3], *(list(map(str, cause)) for cause in bar[3:])] for bar in link.bars],
         "loops": loops,
         "pinch": link.pinch
         and link.pinch._asdict() | {"text": str(link.pinch), "part": list(map(str, link.pinch.part))},
-        "sides": _texts(sides),
-        "senses": _texts(senses),
     }
-
-
-def _texts(groups: Groups | None) -> list[list[str]]:
-    return [] if groups is None else [list(map(str, group)) for group in groups]
 
 
 def _places(link: Explanation) -> Array | None:

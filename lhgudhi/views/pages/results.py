@@ -1,28 +1,32 @@
 """One result as one page."""
 
 from lhgudhi._runtime.atomic import check_writable
-from lhgudhi._runtime.types import FilePath
+from lhgudhi._runtime.types import FilePath, Point
 from lhgudhi.estimators.clusterer import Clusterer
+from lhgudhi.mapper.graph import Mapper
 from lhgudhi.results.base import Result, has_strata
 from lhgudhi.views.pages import findings
 from lhgudhi.views.pages.cloud import cloud_view
-from lhgudhi.views.pages.document import View, names_of, page, write_page
+from lhgudhi.views.pages.document import Source, View, names_of, page, start_at, write_page
+from lhgudhi.views.pages.word_map import map_view
 from lhgudhi.words.change import EmbeddingChange
 from lhgudhi.words.senses.contextual import ContextualSenses
 from lhgudhi.words.senses.corpus import TextSenses
 from lhgudhi.words.split import SplitNeighborhoods
 
 
-def write_html(result: Result, path: FilePath) -> None:
+def write_html(result: Result, path: FilePath, word: Point | None = None, *, source: Source = None) -> None:
     """Write a result as one page that can be searched and browsed, and needs no network.
 
-    It takes a `SplitNeighborhoods`, an `EmbeddingChange`, a `ContextualSenses`, a `TextSenses`, or the strata of
-    points with coordinates. For both clusterings and their links see `write_report`, and for a map
-    `WordMapper.to_html`.
+    It takes a map, a `SplitNeighborhoods`, an `EmbeddingChange`, a `ContextualSenses`, a `TextSenses`, or the
+    strata of points with coordinates. For both clusterings and their links see `write_report`.
 
-    Returns
-    -------
-    None
+    Parameters
+    ----------
+    word : str or int, optional
+        The word or row on which the page opens.
+    source : str or list of str, optional
+        What the page, and whatever is saved from it, calls the data. Give two names for two embeddings.
 
     Examples
     --------
@@ -36,13 +40,18 @@ def write_html(result: Result, path: FilePath) -> None:
     """
     check_writable(path)
     view, names = _view_of(result)
-    write_page(page(view.title, result.headline(), [view], names), path)
+    if word is not None:
+        by_word = isinstance(result, ContextualSenses | TextSenses)
+        names["start"] = {"point": word} if by_word else start_at(result.rows, word)
+    write_page(page(view.title, result.headline(), [view], names, source), path)
 
 
 def _view_of(result: Result) -> tuple[View, dict[str, object]]:
     match result:
+        case Mapper():
+            return map_view(lambda: result), names_of(result.rows)
         case SplitNeighborhoods():
-            return findings.split_view(result), names_of(result.rows)
+            return findings.split_view(lambda: result), names_of(result.rows)
         case EmbeddingChange():
             return findings.change_view(result), names_of(result.rows)
         case ContextualSenses():
@@ -59,7 +68,5 @@ def _view_of(result: Result) -> tuple[View, dict[str, object]]:
                 raise ValueError(
                     "only strata of points with coordinates have a page of their own; use write_report"
                 )
-            return cloud_view(result, result.points_), names
-    raise TypeError(
-        f"a {type(result).__name__} has no page of its own; see write_report and WordMapper.to_html"
-    )
+            return cloud_view(lambda: result, result.points_), names
+    raise TypeError(f"a {type(result).__name__} has no page of its own; see write_report")

@@ -1,6 +1,7 @@
-"""The map of a vocabulary as one offline page."""
+"""The map of a vocabulary as a page."""
 
 import html
+from collections.abc import Callable
 
 import numpy as np
 from sklearn.utils import estimator_html_repr
@@ -8,12 +9,15 @@ from sklearn.utils import estimator_html_repr
 from lhgudhi._runtime.arrays import Array, starts_of
 from lhgudhi._runtime.atomic import check_writable
 from lhgudhi._runtime.types import FilePath
-from lhgudhi.mapper.details import WordDetails
-from lhgudhi.mapper.graph import Mapper
-from lhgudhi.views.pages.document import View, names_of, page, write_page
+from lhgudhi.mapper.graph import Mapper, word_barcodes
+from lhgudhi.mapper.nerve import edge_costs
+from lhgudhi.views.pages.document import Source, View, names_of, page, write_page
+from lhgudhi.views.pages.findings import sides_data
+from lhgudhi.words.split import FEWEST_WORDS, SplitNeighborhoods
 
 _STEPS_PER_DEGREE = 100
 _MOST_IN_NOTEBOOK = 20_000
+_SIDE_WORDS = 8
 
 
 class WordMapper(Mapper):
@@ -21,28 +25,18 @@ class WordMapper(Mapper):
 
     __doc__ = Mapper.__doc__
 
-    def to_html(self, path: FilePath | None = None, homology: bool = True) -> str | None:
-        """The explorable map as one page that needs no network, written to `path` or else returned.
+    def to_html(
+        self, path: FilePath | None = None, homology: bool = True, source: Source = None
+    ) -> str | None:
+        """The page of `write_html`, written to `path` or else returned.
 
-        With `homology`, every word carries its local barcode and its sense candidates; on a large
-        vocabulary that takes about as long as the map itself.
-
-        Returns
-        -------
-        str or None
-            The page, unless it was written to `path`.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.WordMapper().fit(lh.load_embedding("sample:bank"))
-        >>> "Map of a vocabulary" in model.to_html(homology=False)
-        True
+        With `homology`, every word carries its local barcode and its two sides; on a large vocabulary that takes
+        longer than the map itself.
         """
-        rows = self.rows
         if path is not None:
             check_writable(path)
-        text = page("Map of a vocabulary", self.headline(), [map_view(self, homology)], names_of(rows))
+        view = map_view(lambda: self, homology, homology)
+        text = page("Map of a vocabulary", self.headline(), [view], names_of(self.rows), source)
         if path is None:
             return text
         write_page(text, path)
@@ -58,28 +52,32 @@ class WordMapper(Mapper):
 def _notebook_html(model: WordMapper) -> str:
     if not hasattr(model, "nodes_"):
         return estimator_html_repr(model)
-    homology = len(model.rows) <= _MOST_IN_NOTEBOOK or model.has_details
-    text = html.escape(str(model.to_html(homology=homology)))
+    text = html.escape(str(model.to_html(homology=len(model.rows) <= _MOST_IN_NOTEBOOK)))
     allowed = "allow-scripts allow-downloads"
     return f'<iframe sandbox="{allowed}" style="width:100%;height:760px;border:0" srcdoc="{text}"></iframe>'
 
 
-def map_view(model: Mapper | None, homology: bool = True) -> View:
-    """Without a model, the tab alone. The model's words are the first of the page's names."""
+def map_view(fitted: Callable[[], Mapper], shaded: bool = True, details: bool = True) -> View:
+    """`shaded` offers homology as a colour, and `details` gives every word its bars and sides."""
+
+    def data() -> dict[str, object]:
+        model = fitted()
+        members = [model.node_rows(node) for node in range(len(model.nodes_))]
+        shades = ["frequency", "component", "homology"] if shaded else ["frequency", "component"]
+        return {
+            "nodes": {
+                "starts": starts_of(np.array(list(map(len, members)))),
+                "rows": np.concatenate(members),
+            },
+            "edges": model.edges_,
+            "costs": edge_costs(model.centroids_, model.edges_),
+            "layouts": {name: model.node_positions(name).astype(np.float32) for name in ("tsne", "graph")},
+            "values": {name: model.node_values(name).astype(np.float32) for name in shades},
+            "details": _details(model) if details else None,
+        }
+
     about = "Each dot is a cluster of words of like meaning and frequency. Near dots are related; wide gaps mean nothing."
-    if model is None:
-        return View("map", "map", "Map", about, None)
-    members = [model.node_rows(node) for node in range(len(model.nodes_))]
-    shades = ["frequency", "component", "homology"] if homology else ["frequency", "component"]
-    data = {
-        "nodes": {"starts": starts_of(np.array(list(map(len, members)))), "rows": np.concatenate(members)},
-        "edges": model.edges_,
-        "costs": model.edge_costs(),
-        "layouts": {name: model.node_positions(name).astype(np.float32) for name in ("tsne", "graph")},
-        "values": {name: model.node_values(name).astype(np.float32) for name in shades},
-        "details": _details(model.word_details()) if homology else None,
-    }
-    return map_view(None)._replace(data=data)
+    return View("map", "map", "Map", about, data, "map")
 
 
 def _steps(degrees: Array) -> Array:
@@ -87,14 +85,20 @@ def _steps(degrees: Array) -> Array:
     return np.where(np.isfinite(degrees), np.round(degrees * _STEPS_PER_DEGREE), -1).astype(int)
 
 
-def _details(details: WordDetails) -> dict[str, object]:
-    return {
+def _details(model: Mapper) -> dict[str, object]:
+    homology = word_barcodes(model)
+    bars = homology.barcodes_.by_row()
+    bars = bars.where(bars.degrees > 0)
+    details: dict[str, object] = {
         "steps": _STEPS_PER_DEGREE,
-        "neighbours": details.n_neighbors,
-        "starts": details.bars.starts,
-        "degrees": details.bars.degrees,
-        "births": _steps(details.bars.ends[:, 0]),
-        "lengths": _steps(details.bars.ends[:, 1] - details.bars.ends[:, 0]),
-        "horizons": _steps(details.horizons),
-        "sides": [{"starts": starts, "rows": rows} for starts, rows in details.sides],
+        "neighbours": homology.n_neighbors_,
+        "starts": bars.starts,
+        "degrees": bars.degrees,
+        "births": _steps(bars.ends[:, 0]),
+        "lengths": _steps(bars.ends[:, 1] - bars.ends[:, 0]),
+        "horizons": _steps(homology.horizons_),
     }
+    if len(homology.rows.distinct) < FEWEST_WORDS:
+        return details
+    split = SplitNeighborhoods(metric="angular", n_jobs=model.n_jobs, verbose=model.verbose)
+    return details | sides_data(split.fit(model.embedding_), _SIDE_WORDS)

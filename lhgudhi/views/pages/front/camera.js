@@ -35,18 +35,19 @@ export function unitsOf(camera, width, height, stretch) {
   return sides.map((side) => 0.44 * side * camera.zoom);
 }
 
-// Writes x, y and depth of every point into `screen`.
-export function project(points, turned, camera, width, height, stretch, screen) {
-  const [across, up] = unitsOf(camera, width, height, stretch);
+// Writes x, y and depth of every point into `screen`, given the pixels in a unit and the middle of the picture.
+export function project(points, turned, camera, [across, up], [left, top], screen) {
   const [cy, sy, cp, sp] = [Math.cos(camera.yaw), Math.sin(camera.yaw), Math.cos(camera.pitch), Math.sin(camera.pitch)];
   for (let at = 0; at < points.length; at += 3) {
     let x = points[at], y = points[at + 1], depth = 0;
     if (turned) {
       const away = x * sy + y * cy, z = points[at + 2];
-      [x, y, depth] = [x * cy - y * sy, z * cp + away * sp, away * cp - z * sp];
+      x = x * cy - y * sy;
+      y = z * cp + away * sp;
+      depth = away * cp - z * sp;
     }
-    screen[at] = width / 2 + (x - camera.x) * across;
-    screen[at + 1] = height / 2 - (y - camera.y) * up;
+    screen[at] = left + (x - camera.x) * across;
+    screen[at + 1] = top - (y - camera.y) * up;
     screen[at + 2] = depth;
   }
 }

@@ -8,9 +8,15 @@ function filled(element, attributes, children) {
   return fill(element, ...children);
 }
 
+// Characters that turn the rest of a line round, or that XML cannot hold, are spelled out wherever text is shown.
+const UNRULY = /[^\P{Cc}\t\n\r]|[\p{Cs}\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu;
+const spelled = (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
 export function fill(element, ...children) {
   element.replaceChildren();
-  for (const child of children.flat(Infinity)) if (child != null && child !== false) element.append(child);
+  for (const child of children.flat(Infinity)) {
+    if (child != null && child !== false) element.append(typeof child === "string" ? child.replace(UNRULY, spelled) : child);
+  }
   return element;
 }
 
@@ -40,7 +46,7 @@ export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ?
 // A blank word, or a character that prints nothing or turns the line round, must still show.
 export function visible(text) {
   if (!text.trim() && !/\p{Cc}/u.test(text)) return "␣".repeat(text.length);
-  return text.replaceAll("\n", "\\n").replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return text.replaceAll("\n", "\\n").replace(/[\t\r]/g, spelled).replace(UNRULY, spelled);
 }
 
 const graphemes = new Intl.Segmenter();
@@ -50,4 +56,13 @@ export function shortened(whole, length = 22) {
   if (text.length <= length) return text;
   const parts = Array.from(graphemes.segment(text.slice(0, 20 * length)), (part) => part.segment);
   return parts.length <= length ? text : parts.slice(0, length - 1).join("") + "…";
+}
+
+// Each word keeps its own direction, so that one written right to left cannot disturb those beside it.
+export const word = (name) => h("bdi", null, visible(name));
+
+// `names.more` counts those that the list itself lacks.
+export function joined(names, most = Infinity) {
+  const rest = Math.max(0, names.length - most) + (names.more ?? 0);
+  return [names.slice(0, most).map((name, at) => [at > 0 && ", ", word(shortened(name, 40))]), rest > 0 && h("span", { class: "note" }, ` and ${figure(rest)} more`)];
 }

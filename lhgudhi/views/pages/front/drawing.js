@@ -3,11 +3,12 @@
 import { button, fill, h, svg } from "lh/dom.js";
 import { saveDrawing } from "lh/save.js";
 
-// `show(paint, file)` takes a function from the width to [height, ...elements], and the name of the exported file.
+// `show(paint, file, caption, keys)` takes a function from the width to [height, ...elements], and for the exported
+// file its name, what it shows, and its legend.
 export function drawing(label, ...tools) {
   const picture = svg("svg", { role: "img", "aria-label": label, class: "drawing" });
-  let paint, file, width = 0;
-  const save = button("Export SVG", () => saveDrawing(file, picture), { "aria-label": `Export ${label}` });
+  let paint, about = [], width = 0;
+  const save = button("Export SVG", () => saveDrawing(about[0], picture, about[1], about[2]), { "aria-label": `Export ${label}` });
   const element = h("div", null, picture, h("div", { class: "tools" }, save, tools));
 
   function draw() {
@@ -17,13 +18,13 @@ export function drawing(label, ...tools) {
     fill(picture, parts);
   }
 
-  function show(painter, name = label) {
-    [paint, file, width] = [painter, name, element.clientWidth];
+  function show(painter, file = label, caption = "", keys = []) {
+    [paint, about, width] = [painter, [file, caption, keys], element.clientWidth];
     draw();
   }
 
   // A frame later, since drawing changes the size that is being observed.
-  new ResizeObserver(() => requestAnimationFrame(() => element.clientWidth !== width && show(paint, file))).observe(element);
+  new ResizeObserver(() => requestAnimationFrame(() => element.clientWidth !== width && show(paint, ...about))).observe(element);
   return { element, show };
 }
 

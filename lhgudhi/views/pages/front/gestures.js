@@ -5,7 +5,7 @@ const STEP = 40;
 
 export function gestures(canvas, on) {
   const pointers = new Map();
-  let start, moved, boxing;
+  let start, moved, boxing, touched;
   const place = (event) => {
     const { left, top } = canvas.getBoundingClientRect();
     return [event.clientX - left, event.clientY - top];
@@ -19,7 +19,7 @@ export function gestures(canvas, on) {
     if (event.button) return;
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, (start = place(event)));
-    moved = pointers.size > 1;
+    [moved, touched] = [pointers.size > 1, event.pointerType === "touch"];
     boxing = pointers.size === 1 && (event.shiftKey || on.isBoxing());
   });
 
@@ -39,10 +39,10 @@ export function gestures(canvas, on) {
   });
 
   canvas.addEventListener("pointerup", (event) => {
-    if (!pointers.delete(event.pointerId)) return;
-    if (!moved) on.tap(...place(event), event.pointerType === "touch");
-    else if (boxing) on.box([...start, ...place(event)], true);
+    if (pointers.delete(event.pointerId) && moved && boxing) on.box([...start, ...place(event)], true);
   });
+  // Not on pointerup: a tap's click comes after that, and would land on whatever the answer had moved under the finger.
+  canvas.addEventListener("click", (event) => !moved && on.tap(...(start ?? place(event)), touched));
   canvas.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
   canvas.addEventListener("pointerleave", () => on.hover(NaN, NaN));
 
@@ -57,7 +57,11 @@ export function gestures(canvas, on) {
       ArrowLeft: () => move(STEP, 0), ArrowRight: () => move(-STEP, 0),
       ArrowUp: () => move(0, STEP), ArrowDown: () => move(0, -STEP),
       "+": () => on.zoom(1.4, ...middle), "=": () => on.zoom(1.4, ...middle), "-": () => on.zoom(1 / 1.4, ...middle),
-      0: on.reset, Enter: () => on.enter(...middle), Escape: on.escape,
+      0: on.reset, Enter: () => on.enter(...middle),
+      Escape: () => {
+        on.escape(boxing && pointers.size > 0);
+        pointers.clear();
+      },
     }[event.key];
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();

@@ -8,14 +8,14 @@ export const METHODS = { persistent: "Persistent", fixed: "Fixed-ε" };
 
 // For each cluster, its rows.
 export function membersOf(labels) {
-  const members = [];
+  const members = {};
   labels.forEach((label, row) => (members[label] ??= []).push(row));
   return members;
 }
 
 export function clusterCard(app, method, label, rows, most) {
-  const title = `${METHODS[method]} cluster ${label}`;
-  const save = () => saveTable(title, [app.noun], rows.map((row) => [app.names[row]]));
+  const title = label < 0 ? `${METHODS[method]}, undetermined` : `${METHODS[method]} cluster ${label}`;
+  const save = () => saveTable(title, [app.noun, `${method} cluster`], rows.map((row) => [app.nameOf(row), label]));
   return h("div", { class: "cluster" },
     h("h3", null, `${title}: ${counted(rows.length, app.noun)}`),
     wordList(app, rows, most),

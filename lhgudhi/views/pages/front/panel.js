@@ -1,11 +1,13 @@
 // All about one point: its link at a scale ε, its components and loops in words, and its barcode.
 
 import { barcode, isAlive } from "lh/barcode.js";
-import { kindColour } from "lh/colours.js";
-import { button, counted, figure, fill, h, shortened, svg } from "lh/dom.js";
+import { kindColour, swatch } from "lh/colours.js";
+import { button, counted, figure, fill, h, shortened, svg, word } from "lh/dom.js";
 import { drawing } from "lh/drawing.js";
 import { graphAt, paintLink } from "lh/link.js";
+import { listCell, sentence, shownList, sideParts, storedSides } from "lh/lists.js";
 import { wordList } from "lh/table.js";
+import { ask, finished } from "lh/waiting.js";
 
 const STEPS = 200;
 
@@ -33,20 +35,22 @@ export function pointPanel(app, given) {
   const slider = h("input", { type: "range", min: 0, max: STEPS, "aria-label": "ε", oninput: () => setScale(scaleAt(slider.value), true) });
   const typed = h("input", { type: "number", step: "any", "aria-label": "ε as a number", onchange: () => setScale(typed.value) });
   const turn = h("input", { type: "range", min: 0, max: 360, step: 5, value: 30, oninput: () => draw() });
-  const turning = h("label", null, "Turn", turn), picture = drawing("the link", turning), bars = barcode();
+  const turning = h("label", null, "Turn", turn), picture = drawing("the link", turning), bars = barcode(true);
   const [unit, presets] = [h("span"), h("span", { class: "presets" })];
-  const [betti, meaning, parts, groups] = [h("p", { class: "betti", "aria-live": "polite" }), h("p", { class: "note" }), h("div"), h("div")];
+  const [betti, meaning, parts, words] = [h("p", { class: "betti", "aria-live": "polite" }), h("p", { class: "note" }), h("div"), h("div")];
   const pinch = h("div");
   const body = h("div", { hidden: true },
     h("div", { class: "tools scale" }, h("label", null, "ε", typed, unit), slider, presets), betti,
-    h("div", { class: "halves" }, h("div", null, picture.element, meaning), h("div", null, parts, groups, h("h3", null, "Barcode"), bars.element, pinch)));
-  const common = given ? NaN : app.data.epsilon, rowsByName = new Map();
-  let row, link, low, epsilon, loop, asked = 0;
+    h("div", { class: "halves" }, h("div", null, picture.element, meaning), h("div", null, parts, h("h3", null, "Barcode"), bars.element, pinch)));
+  const [senses, waiting] = [h("div"), h("div")], rowsByName = new Map();
+  let row, link, low, epsilon, loop, trace, preparing, asked = 0;
 
   const scaleAt = (step) => (+step === STEPS ? link.high : low + ((link.high - low) * step) / STEPS);
   // The address says whose scale it holds, since another point has a telling scale of its own.
   const owner = () => (given ? "given" : String(row));
-  const setScale = (eps, replace = false) => app.go({ eps, "eps-of": owner() }, { replace });
+  const setScale = (eps, replace = false) => app.go({ eps, "eps-of": owner(), loop: null }, { replace });
+  const isOwn = (state) => (state["eps-of"] ?? owner()) === owner();
+  const setLoop = (number) => app.go({ loop: number + 1, "eps-of": owner(), eps: isOwn(app.state) ? app.state.eps : null }, { replace: true });
 
   function rowOf(name) {
     if (!rowsByName.size) app.names.forEach((text, at) => rowsByName.has(text) || rowsByName.set(text, at));
@@ -54,10 +58,10 @@ export function pointPanel(app, given) {
   }
   const pick = (name) => rowOf(name) !== undefined && app.select(rowOf(name));
 
-  function named(names) {
+  function named(names, most = link.radius == null ? 40 : 14) {
     const rows = names.map(rowOf);
-    if (!rows.includes(undefined)) return wordList(app, rows, link.radius == null ? 40 : 14);
-    return h("p", { class: "words" }, names.map((name) => h("bdi", null, name)));
+    if (!rows.includes(undefined)) return wordList(app, rows, most);
+    return h("p", { class: "words" }, names.map(word));
   }
 
   function draw() {
@@ -67,37 +71,40 @@ export function pointPanel(app, given) {
     const paint = () => picture.show(
       (width) => paintLink(link, graph, { loop: graph.loops[loop], turn: (turn.value * Math.PI) / 180, onpick: pick }, width),
       `link of ${shortened(link.name, 40)}`,
+      `The link of ${shortened(link.name, 40)} at ε = ${figure(epsilon)}${link.unit}. ${meaning.textContent}`,
+      graph.components.slice(0, 12).map((places, number) => [kindColour(number), `component ${number + 1} (${places.length})`]),
     );
-    const traces = graph.loops.map((_, number) => button(`Loop ${number + 1}`, () => trace(number), { title: "Trace it in the picture" }));
-    function trace(number) {
-      loop = number;
+    const traces = graph.loops.map((_, number) => button(`Loop ${number + 1}`, () => setLoop(number), { title: "Trace it in the picture" }));
+    trace = (number) => {
+      loop = number < traces.length ? number : 0;
       traces.forEach((other, at) => (other.ariaPressed = at === loop));
       if (link.places) paint();
-    }
-    const swatch = (number) => h("i", { class: "swatch", style: `background:${kindColour(number)}` });
+    };
     fill(parts,
       graph.size > 0 && h("h3", null, "Components"),
-      graph.components.map((places, number) => h("div", { class: "part component" }, swatch(number), namesOf(places))),
+      graph.components.map((places, number) => h("div", { class: "part component" }, swatch(kindColour(number)), namesOf(places))),
       numbers[2] > 0 && h("h3", null, "Loops"),
       numbers[2] > graph.loops.length && h("p", { class: "note" }, "In a link this crowded they are listed at some scales only. “lhgudhi explain --epsilon” lists them at any."),
       graph.loops.map((places, number) => h("div", { class: "part cycle" }, traces[number], namesOf(places))));
-    trace(loop < graph.loops.length ? loop : 0);
+    trace(loop);
     bars.show({ ...link, low, epsilon });
   }
 
   function showScale(state) {
-    const own = (state["eps-of"] ?? owner()) === owner() && Number.isFinite(+state.eps);
-    const wanted = own ? +state.eps : link.epsilon, scale = Math.min(wanted, link.high);
-    status.textContent = wanted > link.high ? `This link was followed only to ε = ${figure(link.high)}${link.unit}, and is shown there.` : "";
+    const wanted = isOwn(state) && Number.isFinite(+state.eps) ? +state.eps : link.epsilon;
+    const scale = Math.max(Math.min(low, 0), Math.min(wanted, link.high)), traced = (isOwn(state) && state.loop - 1) || 0;
+    status.textContent = wanted > scale ? `This link was followed only to ε = ${figure(link.high)}${link.unit}, and is shown there.`
+      : wanted < scale ? `ε cannot be less than ${figure(scale)}, so the link is shown there.` : "";
     typed.value = Number(scale.toPrecision(6));
     slider.value = (STEPS * (scale - low)) / (link.high - low || 1);
     slider.ariaValueText = figure(scale) + link.unit;
-    if (scale === epsilon) return;
-    epsilon = scale;
+    if (scale === epsilon) return traced !== loop && trace(traced);
+    [epsilon, loop] = [scale, traced];
     draw();
   }
 
   function open(found) {
+    const common = given ? NaN : found.common ?? app.data.epsilon;
     // A link without a horizon is known at every scale, so its slider can go on to the page's ε.
     const high = found.horizon === Infinity && Number.isFinite(common) ? Math.max(found.high, common) : found.high;
     [link, epsilon, loop] = [{ ...found, high }, undefined, 0];
@@ -109,27 +116,47 @@ export function pointPanel(app, given) {
     fill(presets, preset("Its own", link.epsilon), preset("Of the analysis", common));
     meaning.textContent = !link.places ? "This link has too many neighbours to draw."
       : link.radius == null ? `The ${app.noun}s within ε of this one, joined where they are within ε of each other. Small dots enter later.`
+      : link.unit ? `The directions to the points at radius ${figure(link.radius, 3)}, joined where their angle is within ε.`
       : `A shell around the point. Its radius, ${figure(link.radius, 3)}, is the unit of ε. It holds the points within ε/4 of that radius, joined where they are within ε of each other.`;
-    const listed = (heading, lists) => lists.length > 0 && [h("h3", null, heading), lists.map((names, at) => h("div", { class: "part" }, `${at + 1}.`, named(names)))];
-    fill(groups, listed("Its two sides", link.sides), listed("Its senses", link.senses));
     fill(pinch, link.pinch && [h("h3", null, "Is it a pinch?"), h("p", { class: "note" }, link.pinch.text), pinchBars(link.pinch),
       link.pinch.p_value <= 0.05 && h("div", { class: "part" }, "Apart:", named(link.pinch.part))]);
     showScale(app.state);
   }
 
+  // A saved page knows every word's neighbours, also where it has no picture.
+  function storedWords() {
+    const split = app.data.views.find((view) => view.id === "split")?.data, { nearest } = app.data;
+    if (split) return storedSides(app, split, row);
+    if (!nearest?.sizes[row]) return null;
+    const isWord = app.noun === "word";
+    return [isWord && sentence(app.names[row], [listCell(app, nearest)(row)]), h("h3", null, "Its nearest neighbours"), shownList(app, nearest, row)];
+  }
+
+  function servedWords({ name, sides, senses: found, awaitsSenses }) {
+    fill(words, sides.length > 0 && [sentence(name, sides), sideParts(sides.map((side) => named(side, 12)), sides.flat().length)]);
+    fill(senses, found.length > 0 && [h("h3", null, "Its senses"), found.map((names, at) => h("div", { class: "part" }, `${at + 1}.`, named(names, 12)))]);
+    if (!awaitsSenses) return;
+    preparing ??= finished("senses", waiting, "Preparing the senses").catch((fault) => fill(waiting, fault.message) && new Promise(() => {}));
+    const ticket = asked;
+    preparing.then(() => ticket === asked && ask(`point/${row}`)).then((answer) => ticket === asked && servedWords(answer));
+  }
+
   async function load() {
     const ticket = ++asked, held = given ?? app.data.points?.[row];
     [link, body.hidden] = [null, true];
+    fill(words, !given && !app.served && row >= 0 && storedWords());
+    fill(senses);
     fill(title, h("bdi", null, given?.name ?? (row < 0 ? "" : (app.noun === "point" ? "Point " : "") + app.names[row])));
     if (held) return open(held);
     status.textContent = row < 0 ? `Pick or find a ${app.noun} to see its link.`
       : app.served ? "Computing…"
-      : app.data.faults?.[row] ?? `This file holds no picture of its link. To see it, run “lhgudhi explore” on the same data, or name it when you write a report: --word, or words= in Python.`;
+      : app.data.faults?.[row] ?? `This file holds no picture of its link. “lhgudhi explore” draws any, and “lhgudhi analyze --word” adds one to a report.`;
     if (row < 0 || !app.served) return;
-    const answer = await app.ask(`point/${row}`).catch((fault) => fault);
+    const answer = await ask(`point/${row}`).catch((fault) => fault);
     if (ticket !== asked) return;
-    if (answer instanceof Error) status.textContent = answer.message;
-    else open(answer);
+    if (answer instanceof Error) return (status.textContent = answer.message);
+    open(answer);
+    servedWords(answer);
   }
 
   function update(state) {
@@ -138,5 +165,5 @@ export function pointPanel(app, given) {
       load();
     } else if (link) showScale(state);
   }
-  return { element: h("div", { class: "panel" }, title, status, body), update };
+  return { element: h("div", { class: "panel" }, title, words, senses, waiting, status, body), update };
 }

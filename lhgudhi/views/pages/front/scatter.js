@@ -1,35 +1,44 @@
 // Marks in the plane or in space, which can be moved, zoomed, picked and boxed by mouse, touch or keys.
 
 import { HOME, cameraFrom, cameraText, fitted, project, unitsOf } from "lh/camera.js";
-import { themed } from "lh/colours.js";
+import { inked, themed } from "lh/colours.js";
 import { button, fill, h } from "lh/dom.js";
 import { gestures } from "lh/gestures.js";
-import { paint, paintAxes } from "lh/painting.js";
+import { paintLabels } from "lh/labels.js";
+import { uncover } from "lh/layout.js";
+import { paint, paintAxes, paintScale } from "lh/painting.js";
+import { HIDDEN, SHOWN, raster } from "lh/raster.js";
 import { saveCanvas } from "lh/save.js";
 
 const RESTING = 120; // milliseconds without a move, after which the picture is drawn in full
-const TURNING = 12_000; // marks drawn while it turns
 
 /* Options:
      name        of the picture, for screen readers and its file
      key         under which the address keeps the camera; scatters with one key move together
      dimensions  2, or 3 for a picture that turns
      axes        the titles of x and y, for a plot with scales
-     tooltip     mark => text
+     tooltip     mark => text or elements
+     caption     () => what a saved picture says that it shows
      onpick      hears a mark, or -1
-     onbox       hears a box [left, bottom, right, top] in the positions' units; `within(box)` lists its marks
+     onbox       hears a box [left, bottom, right, top], in space also the camera's angles; `within(box.join("_"))` lists its marks
    `set` takes any of: positions (flat), colouring (see colours.js), sizes, edges and marked (flat pairs),
-   selected (marks), label (mark => text) and order (the marks that may get a label, first come first served). */
-export function scatter(app, { name, key, dimensions = 2, axes, tooltip, onpick, onbox }) {
+   selected (marks), label (mark => text) and order (the marks that may get a label, first come first served),
+   pinned (see labels.js) and file (the name of a saved picture).
+   A cloud sets states and raised (see raster.js), and overlay, which draws on top of it: (pen, screen, pixels in a unit)
+   => the boxes { left, top, width, height, press } that can be pressed. Its positions may go on beyond its marks. */
+export function scatter(app, { name, key, dimensions = 2, axes, tooltip, caption, onpick, onbox }) {
   const turned = dimensions > 2, stretch = Boolean(axes);
   const help = `Drag or use the arrows to ${turned ? "turn" : "move"}. Scroll, pinch or press + and − to zoom. ` +
-    "Enter picks the mark nearest the middle.";
+    "Enter picks the mark nearest the cross in the middle, and Escape lets it go.";
   const canvas = h("canvas", { tabindex: 0, role: "application", "aria-label": `${name}. ${help}`, "data-name": name });
-  const pen = canvas.getContext("2d"), still = h("canvas");
+  const pen = canvas.getContext("2d"), still = h("canvas"), paintCloud = raster();
   const tip = h("div", { class: "tip", role: "tooltip", hidden: true }), frame = h("div", { class: "box", hidden: true });
   const legend = h("div"), scene = { selected: [], marked: [] };
-  const boxing = button("Select a box", () => (boxing.ariaPressed = String(boxing.ariaPressed !== "true")), { "aria-pressed": "false" });
-  let camera = { ...HOME }, drawnAt, cameraShown, fit, screen, labels = [], size, resting, waiting;
+  const boxing = button("Select a box", () => {
+    boxing.ariaPressed = String(boxing.ariaPressed !== "true");
+    canvas.focus({ preventScroll: true });
+  }, { "aria-pressed": "false" });
+  let camera = { ...HOME }, drawnAt, cameraShown, fit, screen, labels = [], pressable = [], radius, size, resting, waiting;
 
   const units = (of = camera) => unitsOf(of, size.width, size.height, stretch);
   const offset = (axis, pixel) => (axis ? size.height / 2 - pixel : pixel - size.width / 2) / units()[axis];
@@ -42,22 +51,30 @@ export function scatter(app, { name, key, dimensions = 2, axes, tooltip, onpick,
     pen.fillRect(0, 0, size.width, size.height);
   }
 
-  function draw(stride = 1) {
+  function draw() {
     if (!size?.width || !fit || !scene.colouring) return;
-    project(fit.points, turned, camera, size.width, size.height, stretch, screen);
+    project(fit.points, turned, camera, units(), [size.width / 2, size.height / 2], screen);
     clear();
     if (axes) paintAxes(pen, axes, size, valueAt, pixelOf);
-    const room = Math.min(size.width, size.height) / Math.sqrt(screen.length / 3);
-    labels = paint(pen, screen, scene, size, Math.max(1.3, Math.min(5, 0.28 * room * Math.sqrt(camera.zoom))), stride);
+    const room = Math.min(size.width, size.height) / Math.sqrt(scene.colouring.codes.length);
+    radius = Math.max(1.3, Math.min(scene.states ? 3.5 : 5, 0.28 * room * Math.sqrt(camera.zoom)));
+    if (scene.states) {
+      paintCloud(pen, screen, scene, scene.colouring.palette.map(inked), themed("ground"), size, radius);
+      paintScale(pen, size, fit.units[0] / units()[0]);
+      pressable = scene.overlay?.(pen, screen, units()[0] / fit.units[0]) ?? [];
+      return;
+    }
+    paint(pen, screen, scene, size, radius);
+    labels = scene.label ? paintLabels(pen, screen, scene, size) : [];
     drawnAt = { ...camera };
-    if (!turned) Object.assign(still, { width: canvas.width, height: canvas.height }).getContext("2d").drawImage(canvas, 0, 0);
+    Object.assign(still, { width: canvas.width, height: canvas.height }).getContext("2d").drawImage(canvas, 0, 0);
   }
 
-  // In the plane, a move only shifts the last full picture.
+  // Except in a cloud, a move only shifts the last full picture.
   function sketch() {
     waiting = false;
     if (!resting) return;
-    if (turned || !drawnAt) return draw(Math.ceil(screen.length / 3 / TURNING));
+    if (!drawnAt) return draw();
     const ratio = camera.zoom / drawnAt.zoom, [across, up] = units(), [width, height] = [size.width * ratio, size.height * ratio];
     clear();
     const left = (size.width - width) / 2 + (drawnAt.x - camera.x) * across;
@@ -80,18 +97,33 @@ export function scatter(app, { name, key, dimensions = 2, axes, tooltip, onpick,
     waiting = true;
   }
 
+  const boxAt = (boxes, x, y) => boxes.find((box) => x >= box.left && x <= box.left + box.width && y >= box.top && y <= box.top + box.height);
+
+  // A dot under the pointer comes first, then a label, then the nearest dot within reach.
   function markAt(x, y, reach) {
     if (resting) rest();
-    const label = labels.find((box) => x >= box.left && x <= box.left + box.width && y >= box.top && y <= box.top + box.height);
-    if (label) return label.mark;
     let best = -1, least = Infinity;
-    for (let at = 0; at < screen.length; at += 3) {
-      const gap = Math.hypot(screen[at] - x, screen[at + 1] - y);
-      // In space, a mark under the pointer beats those behind it.
-      const cost = turned && gap < 3 ? screen[at + 2] - 1e6 : gap;
-      if (gap <= reach && cost < least) [best, least] = [at / 3, cost];
+    for (let mark = 0; mark < scene.colouring.codes.length; mark++) {
+      const across = screen[3 * mark] - x, down = screen[3 * mark + 1] - y, gap = Math.sqrt(across * across + down * down);
+      if (gap > reach || scene.states?.[mark] === HIDDEN) continue;
+      // In a cloud the mark in front wins, as it is drawn, and a faded one only if there is no other.
+      const cost = !scene.states ? gap : scene.states[mark] !== SHOWN ? 1e6 + gap
+        : gap < radius + 1 ? screen[3 * mark + 2] - 1e3 * (1 + scene.raised[mark]) + gap / 20 : gap;
+      if (cost < least) [best, least] = [mark, cost];
     }
-    return best;
+    return least <= radius * (scene.sizes?.[best] ?? 1) ? best : boxAt(labels, x, y)?.mark ?? best;
+  }
+
+  function tap(x, y, touch) {
+    const height = canvas.getBoundingClientRect().top + y, pressed = boxAt(pressable, x, y);
+    if (pressed) return pressed.press();
+    onpick(markAt(x, y, touch ? 22 : 10));
+    uncover(canvas.parentElement, height);
+  }
+
+  function escape(isDrawing) {
+    if (!isDrawing && boxing.ariaPressed !== "true") return onpick(-1);
+    [frame.hidden, boxing.ariaPressed] = [true, "false"];
   }
 
   const pan = (dx, dy) => move({ x: camera.x - dx / units()[0], y: camera.y + dy / units()[1] });
@@ -107,7 +139,7 @@ export function scatter(app, { name, key, dimensions = 2, axes, tooltip, onpick,
     tip.hidden = mark < 0;
     canvas.style.cursor = mark < 0 ? "" : "pointer";
     if (mark < 0) return;
-    tip.textContent = tooltip(mark);
+    fill(tip, tooltip(mark));
     tip.style.left = `${Math.max(0, Math.min(x + 12, size.width - tip.offsetWidth))}px`;
     tip.style.top = `${y + 20 + tip.offsetHeight > size.height ? y - 10 - tip.offsetHeight : y + 20}px`;
   }
@@ -118,13 +150,13 @@ export function scatter(app, { name, key, dimensions = 2, axes, tooltip, onpick,
     frame.hidden = done || !onbox;
     if (!done || !onbox) return;
     boxing.ariaPressed = "false";
-    onbox([valueAt(0, left), valueAt(1, bottom), valueAt(0, right), valueAt(1, top)].map((end) => +end.toPrecision(6)));
+    const at = scene.states ? (axis, pixel) => offset(axis, pixel) + [camera.x, camera.y][axis] : valueAt;
+    onbox([at(0, left), at(1, bottom), at(0, right), at(1, top), ...(turned ? [camera.yaw, camera.pitch] : [])].map((end) => +end.toPrecision(6)));
   }
 
   gestures(canvas, {
     pan, zoom, hover, box, drag: turned ? turn : pan, isBoxing: () => boxing.ariaPressed === "true",
-    tap: (x, y, touch) => onpick(markAt(x, y, touch ? 22 : 10)), enter: (x, y) => onpick(markAt(x, y, Infinity)),
-    reset: () => move(HOME), escape: () => onpick(-1),
+    tap, escape, enter: (x, y) => onpick(markAt(x, y, Infinity)), reset: () => move(HOME),
   });
 
   new ResizeObserver(() => {
@@ -152,10 +184,16 @@ export function scatter(app, { name, key, dimensions = 2, axes, tooltip, onpick,
     draw();
   }
 
-  function within([left, bottom, right, top]) {
-    const marks = [], { positions } = scene;
-    for (let at = 0; at < positions.length; at += 2) {
-      if (positions[at] >= left && positions[at] <= right && positions[at + 1] >= bottom && positions[at + 1] <= top) marks.push(at / 2);
+  function within(text) {
+    const [left, bottom, right, top, yaw, pitch] = text.split("_").map(Number), marks = [];
+    let [places, step, up] = [scene.positions, 2, 1];
+    if (scene.states) { // a box is a part of the view, so the cloud is seen again as it was, with one pixel for a unit
+      [places, step, up] = [new Float32Array(screen.length), 3, -1];
+      project(fit.points, turned, { x: 0, y: 0, zoom: 1, yaw, pitch }, [1, 1], [0, 0], places);
+    }
+    for (let mark = 0; mark < scene.colouring.codes.length; mark++) {
+      const x = places[step * mark], y = up * places[step * mark + 1];
+      if (x >= left && x <= right && y >= bottom && y <= top) marks.push(mark);
     }
     return marks;
   }
@@ -172,9 +210,9 @@ export function scatter(app, { name, key, dimensions = 2, axes, tooltip, onpick,
     button("+", () => zoom(1.6), { "aria-label": "Zoom in" }), button("−", () => zoom(1 / 1.6), { "aria-label": "Zoom out" }),
     button("Reset", () => move(HOME)), onbox && boxing,
     onbox && button("Select all in view", () => box([0, 0, size.width, size.height], true)),
-    button("Save picture", () => saveCanvas(name, canvas)));
-  const element = h("div", { class: "scatter" }, h("div", { class: "stage" }, canvas, frame, tip), legend, tools);
+    button("Save picture", () => saveCanvas(scene.file ?? name, canvas, caption(), scene.colouring.keys)));
+  const element = h("div", { class: "scatter" }, h("div", { class: "stage" }, canvas, h("div", { class: "cross" }), frame, tip), legend, tools);
   // Where things are drawn, in pixels of the canvas, for scripts that drive the page.
-  canvas.drawn = { place: (mark) => [screen[3 * mark], screen[3 * mark + 1]], labels: () => labels };
+  canvas.drawn = { place: (mark) => [screen[3 * mark], screen[3 * mark + 1]], labels: () => labels, pressable: () => pressable };
   return { element, set, within, framing };
 }

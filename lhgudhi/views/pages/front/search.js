@@ -21,16 +21,17 @@ function matches(names, text) {
 }
 
 // `onpick(row)` hears a choice, and `onpick(-1)` an emptied box. `show(row)` sets the text.
-export function searchBox(label, names, onpick) {
+// Left without a choice, the box says again what the page shows; with `eager`, leaving it first counts as Enter.
+export function searchBox(label, names, onpick, eager = false) {
   const id = `matches-${boxes++}`;
   const list = h("ul", { id, role: "listbox", "aria-label": `${label}: matches`, hidden: true });
   const status = h("p", { role: "status", class: "absent" });
   const input = h("input", {
     type: "text", role: "combobox", "aria-label": label, placeholder: label, "aria-controls": id,
     "aria-expanded": "false", autocomplete: "off", autocapitalize: "off", spellcheck: "false", enterkeyhint: "search",
-    oninput: suggest, onkeydown: pressed, onblur: close, onfocus: () => input.select(),
+    oninput: suggest, onkeydown: pressed, onblur: leave, onfocus: () => input.select(),
   });
-  let found = { rows: [], same: [] }, active = -1;
+  let found = { rows: [], same: [] }, active = -1, shown;
 
   function suggest() {
     const text = input.value.trim();
@@ -62,20 +63,34 @@ export function searchBox(label, names, onpick) {
     onpick(row);
   }
 
+  function restore() {
+    input.value = names[shown] ?? "";
+    close();
+  }
+
+  function leave() {
+    if (eager && input.value !== (names[shown] ?? "")) confirm();
+    const refusal = eager ? status.textContent.replace(" Choose from the list.", "") : "";
+    restore();
+    status.textContent = refusal;
+    setTimeout(() => document.activeElement !== input && close(), 4000);
+  }
+
   function confirm() {
     const text = input.value.trim();
     if (active >= 0 || !text) return choose(found.rows[active] ?? -1);
     suggest();
     if (found.same.length === 1) return choose(found.same[0]);
     const others = found.rows.length ? " Choose from the list." : "";
-    status.textContent = `“${shortened(text)}” ${found.same.length ? "fits several" : "is not here"}.${others}`;
+    const still = names[shown] === undefined ? "" : ` The page still shows “${shortened(names[shown])}”.`;
+    status.textContent = `“${shortened(text)}” ${found.same.length ? "fits several" : "is not here"}.${still}${others}`;
   }
 
   function pressed(event) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key], count = found.rows.length;
     if (event.isComposing) return;
     if (event.key === "Enter") confirm();
-    if (event.key === "Escape") close();
+    if (event.key === "Escape") restore();
     if (step && count) {
       event.preventDefault();
       active = active < 0 && step < 0 ? count - 1 : (active + step + count) % count;
@@ -83,7 +98,6 @@ export function searchBox(label, names, onpick) {
     }
   }
 
-  let shown;
   function show(row) {
     if (row !== shown) input.value = names[row] ?? "";
     shown = row;

@@ -1,17 +1,17 @@
 // Words by how much of a side they lose or gain between two embeddings.
 
-import { h } from "lh/dom.js";
-import { listAt, ranking } from "lh/ranking.js";
-import { wordList } from "lh/table.js";
+import { h, word } from "lh/dom.js";
+import { listCell, shownList } from "lh/lists.js";
+import { ranking } from "lh/ranking.js";
 
-const TITLES = { lost: "Lost: beside it only in the first", gained: "Gained: only in the second", kept: "Kept in both" };
-
-export default function (root, data, app) {
-  const text = (side) => (row) => Array.from(listAt(side, row).subarray(0, 4), (other) => app.names[other]).join(", ");
-  const list = (rows) => (rows.length ? wordList(app, rows) : h("p", { class: "note" }, "None."));
+export default function (root, { change, overlap, sides }, app) {
+  const [first, second] = app.data.source.length === 2 ? app.data.source : ["the first", "the second"];
+  const titles = { lost: ["lost: beside it only in ", first], gained: ["gained: only in ", second], kept: ["kept in both"] };
   return ranking(root, app, {
-    name: "change", x: "overlap", y: "change", figures: { change: data.change, overlap: data.overlap },
-    texts: { lost: text(data.sides.lost), gained: text(data.sides.gained) },
-    describe: (row) => Object.entries(TITLES).map(([role, title]) => [h("h3", null, title), list(listAt(data.sides[role], row))]),
+    name: "change", x: "overlap", y: "change", figures: { change, overlap }, flat: "No word changed, so there is no ranking.",
+    texts: { lost: listCell(app, sides.lost), gained: listCell(app, sides.gained) },
+    describe: (row) => Object.entries(titles).map(([role, [text, file]]) => [
+      h("h3", null, `${sides[role].sizes[row]} ${text}`, file && word(file)), shownList(app, sides[role], row, 12),
+    ]),
   });
 }

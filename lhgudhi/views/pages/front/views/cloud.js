@@ -1,116 +1,105 @@
-// A point cloud, once for each clustering, turning together.
+// A point cloud with its strata. The address holds the method, the view of it, the strata shown, a box and a point.
 
-import { barcode } from "lh/barcode.js";
-import { GREY, byKind, byValue, kindColour } from "lh/colours.js";
-import { figure, fill, h, menu } from "lh/dom.js";
+import { button, counted, figure, fill, h, menu, word } from "lh/dom.js";
+import { beside } from "lh/layout.js";
 import { pointPanel } from "lh/panel.js";
+import { FADED, HIDDEN, SHOWN } from "lh/raster.js";
 import { scatter } from "lh/scatter.js";
 import { table } from "lh/table.js";
+import { overlay } from "lh/views/cloud_overlay.js";
+import { explanation } from "lh/views/cloud_point.js";
+import { ALL_SHOWN, COLOURINGS, named, statesOf, strataList } from "lh/views/cloud_strata.js";
 
-const DIMENSIONS = ["undetermined", "0: point", "1: curve", "2: surface", "3: solid", "4 or more"];
+const BOX = "cloud-box";
+const optionsOf = (names) => Object.fromEntries(names.map((name) => [name, name]));
 
-function byCluster({ labels, named, sizes, shapes, singular }, other) {
-  const places = new Map(Array.from(named, (label, place) => [label, place]));
-  const codes = Uint8Array.from(labels, (label) => places.get(label) ?? named.length);
-  const kind = (place) => (shapes ? `${singular[place] ? "singular " : ""}${shapes[place]}` : "cluster");
-  const names = Array.from(named, (label, place) => `${kind(place)} ${label} (${figure(sizes[place])})`);
-  let regular = 0;
-  // A cluster that is most of one of the other method's takes its colour.
-  const taken = new Set(), twin = (place) => {
-    const votes = new Map();
-    codes.forEach((code, row) => code === place && votes.set(other.codes[row], (votes.get(other.codes[row]) ?? 0) + 1));
-    const [code, count] = [...votes].sort((a, b) => b[1] - a[1])[0], colour = other.palette[code];
-    return 2 * count > sizes[place] && !["ink", GREY].includes(colour) && !taken.has(colour) && taken.add(colour) && colour;
+function columnsOf(app, { axes, coordinates }, method) {
+  const answers = !method.kinds ? { cluster: (row) => method.labels[row] } : {
+    stratum: (row) => method.labels[row], kind: (row) => method.kindNames[method.kinds[row]], dimension: (row) => method.dimensions[row],
+    confidence: (row) => method.confidence[row], radius: (row) => method.radii[row],
   };
-  const shared = names.map((_, place) => (singular?.[place] ? "ink" : other && twin(place)));
-  const fresh = () => (taken.has(kindColour(regular++)) ? fresh() : kindColour(regular - 1));
-  const palette = shared.map((colour) => colour || fresh());
-  return byKind(codes, codes.includes(named.length) ? [...names, "smaller ones"] : names, [...palette, GREY]);
+  const columns = { [app.noun]: app.nameOf, ...answers };
+  const places = axes.map((name, axis) => [name in columns ? `coordinate ${name}` : name, (row) => coordinates[row * axes.length + axis]]);
+  return { columns: { ...columns, ...Object.fromEntries(places.slice(0, 3)) }, exported: Object.fromEntries(places.slice(3)) };
 }
 
-// Only the kinds that occur are named.
-function byCode(values, names, palette) {
-  const present = [...new Set(values)].sort((a, b) => a - b);
-  const chosen = (list) => present.map((code) => list[code]);
-  return byKind(Uint8Array.from(values, (value) => present.indexOf(value)), chosen(names), chosen(palette));
-}
+function methodView(app, data, method, choice) {
+  const parts = named(method), count = method.labels.length, noun = method.kinds ? "stratum" : "cluster", colourings = {};
+  const raised = Uint8Array.from(method.labels, (label) => parts.get(label).kind === "singular");
+  const hasGraph = method.parts.some((part) => part.touches), hasCurves = hasGraph && method.parts.some((part) => part.dimension < 2);
+  const colour = menu("Colour", method.kinds ? optionsOf(Object.keys(COLOURINGS)) : { stratum: "cluster" }, (shade) => app.go({ shade }));
+  const seen = menu("View", optionsOf(Object.keys(method.views)), (axes) => app.go({ axes, [BOX]: null, turn: null }));
+  const curves = button("Curves", () => app.go({ curves: app.state.curves ? null : "off" }), { title: "Draw the curves and their junctions" });
+  const graph = button("Graph", () => app.go({ graph: app.state.graph ? null : "on" }), { title: "Join the strata that touch; press one to fade the others" });
+  const all = button("Show all", () => app.go({ ...ALL_SHOWN, [BOX]: null }));
+  const plot = scatter(app, {
+    name: "cloud", key: "turn", dimensions: Math.max(2, Math.min(3, data.width)),
+    onpick: (row) => app.select(row), onbox: (box) => app.go({ [BOX]: box.join("_") }),
+    tooltip: (row) => [word(app.names[row]), `: ${parts.get(method.labels[row]).name}`],
+    caption: () => `${app.data.headline}. ${method.title}, ${seen.show(app.state.axes)}. ${title.textContent}.${app.row < 0 ? "" : ` Marked: ${app.names[app.row]}.`}`,
+  });
+  const strata = strataList(app, method, parts), why = explanation(app, data), panel = pointPanel(app), title = h("h2"), heading = h("h2");
+  const points = table({ name: "cloud", noun: app.noun, page: 10, onpick: (row) => app.select(row), ...columnsOf(app, data, method) });
+  const further = h("details", { open: !method.kinds, ontoggle: () => update(app.state) }, h("summary", null, "Its link at every scale"), panel.element);
+  const inCluster = h("p"), answer = h("div", null, heading, method.kinds ? why.element : inCluster, further);
+  const tools = h("div", { class: "tools" }, choice, colour.element, Object.keys(method.views).length > 1 && seen.element, hasCurves && curves, hasGraph && graph, all);
+  const layout = beside(
+    [tools, method.doubt && h("p", { role: "note" }, `Unsure: ${method.doubt}`), plot.element, title, points.element],
+    [answer, h("h2", null, `${figure(parts.size - parts.has(-1))} ${!method.kinds ? "clusters" : parts.size - parts.has(-1) === 1 ? noun : "strata"}`), strata.element], () => app.select(-1));
+  let shownRow, shownPoints, around = [], states;
 
-const COLOURINGS = {
-  stratum: byCluster,
-  kind: (method) => byCode(method.kinds, method.kindNames, [kindColour(1), kindColour(0), "ink", GREY]),
-  dimension: (method) => byCode(
-    Array.from(method.dimensions, (dimension) => Math.min(dimension, 4) + 1), DIMENSIONS, [GREY, "ink", ...[1, 0, 2, 3].map(kindColour)]),
-  singularity: (method) => byValue(method.singularity, "singularity"),
-};
-
-// Each method's answer for one point, by heading.
-function answers(method) {
-  if (!method.kinds) return { cluster: (row) => method.labels[row] };
-  return {
-    stratum: (row) => method.labels[row], kind: (row) => method.kindNames[method.kinds[row]],
-    dimension: (row) => method.dimensions[row], singularity: (row) => method.singularity[row], radius: (row) => method.radii[row],
-  };
-}
-
-export default function (root, data, app) {
-  const { methods, positions, dimensions, bars } = data, shells = Boolean(methods[0].kinds);
-  const facts = (method, row) => Object.entries(answers(method)).map(([name, read]) => `${name} ${figure(read(row), 3)}`).join(", ");
-  const options = shells ? Object.fromEntries(Object.keys(COLOURINGS).map((name) => [name, name])) : { stratum: "cluster" };
-  const colour = menu("Colour", options, (value) => app.go({ shade: value }));
-  const plots = methods.map((method) => scatter(app, {
-    name: `${method.title} cloud`, key: "turn", dimensions, onpick: (row) => app.select(row),
-    tooltip: (row) => `${app.names[row]}: ${facts(method, row)}`,
-  }));
-  const made = methods.map(() => ({})), summary = h("div", { "aria-live": "polite" }), panel = pointPanel(app);
-  const code = barcode(), [low, high] = bars?.window ?? [];
-  const inWindow = h("div", { hidden: true }, h("h3", null, "Its barcode in the window"), code.element);
-  const prefixed = methods.flatMap((method) => Object.entries(answers(method)).map(
-    ([name, read]) => [methods.length > 1 ? `${method.title} ${name}` : name, read]));
-  const columns = { [app.noun]: (row) => app.names[row], ...Object.fromEntries(prefixed) };
-  const members = table({ name: "cloud", columns, noun: app.noun, page: 10, onpick: (row) => app.select(row) }), heading = h("h2");
-  root.append(
-    h("div", { class: "tools" }, colour.element,
-      data.projected && h("span", { class: "note" }, `The first 3 principal axes of ${data.projected} coordinates.`)),
-    h("div", { class: "beside cloud" },
-      h("div", { class: "pair" }, methods.map((method, at) => h("div", null, h("h3", null, `${method.title}: ${method.outcome}`), plots[at].element))),
-      h("aside", null, summary, inWindow, panel.element)),
-    heading, members.element,
-  );
-  let shownRow, marked;
-
-  // The points about a radius away, where the picture keeps distances.
-  function shellOf(row) {
-    const radius = methods.at(-1).radii[row], found = [];
-    for (let other = 0; other < app.names.length; other++) {
-      let square = 0;
-      for (let axis = 0; axis < dimensions; axis++) square += (positions[other * dimensions + axis] - positions[row * dimensions + axis]) ** 2;
-      if (Math.abs(Math.sqrt(square) / radius - 1) < 0.15) found.push(other);
-    }
-    return found;
-  }
-
-  function barsOf(row) {
-    const [first, last] = bars.starts.subarray(row, row + 2), ending = (death) => (death >= Math.fround(high) ? Infinity : death);
-    return Array.from(bars.degrees.subarray(first, last), (degree, at) => [degree, bars.ends[2 * (first + at)], ending(bars.ends[2 * (first + at) + 1]), "", ""]);
+  function showPoints(state) {
+    const stateOf = statesOf(state), boxed = state[BOX] && new Set(plot.within(state[BOX]));
+    states = Uint8Array.from(method.labels, (label, row) => Math.max(stateOf(label), boxed && !boxed.has(row) ? FADED : SHOWN));
+    const rows = [...states.keys()].filter((row) => states[row] === SHOWN), shown = [...parts.values()].filter((part) => stateOf(part.label) === SHOWN);
+    const which = shown.length === parts.size ? "" : shown.length === 1 ? ` of ${shown[0].name}` : ` of ${shown.length} ${method.kinds ? "strata" : "clusters"}`;
+    const whose = which + (boxed ? " in the box" : ""), hidden = states.filter((own) => own === HIDDEN).length;
+    title.textContent = whose ? `${counted(rows.length, app.noun)}${whose}, of ${figure(count)}${hidden ? ` (${figure(hidden)} hidden)` : ""}` : `All ${counted(count, app.noun)}`;
+    all.hidden = !whose;
+    points.show(rows, `${method.title} ${app.noun}s${whose}`);
+    strata.update();
   }
 
   function showRow(row) {
-    const last = methods.at(-1), all = Array.from(last.labels.keys());
-    members.show(row < 0 ? all : all.filter((other) => last.labels[other] === last.labels[row]));
-    heading.textContent = row < 0 ? `All ${app.noun}s` : `${last.title} ${shells ? "stratum" : "cluster"} ${last.labels[row]}`;
-    marked = row < 0 ? [] : [row, ...(shells && !data.projected ? shellOf(row) : [])];
-    const ringed = marked.length > 1 && h("p", { class: "note" }, "The point and its shell are ringed in the cloud.");
-    const pictured = app.served || app.data.points?.[row];
-    fill(summary, row >= 0 && [methods.map((method) => h("p", null, h("b", null, `${method.title}: `), facts(method, row))), ringed]);
-    inWindow.hidden = row < 0 || !bars || Boolean(pictured);
-    if (!inWindow.hidden) code.show({ name: app.names[row], bars: barsOf(row), degrees: bars.width, low, high, unit: "" });
+    answer.hidden = row < 0;
+    layout.show(row >= 0);
+    if (row < 0) return;
+    fill(heading, app.noun === "point" && "Point ", word(app.names[row]));
+    further.hidden = method.kinds && !app.served && !app.data.points?.[row];
+    if (method.kinds) around = why.show(method, parts, row);
+    else inCluster.textContent = `It is in ${parts.get(method.labels[row]).name}, whose points have like links. These clusters are not strata.`;
   }
 
   function update(state) {
-    const shade = colour.show(state.shade);
-    if (app.row !== shownRow) showRow((shownRow = app.row));
-    plots.forEach((plot, at) => plot.set({ positions, colouring: (made[at][shade] ??= COLOURINGS[shade](methods[at], made[at - 1]?.[shade])), selected: marked }));
-    panel.update(state);
+    const shade = colour.show(state.shade), axes = seen.show(state.axes), { row } = app;
+    plot.set({ positions: method.views[axes], colouring: (colourings[shade] ??= COLOURINGS[shade](method, parts)), raised, states: states ?? new Uint8Array(count) });
+    if (shownPoints !== (shownPoints = [BOX, "axes", ...Object.keys(ALL_SHOWN)].map((key) => state[key]).join())) showPoints(state);
+    if (shownRow !== (shownRow = row)) showRow(row);
+    [curves.ariaPressed, graph.ariaPressed] = [String(!state.curves), String(Boolean(state.graph))];
+    const onpress = (label) => app.go({ ...ALL_SHOWN, focus: state.focus ? null : [label, ...parts.get(label).touches].join("_") });
+    const radius = method.isEuclidean && axes !== "side by side" && method.radii[row];
+    plot.set({ states, overlay: overlay({ parts, stateOf: statesOf(state), curves: !state.curves, graph: state.graph, row, radius, around, onpress }) });
+    if (further.open && !further.hidden) panel.update(state);
+  }
+  return { element: layout.element, update };
+}
+
+export default function (root, data, app) {
+  const titles = optionsOf(data.methods.map((method) => method.title)), views = {};
+  root.classList.add("cloud");
+
+  function build(title) {
+    const choice = menu("Method", titles, (by) => app.go({ by, ...ALL_SHOWN, [BOX]: null }));
+    const view = methodView(app, data, data.methods.find((method) => method.title === title), data.methods.length > 1 && choice.element);
+    root.append(view.element);
+    return { ...view, choice };
+  }
+
+  function update(state) {
+    const title = Object.hasOwn(titles, state.by) ? state.by : data.methods[0].title, view = (views[title] ??= build(title));
+    for (const other of Object.values(views)) other.element.hidden = other !== view;
+    view.choice.show(title);
+    view.update(state);
   }
   return { update };
 }

@@ -1,6 +1,7 @@
 // The map of a vocabulary. The address holds its layout, colouring, camera and one choice.
 
-import { button, fill, h, menu, shortened } from "lh/dom.js";
+import { button, fill, h, joined, menu } from "lh/dom.js";
+import { beside } from "lh/layout.js";
 import { pointPanel } from "lh/panel.js";
 import { scatter } from "lh/scatter.js";
 import { searchBox } from "lh/search.js";
@@ -20,15 +21,11 @@ export default function (root, data, app) {
   const order = [...members.keys()].sort((a, b) => obscurity[a] - obscurity[b]);
   const panel = app.served ? pointPanel(app) : null;
   const colourings = {};
-  let shown;
-
-  function tooltip(node) {
-    const rows = members[node], words = Array.from(rows.subarray(0, IN_TOOLTIP), (row) => shortened(names[row]));
-    return words.join(", ") + (rows.length > IN_TOOLTIP ? `, … (${rows.length} in all)` : "");
-  }
+  let shown, described;
 
   const plot = scatter(app, {
-    name: "map", key: CAMERA, tooltip,
+    name: "map", key: CAMERA, tooltip: (node) => joined(Array.from(members[node], (row) => names[row]), IN_TOOLTIP),
+    caption: () => `A map of ${app.data.headline}. Each dot is a cluster of words. ${described ? `Marked: ${described}` : ""}`,
     onpick: (node) => app.go({ ...NOTHING, node: node < 0 ? null : node }),
     onbox: (box) => app.go({ ...NOTHING, [BOX]: box.join("_") }),
   });
@@ -42,19 +39,21 @@ export default function (root, data, app) {
     app.go({ ...NOTHING, ...ends, ...framing(from >= 0 && to >= 0 ? graph.path(from, to) : null) });
   }
 
-  const from = searchBox("From", names, (row) => setEnd("from", row)), to = searchBox("To", names, (row) => setEnd("to", row));
+  const from = searchBox("From", names, (row) => setEnd("from", row), true), to = searchBox("To", names, (row) => setEnd("to", row), true);
   // A box and a camera are places, which mean nothing in the other layout.
   const layout = menu("Layout", { tsne: "by meaning", graph: "by shared words" }, (value) => app.go({ layout: value, [CAMERA]: null, [BOX]: null }));
   const colour = menu("Colour", colourNames(data.values), (value) => app.go({ colour: value }));
   const edges = button("Edges", () => app.go({ edges: app.state.edges ? null : "on" }), { title: "Join the dots that share words" });
-  const aside = h("aside", { "aria-live": "polite" });
-  plot.element.prepend(h("div", { class: "tools" }, layout.element, colour.element, edges));
-  root.append(h("div", { class: "beside map" }, plot.element, h("div", null, h("div", { class: "tools route" }, from.element, to.element), aside)));
+  const answer = h("div"), halves = beside(plot.element, answer, () => app.go(NOTHING));
+  plot.element.prepend(h("div", { class: "tools route" }, layout.element, colour.element, edges,
+    h("div", { class: "ends" }, from.element, "→", to.element)));
+  root.classList.add("map");
+  root.append(halves.element);
 
   function chosen(state) {
     if (app.row >= 0) return choose.word(app.row, panel?.element);
     if (/^\d+$/.test(state.node) && members[Number(state.node)]) return choose.node(Number(state.node));
-    if (state[BOX]) return choose.box(plot.within(state[BOX].split("_").map(Number)));
+    if (state[BOX]) return choose.box(plot.within(state[BOX]));
     const absent = [state.from, state.to].find((end) => end !== undefined && !names.includes(end));
     if (absent) return choose.message(`“${absent}” is not on the map.`);
     return state.from && state.to ? choose.path(names.indexOf(state.from), names.indexOf(state.to)) : choose.message(HELP);
@@ -70,11 +69,11 @@ export default function (root, data, app) {
     if (key === shown) return;
     from.show(names.indexOf(state.from));
     to.show(names.indexOf(state.to));
-    const { parts, selected = [], marked = [], labels } = chosen(state);
-    plot.set({ selected, marked, label: (node) => names[labels?.get(node) ?? members[node][0]] });
-    fill(aside, parts).scrollTop = 0;
-    // On a phone the panel lies under the map.
-    if (shown) aside.querySelector("h2")?.scrollIntoView({ block: "nearest" });
+    const { parts, selected = [], marked = [], labels, pinned } = chosen(state);
+    described = fill(answer, parts).querySelector("h2")?.textContent;
+    halves.show(Boolean(described));
+    const file = described ? `map - ${described.slice(0, 40)}` : "map";
+    plot.set({ selected, marked, pinned, file, label: (node) => names[labels?.get(node) ?? members[node][0]] });
     shown = key;
   }
 

@@ -1,9 +1,10 @@
 // What can be chosen on the map: a word, a node, a box or a path.
-// Each gives the `parts` of the side panel, the `selected` nodes, the `marked` edges, and `labels` that replace the usual ones.
+// Each gives the `parts` of the side panel, the `selected` nodes, the `marked` edges, and `labels` or `pinned` ones
+// in place of the usual.
 
 import { barcode } from "lh/barcode.js";
 import { button, counted, h } from "lh/dom.js";
-import { listAt } from "lh/ranking.js";
+import { storedSides } from "lh/lists.js";
 import { saveTable } from "lh/save.js";
 import { wordList } from "lh/table.js";
 
@@ -20,7 +21,7 @@ export function choices(app, graph, details, openNode) {
   ];
 
   function exporter(file, rows) {
-    const lines = () => Array.from(rows, (row) => [app.names[row], ...(homes[row] ?? [])]);
+    const lines = () => Array.from(rows, (row) => [app.nameOf(row), ...(homes[row] ?? [])]);
     return button("Export CSV", () => saveTable(file, [app.noun, "first_node", "second_node"], lines()));
   }
 
@@ -31,17 +32,12 @@ export function choices(app, graph, details, openNode) {
     }
     const low = Math.min(high - 1, ...bars.map(([, birth]) => birth));
     picture.show({ name: app.names[row], bars, degrees: 3, low, high, unit: "°" });
-    return picture.element;
+    return h("div", { class: "stored" }, picture.element);
   }
 
   function stored(row) {
-    const sides = details.sides.map((side) => listAt(side, row)).filter((rows) => rows.length);
     return [
-      sides.length > 0 && [
-        h("h3", null, "Sense candidates"),
-        note("Its neighbours, cut into two sides. Unrelated sides suggest two senses."),
-        sides.map((rows, at) => h("div", { class: "side" }, list(rows, `Side ${at + 1}`))),
-      ],
+      details.sides && storedSides(app, details, row),
       details.neighbours && [
         h("h3", null, `Local barcode, over ${counted(details.neighbours, "neighbour")}`),
         note("A bar spans the angles at which a group of neighbours stays apart, or a loop of them stays open."),
@@ -80,12 +76,14 @@ export function choices(app, graph, details, openNode) {
     const title = h("h2", null, name(from), " → ", name(to)), nodes = graph.path(from, to);
     if (!nodes.length) return { parts: [title, note("They lie in different components, so no path joins them.")] };
     const steps = nodes.slice(1).map((next, at) => [nodes[at], next]);
-    const chain = [...new Set([from, ...steps.map(([a, b]) => graph.firstShared(a, b)), to])];
+    // The ends label their nodes, and each shared word the step that it makes.
+    const stops = new Map([[from, [nodes[0]]], ...steps.map((step) => [graph.firstShared(...step), step]), [to, [nodes.at(-1)]]]).set(from, [nodes[0]]);
+    const chain = [...stops.keys()], pinned = Array.from(stops, ([row, marks]) => ({ marks, text: app.names[row] }));
     const parts = [
       title, note("Each step passes through a word that two nodes share."),
-      list(chain, "Path", Infinity), exporter("map-path", chain), nodes.map((stop) => nodeParts(stop, 10)),
+      list(chain, "Path", Infinity), exporter(`path from ${app.names[from].slice(0, 30)} to ${app.names[to].slice(0, 30)}`, chain), nodes.map((stop) => nodeParts(stop, 10)),
     ];
-    return { parts, selected: nodes, marked: steps.flat(), labels: new Map([[nodes.at(-1), to], [nodes[0], from]]) };
+    return { parts, selected: nodes, marked: steps.flat(), pinned };
   }
 
   const message = (text) => ({ parts: note(text) });

@@ -1,6 +1,6 @@
 // Mapper's graph, and the questions that the page asks of it.
 
-import { listAt } from "lh/ranking.js";
+import { listAt } from "lh/lists.js";
 
 export function mapGraph({ nodes, edges, costs }) {
   const members = Array.from({ length: nodes.starts.length - 1 }, (_, node) => listAt(nodes, node));

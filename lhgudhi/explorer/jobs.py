@@ -1,0 +1,106 @@
+"""Long computations that run once, tell how far they are, and can be cancelled."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future, wait
+from contextlib import suppress
+from types import FrameType
+from typing import Generic, TypeVar
+
+from lhgudhi._runtime.blocks import Work
+from lhgudhi._runtime.interrupts import stopped_at_exit
+
+Value = TypeVar("Value")
+_PATIENCE = 0.3  # seconds that a question about progress waits for the end
+_STAGES = Work.map.__code__, Work.status.__code__
+
+
+class _Run(threading.Thread, Generic[Value]):
+    """One attempt. It follows `Work` from outside, so no estimator needs an option for being watched."""
+
+    def __init__(self, compute: Callable[[], Value]) -> None:
+        super().__init__(daemon=True)
+        self._compute, self.outcome = compute, Future[Value]()
+        self.began = self.stage_began = time.monotonic()
+        self.stage, self.done, self.count, self._frame = "Preparing", 0, 0, 0
+
+    def run(self) -> None:
+        sys.settrace(self._called)
+        try:
+            value = stopped_at_exit()(self._compute)()
+            if self.outcome.set_running_or_notify_cancel():
+                self.outcome.set_result(value)
+        except Exception as fault:
+            if self.outcome.set_running_or_notify_cancel():
+                self.outcome.set_exception(fault)
+
+    def _called(self, frame: FrameType, *_: object) -> None:
+        """`Work.map` is entered anew for each block."""
+        if frame.f_code not in _STAGES:
+            return
+        if self.outcome.cancelled():
+            raise CancelledError
+        outer = frame.f_back
+        while outer is not None and outer.f_code not in _STAGES:
+            outer = outer.f_back
+        if outer is not None:  # a part of one block
+            return
+        stage, count = frame.f_locals["stage"], frame.f_locals.get("count", 0)
+        if (id(frame), stage) == (self._frame, self.stage) and self.done < count:
+            self.done += 1
+        else:
+            self.stage, self.done, self.count, self._frame = stage, 0, count, id(frame)
+            self.stage_began = time.monotonic()
+
+
+class Job(Generic[Value]):
+    """Calling it gives its value, and waits for that if need be."""
+
+    def __init__(self, compute: Callable[[], Value]) -> None:
+        self._compute, self._lock = compute, threading.Lock()
+        self._run: _Run[Value] | None = None
+
+    def start(self, again: bool = False) -> _Run[Value]:
+        """A job that failed or was cancelled stays so, unless it is started `again`."""
+        with self._lock:
+            if self._run is None or (again and self._run.outcome.done() and self.value is None):
+                self._run = _Run(self._compute)
+                self._run.start()
+            return self._run
+
+    def cancel(self) -> None:
+        """It stops at its next block."""
+        if self._run is not None:
+            self._run.outcome.cancel()
+
+    def __call__(self) -> Value:
+        try:
+            return self.start().outcome.result()
+        except CancelledError:
+            raise ValueError("It was cancelled.") from None
+
+    @property
+    def value(self) -> Value | None:
+        """None unless it has succeeded."""
+        with suppress(Exception):
+            return None if self._run is None else self._run.outcome.result(0)
+        return None
+
+    def progress(self) -> dict[str, object]:
+        """For front/waiting.js. Only the present stage has an estimate."""
+        run = self._run
+        if run is None or run.outcome.cancelled():
+            return {"state": "cancelled"}
+        if wait([run.outcome], _PATIENCE).done and not run.outcome.cancelled():
+            fault = run.outcome.exception()
+            return (
+                {"state": "done"}
+                if fault is None
+                else {"state": "failed", "fault": str(fault) or repr(fault)}
+            )
+        now, done, count = time.monotonic(), run.done, run.count
+        left = (now - run.stage_began) * (count / done - 1) if 0 < done < count else None
+        figures = {"done": done, "count": count, "left": left, "seconds": now - run.began}
+        return {"state": "running", "stage": run.stage, **figures}

@@ -1,0 +1,22 @@
+// A picture or a table, and beside it the answer to what is picked there.
+
+import { button, h } from "lh/dom.js";
+
+const narrow = matchMedia("(max-width: 800px)");
+
+/* The answer stays in sight without a scroll, which would move other controls under the pointer. On a phone it is a
+   sheet over the foot of the screen, which `close` takes away. Call `show(isOpen)` whenever the answer changes. */
+export function beside(main, answer, close) {
+  const aside = h("aside", null, button("Close", close, { class: "close", "aria-label": "Close the answer" }), h("div", { "aria-live": "polite" }, answer));
+  function show(isOpen) {
+    aside.classList.toggle("open", isOpen);
+    aside.scrollTop = 0;
+  }
+  return { element: h("div", { class: "beside" }, h("div", null, main), aside), show };
+}
+
+// After a tap at this height of the screen: if a sheet now covers it, the picture moves out from under the sheet.
+export function uncover(picture, height) {
+  const sheet = picture.closest(".beside")?.querySelector("aside.open");
+  if (narrow.matches && sheet && sheet.getBoundingClientRect().top < height + 20) picture.scrollIntoView({ block: "start" });
+}
