@@ -72,7 +72,7 @@ def senses(
         outputs.write(
             found,
             (),
-            html=partial(lh.write_html, found),
+            html=partial(lh.write_html, found, source=corpus),
             **dict.fromkeys(["png", "svg", "pdf"], partial(_write_figure, found)),
         )
         terminal.show(*sense_tables(found, top))

@@ -72,7 +72,7 @@ def strata(
         options = links.parsed()
         options |= {"link": links.link if method == "auto" else method, "noise": o.scale("noise", noise)}
         clustering = lh.PersistentLocalClustering(max_degree=o.degree(max_degree), **options, **vars(engine))
-        _cluster(clustering, given.load(source, engine.metric), outputs, top)
+        _cluster(clustering, given.load(source, engine.metric), source, outputs, top)
         return
     model = lh.AnnulusHomology(
         o.pair("radii", radii or "auto"), 2 if dimension is None else dimension, **vars(engine)
@@ -84,13 +84,15 @@ def strata(
     terminal.show(model.headline(), terminal.frame_table("Largest strata", largest))
 
 
-def _cluster(model: "lh.PersistentLocalClustering", data: "lh.Embedding", outputs: Outputs, top: int) -> None:
+def _cluster(
+    model: "lh.PersistentLocalClustering", data: "lh.Embedding", source: str, outputs: Outputs, top: int
+) -> None:
     from lhgudhi.views import strata_files
 
     if terminal.has_strata(model.fit(data)):
         terminal.show(model.headline(), terminal.strata_table("Strata", model, top))
         writers = {
-            "html": lh.write_html,
+            "html": partial(lh.write_html, source=source),
             "graphml": strata_files.write_graphml,
             "ply": strata_files.write_ply,
         }
@@ -102,7 +104,9 @@ def _cluster(model: "lh.PersistentLocalClustering", data: "lh.Embedding", output
         raise ValueError("no strata were found, so there is no .graphml or .ply to write")
     title = "Largest clusters of like links, which are not strata"
     terminal.show(model.headline(), terminal.groups_table(title, "cluster", model.labels_, model.rows, top))
-    outputs.write(model, [partial(lh.plot_merge_tree, model, 28)], html=partial(lh.write_report, data))
+    outputs.write(
+        model, [partial(lh.plot_merge_tree, model, 28)], html=partial(lh.write_report, data, source=source)
+    )
 
 
 def strata_panels(model: "lh.PersistentLocalClustering | lh.AnnulusHomology") -> list[Panel]:

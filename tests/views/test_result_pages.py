@@ -96,12 +96,24 @@ def test_a_sample_of_uses_is_called_one_and_its_word_is_marked(language_model, t
 
 
 def test_a_tap_on_a_use_shows_its_sentence_and_sentences_fit_a_phone(language_model, command, tmp_path):
-    command("senses", "mouse", "--corpus", "sample:sentences", "--model", language_model, "--out", tmp_path / "s.html")
+    command(
+        "senses",
+        "mouse",
+        "--corpus",
+        "sample:sentences",
+        "--model",
+        language_model,
+        "--out",
+        tmp_path / "s.html",
+    )
     with browser.opened(tmp_path / "s.html", phone=True) as page:
         assert browser.tap(page, *browser.place(browser.canvas(page, "uses"), 3)) == "canvas"
         expect(page.locator("aside mark").first).to_be_in_viewport()
         page.get_by_role("button", name="Close the answer").tap()
-        assert max(cell.bounding_box()["x"] + cell.bounding_box()["width"] for cell in page.locator("td").all()) <= 390
+        assert (
+            max(cell.bounding_box()["x"] + cell.bounding_box()["width"] for cell in page.locator("td").all())
+            <= 390
+        )
         name, _ = browser.saved(page, page.get_by_role("button", name="Export CSV"))
         assert name == "sample_sentences - uses of mouse.csv"
 

@@ -5,14 +5,15 @@ import { button, h } from "lh/dom.js";
 const narrow = matchMedia("(max-width: 800px)");
 
 /* The answer stays in sight without a scroll, which would move other controls under the pointer. On a phone it is a
-   sheet over the foot of the screen, which `close` takes away. Call `show(isOpen)` whenever the answer changes. */
-export function beside(main, answer, close) {
+   sheet over the foot of the screen, which `close` takes away. `below` goes under `main`, and on a phone under a closed
+   answer too. Call `show(isOpen)` whenever the answer changes. */
+export function beside(main, answer, close, below = []) {
   const aside = h("aside", null, button("Close", close, { class: "close", "aria-label": "Close the answer" }), h("div", { "aria-live": "polite" }, answer));
   function show(isOpen) {
     aside.classList.toggle("open", isOpen);
     aside.scrollTop = 0;
   }
-  return { element: h("div", { class: "beside" }, h("div", null, main), aside), show };
+  return { element: h("div", { class: "beside" }, h("div", null, main), aside, h("div", null, below)), show };
 }
 
 // After a tap at this height of the screen: if a sheet now covers it, the picture moves out from under the sheet.

@@ -27,7 +27,7 @@ export function ranking(root, app, { name, figures, x, y, texts, describe, flat 
   const columns = { [app.noun]: app.nameOf, ...Object.fromEntries(readers), ...texts };
   const list = table({ name, columns, noun: app.noun, onpick: (row) => app.select(row) });
   const answer = h("div"), heading = h("div", { class: "tools" });
-  const layout = beside([isFlat && h("p", { class: "sentence" }, flat), plot.element, heading, list.element], answer, () => app.select(-1));
+  const layout = beside([isFlat && h("p", { class: "sentence" }, flat), plot.element], answer, () => app.select(-1), [heading, list.element]);
   root.append(layout.element);
   let shownRow, shownBox = null, boxed = [];
 

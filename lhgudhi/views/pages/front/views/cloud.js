@@ -44,8 +44,9 @@ function methodView(app, data, method, choice) {
   const inCluster = h("p"), answer = h("div", null, heading, method.kinds ? why.element : inCluster, further);
   const tools = h("div", { class: "tools" }, choice, colour.element, Object.keys(method.views).length > 1 && seen.element, hasCurves && curves, hasGraph && graph, all);
   const layout = beside(
-    [tools, method.doubt && h("p", { role: "note" }, `Unsure: ${method.doubt}`), plot.element, title, points.element],
-    [answer, h("h2", null, `${figure(parts.size - parts.has(-1))} ${!method.kinds ? "clusters" : parts.size - parts.has(-1) === 1 ? noun : "strata"}`), strata.element], () => app.select(-1));
+    [tools, method.doubt && h("p", { role: "note" }, `Unsure: ${method.doubt}`), plot.element],
+    [answer, h("h2", null, `${figure(parts.size - parts.has(-1))} ${!method.kinds ? "clusters" : parts.size - parts.has(-1) === 1 ? noun : "strata"}`), strata.element],
+    () => app.select(-1), [title, points.element]);
   let shownRow, shownPoints, around = [], states;
 
   function showPoints(state) {
