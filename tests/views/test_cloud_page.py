@@ -80,8 +80,8 @@ def test_a_box_keeps_its_points_while_the_cloud_turns(path):
 
 
 def test_a_point_explains_itself_on_the_first_screen(model, path):
-    crossing = np.flatnonzero(model.kinds_ == "singular")
-    crossing = crossing[np.argsort(np.linalg.norm(PLANES[crossing], axis=1))[0]]
+    crossing = np.flatnonzero((model.kinds_ == "singular") & (abs(PLANES).max(axis=1) < 0.7))
+    crossing = crossing[np.sort(abs(PLANES[crossing]))[:, 1].argmin()]  # the nearest to the line
     with opened(path) as page:
         find(page, str(crossing))
         expect(page.locator(".sentence")).to_have_text("Three loops: two sheets cross here.")

@@ -121,10 +121,12 @@ class TestDesktop:
     def test_the_ends_of_a_path_always_say_what_is_shown(self, page):
         for box, word in ("From", "war"), ("To", "music"):
             page.get_by_role("combobox", name=box, exact=True).click()
-            page.keyboard.type(f"{word}\t")
+            page.keyboard.type(word)
+            page.keyboard.press("Tab")
         title(page).to_have_text("war → music")
         page.get_by_role("combobox", name="From").click()
-        page.keyboard.type("zzz\t")
+        page.keyboard.type("zzz")
+        page.keyboard.press("Tab")
         expect(page.get_by_role("combobox", name="From")).to_have_value("war")
         expect(page.get_by_text("“zzz” is not here")).to_be_visible()
 

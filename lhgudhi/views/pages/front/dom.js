@@ -64,5 +64,5 @@ export const word = (name) => h("bdi", null, visible(name));
 // `names.more` counts those that the list itself lacks.
 export function joined(names, most = Infinity) {
   const rest = Math.max(0, names.length - most) + (names.more ?? 0);
-  return [names.slice(0, most).map((name, at) => [at > 0 && ", ", word(shortened(name, 40))]), rest > 0 && h("span", { class: "note" }, ` and ${figure(rest)} more`)];
+  return [names.slice(0, most).map((name, at) => [at > 0 && ", ", word(shortened(name, 32))]), rest > 0 && h("span", { class: "note" }, ` and ${figure(rest)} more`)];
 }

@@ -117,7 +117,8 @@ export function scatter(app, { name, key, dimensions = 2, axes, tooltip, caption
   function tap(x, y, touch) {
     const height = canvas.getBoundingClientRect().top + y, pressed = boxAt(pressable, x, y);
     if (pressed) return pressed.press();
-    onpick(markAt(x, y, touch ? 22 : 10));
+    // A finger is too broad to aim at a dot under a label.
+    onpick((touch && !resting ? boxAt(labels, x, y)?.mark : null) ?? markAt(x, y, touch ? 22 : 10));
     uncover(canvas.parentElement, height);
   }
 
