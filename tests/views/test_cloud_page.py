@@ -26,7 +26,7 @@ def path(model, tmp_path_factory):
 
 
 def points_of(page):
-    return saved(page, page.get_by_role("button", name="Export CSV").first)[1]
+    return saved(page, page.get_by_role("button", name="Export CSV").last)[1]
 
 
 def inked(drawn):
@@ -116,3 +116,31 @@ def test_projections_part_strata_that_the_principal_axes_overlay():
 
     assert gap(views["principal axes"]) < 0.5 and gap(views["axes that part them"]) > 5
     assert views["side by side"][:500, 0].max() < views["side by side"][500:, 0].min()
+
+
+def test_a_singular_point_opens_on_a_link_that_shows_why(model, path):
+    inner = np.flatnonzero((model.kinds_ == "singular") & (abs(PLANES).max(axis=1) < 0.7))
+    with opened(path) as page:
+        for row in inner[:: len(inner) // 12]:
+            find(page, str(row))
+            assert page.locator(".why .alive").count() > 1 and "sheets" in page.inner_text(".sentence")
+
+
+def test_the_graph_of_a_network_leads_to_its_points(tmp_path):
+    model = lh.PersistentLocalClustering().fit(lh.make_theta_graph())
+    lh.write_html(model, tmp_path / "theta.html")
+    with opened(tmp_path / "theta.html") as page:
+        drawn = canvas(page, "cloud")
+        with_curves = inked(drawn)
+        page.get_by_role("button", name="Curves").click()
+        assert inked(drawn) < with_curves
+        page.get_by_role("button", name="Graph").click()
+        nodes = {box["label"]: box for box in drawn.evaluate("(c) => c.drawn.pressable()")}
+        assert set(nodes) == set(model.graph_)
+        label = next(iter(model.curves_))
+        page.mouse.click(*on_page(drawn, nodes[label]["left"] + 11, nodes[label]["top"] + 11))
+        table = points_of(page)
+        assert set(table["stratum"]) == {label, *model.graph_[label]}
+        assert table["confidence"].to_numpy() == pytest.approx(model.confidence_[table["point"]])
+        page.get_by_label("Colour").select_option("confidence")
+        expect(page.locator(".legend")).to_contain_text("confidence")

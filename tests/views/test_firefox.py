@@ -39,7 +39,7 @@ class Firefox:
         ).perform()
 
     def save(self, text, name):
-        self.shown("button", text).click()
+        self.shown("button:not(aside *)", text).click()
         self.until(lambda: (self.folder / name).stat().st_size and not list(self.folder.glob("*.part")))
         return self.folder / name
 

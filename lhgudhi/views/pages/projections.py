@@ -8,8 +8,10 @@ import scipy.linalg
 from lhgudhi._runtime.arrays import Array
 from lhgudhi.geometry.principal import principal_axes
 
+_UPRIGHT = [0, 2, 1]  # the second axis points up, and the least away from the eye
+_TIE = 0.05  # the weight of plain variance beside that between the strata
 _APART = 11  # strata with a place of their own
-_SHRINKAGE = 0.01  # of the mean variance, so that a direction of mere noise parts nothing
+_SHRINKAGE = 0.3  # of the mean variance, so that a direction of mere noise parts nothing
 
 
 def projections(places: Array, labels: Array, count: int) -> dict[str, Array]:
@@ -29,8 +31,10 @@ def projections(places: Array, labels: Array, count: int) -> dict[str, Array]:
 
 
 def _on_own_axes(places: Array, is_point: Array) -> Array:
-    mean = places[is_point].mean(axis=0)
-    return (places - mean) @ principal_axes(places[is_point] - mean, 3) if places.shape[1] > 3 else places
+    if places.shape[1] <= 3:
+        return places
+    centred = places - places[is_point].mean(axis=0)
+    return centred @ principal_axes(centred[is_point], 3)[:, _UPRIGHT]
 
 
 def _parting_axes(points: Array, labels: Array, chosen: list[int]) -> Array:
@@ -39,8 +43,8 @@ def _parting_axes(points: Array, labels: Array, chosen: list[int]) -> Array:
     means = np.array([centred[labels == label].mean(axis=0) for label in chosen])
     total = centred.T @ centred / len(points)
     spread = total + _SHRINKAGE * total.diagonal().mean() * np.eye(len(total))
-    axes = scipy.linalg.eigh(np.cov(means.T) + _SHRINKAGE * total, spread)[1]
-    return np.linalg.qr(axes[:, ::-1][:, :3])[0]
+    axes = scipy.linalg.eigh(np.cov(means.T) + _TIE * total, spread)[1]
+    return np.linalg.qr(axes[:, ::-1][:, :3])[0][:, _UPRIGHT]
 
 
 def _side_by_side(places: Array, groups: list[Array], is_point: Array) -> Array:

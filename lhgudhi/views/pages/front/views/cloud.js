@@ -47,7 +47,7 @@ function methodView(app, data, method, choice) {
     [tools, method.doubt && h("p", { role: "note" }, `Unsure: ${method.doubt}`), plot.element],
     [answer, h("h2", null, `${figure(parts.size - parts.has(-1))} ${!method.kinds ? "clusters" : parts.size - parts.has(-1) === 1 ? noun : "strata"}`), strata.element],
     () => app.select(-1), [title, points.element]);
-  let shownRow, shownPoints, around = [], states;
+  let shownRow, shownPoints, link, states;
 
   function showPoints(state) {
     const stateOf = statesOf(state), boxed = state[BOX] && new Set(plot.within(state[BOX]));
@@ -67,7 +67,7 @@ function methodView(app, data, method, choice) {
     if (row < 0) return;
     fill(heading, app.noun === "point" && "Point ", word(app.names[row]));
     further.hidden = method.kinds && !app.served && !app.data.points?.[row];
-    if (method.kinds) around = why.show(method, parts, row);
+    if (method.kinds) link = why.show(method, parts, row);
     else inCluster.textContent = `It is in ${parts.get(method.labels[row]).name}, whose points have like links. These clusters are not strata.`;
   }
 
@@ -78,8 +78,7 @@ function methodView(app, data, method, choice) {
     if (shownRow !== (shownRow = row)) showRow(row);
     [curves.ariaPressed, graph.ariaPressed] = [String(!state.curves), String(Boolean(state.graph))];
     const onpress = (label) => app.go({ ...ALL_SHOWN, focus: state.focus ? null : [label, ...parts.get(label).touches].join("_") });
-    const radius = method.isEuclidean && axes !== "side by side" && method.radii[row];
-    plot.set({ states, overlay: overlay({ parts, stateOf: statesOf(state), curves: !state.curves, graph: state.graph, row, radius, around, onpress }) });
+    plot.set({ states, overlay: overlay({ parts, stateOf: statesOf(state), curves: !state.curves, graph: state.graph, row, link, isTorn: axes === "side by side", onpress }) });
     if (further.open && !further.hidden) panel.update(state);
   }
   return { element: layout.element, update };

@@ -6,7 +6,7 @@ import { SHOWN } from "lh/raster.js";
 const MOST_NUMBERED = 60;
 
 // `stateOf` takes a label, and `onpress` hears one. Returns the `overlay` of scatter.js.
-export const overlay = ({ parts, stateOf, curves, graph, row, radius, around, onpress }) => (pen, screen, pixels) => {
+export const overlay = ({ parts, stateOf, curves, graph, row, link, isTorn, onpress }) => (pen, screen, pixels) => {
   const at = (place) => [screen[3 * place], screen[3 * place + 1]], [ground, ink] = [themed("ground"), themed("ink")];
   const drawn = [...parts.values()].filter((part) => part.node !== undefined && stateOf(part.label) === SHOWN), boxes = [];
   // The mean of a bent curve lies off it.
@@ -38,8 +38,8 @@ export const overlay = ({ parts, stateOf, curves, graph, row, radius, around, on
   if (row < 0) return boxes;
   const [x, y] = at(row), accent = themed("picked");
   Object.assign(pen, { fillStyle: accent });
-  for (const other of around) pen.fillRect(screen[3 * other] - 1.5, screen[3 * other + 1] - 1.5, 3, 3);
-  if (radius) stroke(ring([x, y], radius * pixels), accent, 1.5);
+  for (const other of link?.around ?? []) pen.fillRect(screen[3 * other] - 1.5, screen[3 * other + 1] - 1.5, 3, 3);
+  if (link?.radius && !isTorn) stroke(ring(at(link.centre), link.radius * pixels), accent, 1.5);
   stroke(ring([x, y], 5, new Path2D(`M${x - 20} ${y}h15m10 0h15M${x} ${y - 20}v15m0 10v15`)), accent, 3, ink);
   return boxes;
 };

@@ -2,11 +2,11 @@
 
 import { barcode } from "lh/barcode.js";
 import { inked } from "lh/colours.js";
-import { counted, figure, fill, h, svg } from "lh/dom.js";
+import { button, counted, figure, fill, h, svg } from "lh/dom.js";
 import { drawing } from "lh/drawing.js";
 import { shapeOf } from "lh/views/cloud_strata.js";
 
-const INNER = { cone: 0.4, shell: 0.75 }, MOST_DRAWN = 140;
+const INNER = { cone: 0.4, shell: 0.75 }, MOST_DRAWN = 140, REACH = 2; // radii within which a link may speak for a singular point
 const NUMBERS = ["no", "one", "two", "three", "four", "five", "six"];
 const spelled = (count, noun) => `${NUMBERS[count] ?? count} ${noun}${count === 1 ? "" : "s"}`;
 const dot = (a, b) => a.reduce((sum, value, axis) => sum + value * b[axis], 0);
@@ -41,13 +41,16 @@ function reading(counts) {
   return [seen.join(" and "), meaning, "singular"];
 }
 
+const capital = (text) => text[0].toUpperCase() + text.slice(1);
+
 // A label is agreed among neighbours, so one link may say otherwise. Then the sentence says both.
-function sentence(counts, kind, part) {
-  const [seen, meaning, suggests] = reading(counts), opening = seen[0].toUpperCase() + seen.slice(1);
-  if (kind === "undetermined") return `${opening}, but the links around it do not agree on a shape, so it is left undetermined.`;
-  if (kind === suggests && (kind !== "regular" || counts[part.dimension])) return `${opening}: ${meaning}.`;
-  const reason = kind === "singular" ? `it lies in the band of ${part.name}, which the links around it mark` : `the links around it place it ${kind === "boundary" ? "on the edge of" : "inside"} ${part.name}`;
-  return `${opening} in its own link, which alone would say that ${meaning}; but ${reason}.`;
+function sentence(counts, kind, part, parts) {
+  const [seen, meaning, suggests] = reading(counts), touched = (part.touches ?? []).map((label) => parts.get(label).name);
+  if (kind === "undetermined") return `${capital(seen)}, but the links around it do not agree on a shape, so it is left undetermined.`;
+  if (kind === suggests && (kind !== "regular" || counts[part.dimension])) return `${capital(seen)}: ${meaning}.`;
+  const verdict = kind !== "singular" ? `The links around it place it ${kind === "boundary" ? "on the edge of" : "inside"} ${part.name}`
+    : touched.length > 1 ? `It lies where ${new Intl.ListFormat("en").format(touched)} meet` : "The links around it mark it as singular";
+  return `${verdict}, though its own link has ${seen}.`;
 }
 
 // The three directions in which these vectors spread most, by power iteration.
@@ -72,14 +75,26 @@ export function explanation(app, { coordinates, axes: { length: width } }) {
   const offset = (row, other) => Array.from({ length: width }, (_, axis) => coordinates[other * width + axis] - coordinates[row * width + axis]);
   let redraw;
 
-  function linkOf({ radii, link }, row) {
-    const rows = [], [outer, inner] = [radii[row] ** 2, (INNER[link] * radii[row]) ** 2];
-    for (let other = 0; other < radii.length; other++) {
+  // The rows between two distances from this one, each with its distance.
+  function between(row, inner, outer) {
+    const found = [];
+    for (let other = 0; other < coordinates.length / width; other++) {
       let square = 0;
       for (let axis = 0; axis < width; axis++) square += (coordinates[other * width + axis] - coordinates[row * width + axis]) ** 2;
-      if (square >= inner && square <= outer * 1.0001 && square > 0) rows.push(other);
+      if (square >= inner ** 2 && square <= 1.0001 * outer ** 2 && square > 0) found.push([other, Math.sqrt(square)]);
     }
-    return rows;
+    return found;
+  }
+
+  /* A singular stratum is a band, and only the links along its middle see the singularity. Of those near this row that
+     do, the nearest of the commonest kind stands witness: [its row, its distance]. */
+  function witnessOf(method, row) {
+    const bySight = new Map();
+    for (const near of between(row, 0, REACH * method.radii[row]).filter(([other]) => method.labels[other] === method.labels[row]).sort((a, b) => a[1] - b[1])) {
+      const [seen, , suggests] = reading(evidence(method, near[0]).counts);
+      if (suggests === "singular") (bySight.get(seen) ?? bySight.set(seen, []).get(seen)).push(near);
+    }
+    return [...bySight.values()].sort((a, b) => b.length - a.length)[0]?.[0];
   }
 
   function paintLink(directions, colours, angle, room) {
@@ -98,24 +113,28 @@ export function explanation(app, { coordinates, axes: { length: width } }) {
       svg("path", { class: "loop", d: `M${room / 2 - 6} ${height / 2}h12m-6 -6v12` })];
   }
 
-  // Returns the rows of its link.
-  function show(method, parts, row) {
-    const part = parts.get(method.labels[row]), kind = method.kindNames[method.kinds[row]], name = `point ${app.names[row]}`;
-    const { own, counts, epsilon } = evidence(method, row), around = method.isEuclidean ? linkOf(method, row) : [];
+  // Returns the link that is shown: its `centre`, its `radius` and the rows `around`.
+  function show(method, parts, picked) {
+    const part = parts.get(method.labels[picked]), kind = method.kindNames[method.kinds[picked]], [seen, , suggests] = reading(evidence(method, picked).counts);
+    const [row, gap] = (kind === "singular" && suggests !== kind && method.isEuclidean && witnessOf(method, picked)) || [picked];
+    const { own, counts, epsilon } = evidence(method, row), name = `point ${app.names[row]}`, radius = method.radii[row];
+    const around = method.isEuclidean ? between(row, INNER[method.link] * radius, radius).map(([other]) => other) : [];
     const step = Math.ceil(around.length / MOST_DRAWN), drawn = around.filter((_, at) => at % step === 0), isCone = method.link === "cone";
     const met = [...new Set(drawn.map((other) => parts.get(method.labels[other])))];
-    fill(text, sentence(counts, kind, part));
-    fill(facts, `${part.name}${kind === "boundary" ? ", on its boundary" : ""}; confidence ${figure(method.confidence[row], 2)}`);
-    fill(note, `The directions to ${step > 1 ? `${drawn.length} of ` : ""}its ${counted(around.length, "neighbour")} at radius ${figure(method.radii[row], 3)}`,
+    const said = sentence(counts, kind, part, parts);
+    fill(text, row === picked ? said : said.replace(":", " close by:").replace(" here", " there").replace("at this point", "there"));
+    fill(facts, `${capital(part.name)}${kind === "boundary" ? ", on its boundary" : ""}; confidence ${figure(method.confidence[picked], 2)}.`,
+      row !== picked && [` Its own link has ${seen}. Shown is that of `, button(name, () => app.select(row), { class: "word" }), `, ${figure(gap, 2)} away.`]);
+    fill(note, `The directions to ${step > 1 ? `${drawn.length} of ` : ""}its ${counted(around.length, "neighbour")} out to ${figure(radius, 3)}`,
       isCone && `, joined within ${figure(epsilon, 3)}°`, ".", width > 3 && " On their own three principal axes.", method.isSmoothed && " The bars were read after smoothing.");
     picture.element.hidden = note.hidden = !around.length;
     [turning.hidden, code.element.hidden] = [width < 3, !own];
     const directions = drawn.map((other) => unit([...offset(row, other), ...(width < 2 ? [0] : [])])), colours = drawn.map((other) => parts.get(method.labels[other]).colour);
     redraw = () => picture.show((room) => paintLink(directions, colours, isCone ? (epsilon * Math.PI) / 180 : 0, room),
-      `link of ${name}`, `The link of ${name}. ${text.textContent} ${note.textContent}`, met.map(({ colour, name: title }) => [colour, title]));
+      `link of ${name}`, `The link of ${name}. ${said} ${note.textContent}`, met.map(({ colour, name: title }) => [colour, title]));
     redraw();
     if (own) code.show({ name, bars: own, degrees: method.width, low: method.window[0], high: method.window[1], unit: method.unit, epsilon, matters: (bar) => bar.isLong });
-    return around;
+    return { centre: row, radius: around.length && radius, around };
   }
   picture.element.firstChild.after(note);
   return { element: h("div", { class: "why" }, text, facts, picture.element, code.element), show };

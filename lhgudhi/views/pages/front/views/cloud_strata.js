@@ -6,7 +6,7 @@ import { FADED, HIDDEN, SHOWN } from "lh/raster.js";
 import { table } from "lh/table.js";
 
 const SHAPES = ["point", "curve", "surface", "solid"];
-const SINGULAR = ["ink", "#e8113c", "#a020f0", "#8a4b12", "#ff5fd2", "#00806b"];
+const SINGULAR = ["ink", "#e8113c", "#a020f0", "#8a4b12", "#2b46e0", "#00806b"];
 const REGULAR = [0, 1, 2, 3, 5, 6, 7, 9, ...Array.from({ length: 16 }, (_, at) => 10 + at)].map(kindColour);
 const PALETTE = [GREY, ...SINGULAR, ...REGULAR];
 const KINDS = { regular: kindColour(0), boundary: kindColour(1), singular: "ink", undetermined: GREY };
