@@ -91,13 +91,12 @@ def _cluster(
 
     if terminal.has_strata(model.fit(data)):
         terminal.show(model.headline(), terminal.strata_table("Strata", model, top))
-        writers = {
-            "html": partial(lh.write_html, source=source),
-            "graphml": strata_files.write_graphml,
-            "ply": strata_files.write_ply,
-        }
         outputs.write(
-            model, strata_panels(model), **{end: partial(write, model) for end, write in writers.items()}
+            model,
+            strata_panels(model),
+            html=partial(lh.write_html, model, source=source),
+            graphml=partial(strata_files.write_graphml, model),
+            ply=partial(strata_files.write_ply, model),
         )
         return
     if outputs.wants(".graphml .ply"):

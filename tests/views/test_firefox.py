@@ -90,7 +90,7 @@ def test_a_cloud(firefox, tmp_path):
     firefox.driver.get((tmp_path / "cloud.html").as_uri())
     firefox.shown("button[aria-label='Only surface 0']").click()
     firefox.click_mark(np.flatnonzero(model.labels_ == 0)[0])
-    assert "surface 0" in firefox.shown(".why").text
+    assert "Surface 0" in firefox.shown(".why").text
     ActionChains(firefox.driver).drag_and_drop_by_offset(firefox.shown("canvas"), 80, 20).perform()
     firefox.until(lambda: "turn=" in firefox.driver.current_url)
     table = pd.read_csv(firefox.save("Export CSV", "Persistent points of surface 0.csv"))

@@ -11,7 +11,7 @@ from lhgudhi.geometry.principal import principal_axes
 _UPRIGHT = [0, 2, 1]  # the second axis points up, and the least away from the eye
 _TIE = 0.05  # the weight of plain variance beside that between the strata
 _APART = 11  # strata with a place of their own
-_SHRINKAGE = 0.3  # of the mean variance, so that a direction of mere noise parts nothing
+_SHRINKAGE = 0.05  # of the mean variance, so that a direction of mere noise parts nothing
 
 
 def projections(places: Array, labels: Array, count: int) -> dict[str, Array]:
