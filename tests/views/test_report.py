@@ -203,8 +203,8 @@ def test_degree_3_is_shown_and_the_table_agrees_with_the_barcode(tmp_path):
         assert rows.count() == page.locator(".bar:visible").count()
 
 
-def test_a_cloud_opens_on_its_points_and_shows_shells(tmp_path):
-    X = lh.make_figure_eight(600, 0.005)
+def test_a_cloud_opens_on_its_points_and_shows_links(tmp_path):
+    X = lh.make_theta_graph(600, 0.005)
     lh.write_report(X, tmp_path / "r.html")
     with opened(tmp_path / "r.html") as page:
         canvas(page, page.locator("canvas").last.get_attribute("data-name"))
@@ -215,7 +215,7 @@ def test_a_cloud_opens_on_its_points_and_shows_shells(tmp_path):
         shell = lh.explain(X, int(first.inner_text()))
         first.click()
         assert page.locator(".entered:visible circle").count() == shell.graph()[0]
-        assert len(listed(page, ".component")) == len(shell.components) == 4
+        assert len(listed(page, ".component")) == len(shell.components) == 3
 
 
 def test_long_words_and_markup_stay_text_on_a_dark_phone(data, tmp_path):

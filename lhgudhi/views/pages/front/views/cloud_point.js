@@ -28,16 +28,16 @@ function evidence({ bars, betti, epsilon, labels, window }, row) {
   return { own, counts, epsilon: (low + high) / 2 };
 }
 
-// What the link is, and what kind of point has such a link.
+// What the link is, and what kind of point has such a link. A sample may hide a branch or a loop, so counts are bounds.
 function reading(counts) {
   const [, splits = 0, loops = 0, ...higher] = Array.from(counts, (count) => count ?? 0), voids = higher.reduce((a, b) => a + b, 0);
   const seen = [splits && spelled(splits + 1, "piece"), loops && spelled(loops, "loop"), voids && spelled(voids, "void")].filter(Boolean);
   if (!seen.length) return ["no lasting loop or gap", "the shape ends here", "boundary"];
   if (splits + loops + voids === 1) return [seen[0], `it lies inside a ${shapeOf(counts.findIndex((count, degree) => degree && count))}`, "regular"];
   const meaning = voids ? "several parts meet here"
-    : !loops ? `${NUMBERS[splits + 1] ?? splits + 1} branches meet here`
+    : !loops ? `at least ${NUMBERS[splits + 1] ?? splits + 1} branches meet here`
     : splits ? (loops > splits ? `${spelled(splits + 1, "sheet")} touch at this point` : "a curve or an edge meets a sheet here")
-    : loops === 3 ? "two sheets cross here" : `${spelled(loops + 1, "sheet")} meet along a curve here`;
+    : loops === 3 ? "two sheets cross here" : "sheets meet or cross here";
   return [seen.join(" and "), meaning, "singular"];
 }
 
