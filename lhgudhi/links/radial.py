@@ -59,6 +59,10 @@ class RadialLinks(ABC):
     def of_directions(self, starts: Array, units: Array) -> Filtrations:
         """The links whose points all lie at the radius, in these unit directions."""
 
+    def needed(self, radii: Array, around: Neighbours) -> Neighbours:
+        """Enough of `around` to give the same barcodes."""
+        return around
+
     def barcodes_of(self, links: Filtrations, work: Work) -> Barcodes:
         top, count = local.link_degree(self.degree, 1), len(links.vertex_starts) - 1
         bars = flag_persistence(links, top, work)
@@ -83,5 +87,5 @@ def _block(shared: tuple[RadialLinks, Space, Array, bool, Work], part: slice) ->
         around = links.around(block, radii)
         if not links.thin:
             local.check_sizes(around.sizes**2 // 2, work)
-        found = links.filtrations(block, radii, around)[1]
+        found = links.filtrations(block, radii, links.needed(radii, around))[1]
         return *links.barcodes_of(found, work), radii

@@ -7,8 +7,9 @@ import numpy as np
 from lhgudhi._runtime.arrays import Array, owners_of
 from lhgudhi.geometry import directions, nets, search
 from lhgudhi.geometry.graphs import Filtrations, Neighbours
-from lhgudhi.geometry.spaces import Space
+from lhgudhi.geometry.spaces import Space, VectorSpace
 from lhgudhi.links.radial import RadialLinks
+from lhgudhi.topology.collapse.dominated import undominated
 
 SLOPE = 4.0
 _GAP, _GAP_SLOPE = 0.15, 0.2  # between the points of a thinned shell: late ones add less, so need more room
@@ -34,6 +35,12 @@ class Shells(RadialLinks):
         balls = search.balls(centres, self.space, (1 + 1 / SLOPE) * radii)
         reach = np.repeat(radii, balls.sizes)
         return balls.where(SLOPE * np.abs(balls.distances - reach) <= reach)
+
+    def needed(self, radii: Array, around: Neighbours) -> Neighbours:
+        if self.thin or not isinstance(self.space, VectorSpace):
+            return around
+        entries = SLOPE * np.abs(around.distances - np.repeat(radii, around.sizes))
+        return around.where(undominated(self.space, around._replace(distances=entries), radii))
 
     def filtrations(self, centres: Space, radii: Array, around: Neighbours) -> tuple[Array, Filtrations]:
         owners = owners_of(around.starts)

@@ -20,18 +20,18 @@ _SPARE_ROWS = 4
 _LARGEST = 2**12
 
 
-def undominated(space: VectorSpace, around: Neighbours, horizons: Array) -> Neighbours:
-    """Enough of each row, whose distances are births up to its horizon, to give the same barcode."""
+def undominated(space: VectorSpace, around: Neighbours, horizons: Array) -> Array:
+    """Which members of each row, whose distances are births up to its horizon, suffice for its barcode."""
+    keep = np.ones(len(around.members), bool)
     most, axes = int(around.sizes.max(initial=0)), space.data.shape[1]
     if space.metric != "euclidean" or axes > _MOST_AXES or most > _LARGEST:
-        return around
+        return keep
     width = most + RANK_LANES
     matrix = aligned_zeros((2 * most + _SPARE_ROWS) * width, np.int16)
     scratch = matrix, np.zeros((axes + 1, width), np.float32), np.empty(width // RANK_LANES, np.int64)
     sets = around.starts, space.rows[around.members], around.distances
-    keep = np.ones(len(around.members), bool)
     _drop(space.data, *sets, horizons, space.rounding.reach(horizons), *scratch, keep)
-    return around.where(keep)
+    return keep
 
 
 @helper
