@@ -305,13 +305,14 @@ def threads(words, size):
     """With one thread, blocks run beside the main one, whose own clock therefore tells the time outside them."""
     print("\n| work | one thread | two | ratio | outside blocks |\n|---|---|---|---|---|")
     spheres = lh.make_crossing_spheres(int(30_000 * size), 0.02)
-    inputs = {"words": words, "points": spheres}
+    inputs = {"words": words, "points": spheres, "frequent words": words[: max(len(words) // 40, 100)]}
     for model, name in (
         (lh.LocalHomology(metric="angular"), "words"),
         (lh.PersistentLocalHomology(metric="angular"), "words"),
         (lh.PersistentLocalClustering(metric="angular"), "words"),
         (lh.SplitNeighborhoods(), "words"),
         (lh.WordMapper(), "words"),
+        (lh.PinchTest(), "frequent words"),
         (lh.LocalHomology(), "points"),
         (lh.PersistentLocalHomology(), "points"),
         (lh.PersistentLocalClustering(), "points"),
@@ -435,6 +436,7 @@ def main():
     with threadpool_limits(1):
         for name in chosen:
             cases[name]()
+            print(f"{name}: done after {time.process_time():.0f} s", file=sys.stderr)
 
 
 if __name__ == "__main__":
