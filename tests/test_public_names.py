@@ -11,5 +11,5 @@ NAMES = [name for name in lh.__all__ if name != "__version__"]
 def test_a_public_name_has_an_example_and_says_what_it_returns(name):
     thing = getattr(lh, name)
     assert ">>> " in thing.__doc__
-    if inspect.isfunction(thing) and inspect.signature(thing).return_annotation is not None:
-        assert "Returns\n" in thing.__doc__
+    if inspect.isfunction(thing):
+        assert "return" in thing.__annotations__

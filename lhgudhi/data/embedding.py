@@ -142,20 +142,8 @@ class Embedding:
 
     Attributes
     ----------
-    words : list of str, or None
-        The word of each row.
-    vectors : ndarray of shape (n, dimension)
-        Read-only.
-    counts : ndarray of shape (n,), or None
-        The frequency of each word, if known.
-    aliases : dict of str to int
-        The row of each further word.
-    metric : str
-        "angular", "euclidean" or "precomputed".
-    metadata : DataFrame or None
-        The further columns, indexed by row number; None if there are none.
-    columns : list of str, or None
-        The name of each coordinate, if known.
+    words, vectors, counts, aliases, metric, metadata, columns
+        As given, with "auto" settled and `metadata` indexed by row number. What is unknown is None, or no aliases.
 
     Examples
     --------
@@ -231,13 +219,9 @@ class Embedding:
         )
 
     def index(self, word: str) -> int:
-        """Find a word: as written, then among the aliases, then in another letter case.
+        """The row of a word: as written, then among the aliases, then in another letter case.
 
-        Returns
-        -------
-        int
-            Its row. An unknown word raises a `KeyError` that suggests others, and a name that
-            several different vectors share raises a `ValueError` that lists their rows.
+        An unknown word raises a `KeyError` that suggests others, and a name of several vectors a `ValueError`.
         """
         if self.vocabulary is None:
             raise UnknownWord(f"these points have no words, so there is no {word!r}")
@@ -247,13 +231,7 @@ class Embedding:
         return self.vocabulary.index(word)
 
     def take(self, rows: slice | Sequence[int | str] | Array) -> "Embedding":
-        """Choose rows by a slice, a mask, their numbers or their words.
-
-        Returns
-        -------
-        Embedding
-            Those rows, with their words, counts, aliases and metadata. Of distances, those rows and columns.
-        """
+        """The rows of a slice, a mask, numbers or words, with all that is known of them. Of distances, their columns too."""
         chosen = np.arange(len(self))[rows if isinstance(rows, slice) else self._numbers(rows)]
         part = None if self.vocabulary is None else self.vocabulary.take(chosen)
         return Embedding(
@@ -277,12 +255,7 @@ class Embedding:
         """Make the vectors unit, take away their mean and first principal components, and make them unit again.
 
         Those few directions mostly tell frequency, and differ from one model to the next. They are found among
-        these rows, so choose the rows first. The memory is one more copy of the vectors.
-
-        Returns
-        -------
-        Embedding
-            In the angular metric, with the same words, counts, aliases and metadata.
+        these rows, so choose the rows first. The result is an angular copy, with the same words, counts and metadata.
         """
         count = checks.integer("n_components", n_components, 0)
         if self.metric == "precomputed":

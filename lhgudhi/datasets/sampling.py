@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 
@@ -14,6 +14,12 @@ Draw = Callable[[np.random.Generator, int], Array]
 _BATCH = 20_000
 
 
+class Options(TypedDict, total=False):
+    density: float
+    n_features: int | None
+    return_strata: bool
+
+
 class _Triple(NamedTuple):
     points: Array
     strata: Array
@@ -23,10 +29,10 @@ class _Triple(NamedTuple):
 class ShapeSample(_Triple):
     """What a `make_*` shape gives for `return_strata=True`. It unpacks as `points, strata, distances`.
 
-    Every shape takes the same options:
+    Without it, a shape gives the points alone. Every shape takes the same options:
 
     - `noise` is the deviation of the Gaussian noise in each coordinate.
-    - `density`, at least 1, is the ratio of the densest part to the sparsest. The density rises smoothly
+    - `density`, 1 or more, is the ratio of the densest part to the sparsest. The density rises smoothly
       along the shape's x axis, and is level on the first and the last tenth of the shape.
     - `n_features` turns the shape at random into that many coordinates, keeping all distances. The noise
       then lies in all of them, so its length is about `noise * sqrt(n_features)`.
@@ -108,9 +114,9 @@ def sample(
     n_samples: int,
     noise: float,
     random_state: Seed,
-    density: float,
-    n_features: int | None,
-    return_strata: bool,
+    density: float = 1.0,
+    n_features: int | None = None,
+    return_strata: bool = False,
 ) -> Array | ShapeSample:
     n_samples = checks.integer("n_samples", n_samples, 1, 10**8)
     noise = checks.number("noise", noise, finite=True)

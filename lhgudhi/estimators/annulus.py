@@ -1,6 +1,7 @@
 """Singularities of densely sampled spaces, from the barcode of an annulus (Stolz et al., 2020)."""
 
 import math
+import warnings
 from dataclasses import dataclass, replace
 from typing import Any, Self, cast
 
@@ -56,8 +57,8 @@ class AnnulusHomology(TransformerMixin, Barcoded, Estimator):
     barcodes_ : sequence
         `barcodes_[point][degree]`: the ordinary Rips barcode of the shell, in degrees below `max_dimension`.
     kinds_ : str array
-        "regular", "boundary", "singular", or "undetermined": for a shell of fewer than 2m points, and where
-        the sample is not of dimension m at these radii.
+        "regular", "boundary", "singular", or "undetermined" for a shell of fewer than 2m points. `fit` warns
+        if the sample does not look m-dimensional at these radii.
     labels_ : int array
         The pieces of each kind that steps up to the inner radius connect without crossing a singularity, and
         -1 where the kind is undetermined. Singular points take steps up to the outer radius.
@@ -78,20 +79,7 @@ class AnnulusHomology(TransformerMixin, Barcoded, Estimator):
     first_link_degree = 0  # these are the shell's own degrees
 
     def fit(self, X: Data, y: object = None) -> Self:
-        """Compute on an array, an embedding, a distance matrix or the graph of a GUDHI complex.
-
-        Returns
-        -------
-        self
-            The fitted estimator.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.AnnulusHomology((0.8, 1.2), dimension=1)
-        >>> len(model.fit([[0], [1], [2], [3], [4]]).kinds_)
-        5
-        """
+        """Compute on an array, an embedding, a distance matrix or the graph of a GUDHI complex."""
         m = checks.integer("dimension", self.dimension, 1, checks.TOP_DEGREE)
         width = m
         if self.max_dimension is not None:
@@ -117,8 +105,7 @@ class AnnulusHomology(TransformerMixin, Barcoded, Estimator):
         graph = cloud.graph_within(outer, work)
         shells = graph.where(graph.distances > inner)
         growth = _growth(graph, outer)
-        too_thin = growth > width + 2
-        if too_thin and (shells.sizes**2).sum() > _FEW_PAIRS:
+        if growth > width + 2 and (shells.sizes**2).sum() > _FEW_PAIRS:
             raise ValueError(
                 f"at the radius {outer:.4g} the number of neighbours grows as in dimension {growth:.0f} or more, "
                 f"so the shells cannot show a space of dimension {m}. For sparse data such as words, use "
@@ -132,17 +119,17 @@ class AnnulusHomology(TransformerMixin, Barcoded, Estimator):
         kinds = np.where(shells.sizes >= 2 * m, np.minimum(long[:, m - 1], 2), KINDS.index("undetermined"))
 
         dimensions = ((long > 0) * np.arange(1, width + 1)).max(axis=1)
-        boundary, undetermined = kinds == KINDS.index("boundary"), KINDS.index("undetermined")
-        if too_thin:
-            kinds[:], dimensions[:] = undetermined, 0
-        elif boundary.sum() > 0.9 * (kinds != undetermined).sum():  # a boundary of next to nothing
-            kinds[boundary] = undetermined
-        # A shell that falls into many pieces there is sparse, and no sign of a curve.
-        dimensions[(kinds == undetermined) & (dimensions == 1) & (long[:, 0] > 1)] = 0
+        undetermined = KINDS.index("undetermined")
         if shrunk and np.mean(kinds == undetermined) > 0.5:
             raise checks.BudgetError(
                 f"shells that fit the size limits are too small to show dimension {m}: "
                 "lower dimension, or raise max_simplices and max_edges"
+            )
+        if growth > width + 2 or np.mean(kinds == KINDS.index("boundary")) > 0.9:
+            warnings.warn(
+                f"at these radii the sample does not look like a space of dimension {m}, so its kinds say little: "
+                "try other radii, or another dimension",
+                stacklevel=3,
             )
 
         labels = _pieces(graph, kinds, inner)
@@ -159,56 +146,15 @@ class AnnulusHomology(TransformerMixin, Barcoded, Estimator):
         return self._cloud.coordinates
 
     def fit_predict(self, X: Data, y: object = None) -> Array:
-        """Fit, and return `labels_`.
-
-        Returns
-        -------
-        ndarray
-            A label for each point.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.AnnulusHomology((0.8, 1.2), dimension=1)
-        >>> model.fit_predict([[0], [1], [2], [3], [4]]).shape
-        (5,)
-        """
+        """Fit, and return `labels_`."""
         return self.fit(X).labels_
 
     def fit_transform(self, X: Data, y: object = None) -> list[list[Array]]:
-        """The fitted barcodes, clipped as by `transform`.
-
-        Returns
-        -------
-        list of list of ndarray
-            For each point and degree, an array of (birth, death) rows.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.AnnulusHomology((0.8, 1.2), dimension=1)
-        >>> model.fit_transform([[0], [1], [2], [3], [4]])[2][0].shape
-        (2, 2)
-        """
+        """The fitted barcodes, clipped as by `transform`."""
         return self.fit(X).diagrams()
 
     def transform(self, X: Data | Points) -> list[list[Array]]:
-        """For each new point, the diagrams of the fitted points in its shell, clipped to the shell's diameter.
-
-        X may also list fitted words.
-
-        Returns
-        -------
-        list of list of ndarray
-            For each point and degree, an array of (birth, death) rows.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.AnnulusHomology((0.8, 1.2), dimension=1)
-        >>> len(model.fit([[0], [1], [2], [3], [4]]).transform([[1.9], [2.1]]))
-        2
-        """
+        """For each new point, or fitted word, the diagrams by degree of its shell, clipped to the shell's diameter."""
         self._check_ready()
         if (words := as_words(X)) is not None:
             return self.diagrams(words)

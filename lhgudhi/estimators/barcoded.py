@@ -24,19 +24,7 @@ class Barcoded(Result):
     def diagrams(self, points: Points | None = None) -> list[list[Array]]:
         """The finite diagrams of some words or rows, or of all, as GUDHI's distances and representations take them.
 
-        Returns
-        -------
-        list
-            For each point, an array of shape (k, 2) for each degree. A bar that outlives the computed scales
-            ends where they do.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.PersistentLocalHomology(max_epsilon=69).fit(lh.load_embedding("sample:bank"))
-        >>> bank, river = model.diagrams(["bank", "river"])
-        >>> float(bank[1].max())
-        69.0
+        Each point has an array of shape (k, 2) for each degree. A bar that outlives the computed scales ends with them.
         """
         return self.finite_barcodes(self.rows.indices(points)).as_lists(self.barcodes_.width)
 

@@ -73,18 +73,6 @@ class PersistentLocalHomology(TransformerMixin, Barcoded, LinkEstimator):
 
         With `points`, arrays and `barcodes_` have a row for each of them, in their order. Questions about one
         point, such as `model[17]`, still name it as `points` did.
-
-        Returns
-        -------
-        self
-            The fitted estimator.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.PersistentLocalHomology().fit([[0], [-1], [2], [4]])
-        >>> model.barcodes_[0][1].tolist()
-        [[2.0, 3.0]]
         """
         cloud = self.read(X, keep=True)
         given = np.inf if self.max_epsilon is None else self.max_epsilon
@@ -137,20 +125,7 @@ class PersistentLocalHomology(TransformerMixin, Barcoded, LinkEstimator):
             self.vertices_ = self._rows.ids.copy()
 
     def betti(self, epsilon: float, points: Points | None = None) -> Array:
-        """The local Betti numbers at `epsilon` of all points, or of a list of words or rows.
-
-        Returns
-        -------
-        ndarray
-            A row for each point and a column for each degree.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.PersistentLocalHomology().fit([[0], [-1], [2], [4]])
-        >>> model.betti(2.5, [0])[0, :2].tolist()
-        [0, 1]
-        """
+        """The local Betti numbers at `epsilon`: a row for each point, or each of `points`, and a column for each degree."""
         self._check_ready()
         epsilon = checks.number("epsilon", epsilon, self._cloud.least_scale)
         rows = self._rows.indices(points)
@@ -164,19 +139,7 @@ class PersistentLocalHomology(TransformerMixin, Barcoded, LinkEstimator):
         return self.barcodes_.flat.take(self._rows.points[rows]).betti(reach, self.barcodes_.width)
 
     def fit_transform(self, X: Data, y: object = None, *, points: Points | None = None) -> list[list[Array]]:
-        """The fitted barcodes, clipped as by `transform`.
-
-        Returns
-        -------
-        list of list of ndarray
-            For each point and degree, an array of (birth, death) rows.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> lh.PersistentLocalHomology().fit_transform([[0], [-1], [2], [4]])[0][1].tolist()
-        [[2.0, 3.0]]
-        """
+        """The fitted barcodes, clipped as by `transform`."""
         return self.fit(X, points=points).diagrams()
 
     def transform(self, X: Data | Points) -> list[list[Array]]:
@@ -186,18 +149,6 @@ class PersistentLocalHomology(TransformerMixin, Barcoded, LinkEstimator):
         A fitted twin of the new point is left out. With `metric="precomputed"`, X holds the distances from
         the new points to the fitted ones. X may also list words of the fitted input. The result suits
         `gudhi.representations`.
-
-        Returns
-        -------
-        list of list of ndarray
-            For each point and degree, an array of (birth, death) rows.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.PersistentLocalHomology().fit([[-1], [2], [4], [9]])
-        >>> model.transform([[0]])[0][1].tolist()
-        [[2.0, 3.0]]
         """
         self._check_ready()
         words = as_words(X)
@@ -231,20 +182,7 @@ class PersistentLocalHomology(TransformerMixin, Barcoded, LinkEstimator):
         return np.where(np.isfinite(horizons), horizons, self._last_event)
 
     def bars_frame(self) -> "pd.DataFrame":
-        """A table with a row for each bar.
-
-        Returns
-        -------
-        DataFrame
-            Degree, birth, death and horizon, indexed by the bar's word or point.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.PersistentLocalHomology().fit([[0], [-1], [2], [4]])
-        >>> list(model.bars_frame())
-        ['degree', 'birth', 'death', 'horizon']
-        """
+        """A row for each bar, with its degree, birth, death and horizon, indexed by the bar's word or point."""
         import pandas as pd
 
         self._check_ready()

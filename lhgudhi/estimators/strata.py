@@ -64,22 +64,7 @@ class Strata(list[Stratum], Findings):  # type: ignore[misc]
         self.parameters = parameters
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each simplex.
-
-        Returns
-        -------
-        DataFrame
-            The columns `dimension` and `simplex`, indexed by stratum.
-
-        Examples
-        --------
-        >>> import gudhi
-        >>> import lhgudhi as lh
-        >>> tree = gudhi.SimplexTree()
-        >>> _ = tree.insert([0, 1])
-        >>> lh.stratify(tree).to_frame().shape
-        (3, 2)
-        """
+        """A row for each simplex, with the columns `dimension` and `simplex`, indexed by stratum."""
         import pandas as pd
 
         rows = [
@@ -110,18 +95,13 @@ def stratify(
     homology_coeff_field: int = 2,
     n_jobs: int | None = None,
 ) -> Strata:
-    """The strata of a complex, read literally and without its filtration.
+    """The strata of a complex, highest dimension first. It is read literally and without its filtration.
 
     Parameters
     ----------
     method : "canonical" or "sheaf"
         "canonical" peels off the parts that are homology manifolds, from the top dimension down. "sheaf"
         keeps simplices together while their local homology in the whole complex stays the same.
-
-    Returns
-    -------
-    Strata
-        A list of `Stratum`, highest dimension first.
 
     Examples
     --------

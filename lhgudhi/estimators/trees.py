@@ -65,10 +65,6 @@ def local_betti(
         True reads the tree as the flag complex of its graph; False reads it literally. By default it is
         read literally, but a flag complex that was cut off low enough to change the answer is refused.
 
-    Returns
-    -------
-    int array of shape (max_degree + 1,)
-
     Examples
     --------
     >>> import gudhi, lhgudhi as lh

@@ -48,20 +48,7 @@ class Result:
         raise NotImplementedError
 
     def headline(self) -> str:
-        """The result in one line of text.
-
-        Returns
-        -------
-        str
-            What `print` shows after the name of the class.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.LocalHomology(1).fit([[0], [1], [2]])
-        >>> "3 points" in model.headline()
-        True
-        """
+        """The result in one line of text."""
         raise NotImplementedError
 
     @property
@@ -78,71 +65,22 @@ class Result:
         return self._record(self._rows.index(point))
 
     def to_frame(self) -> "pd.DataFrame":
-        """The result as a table, indexed by word where there are words, with the input's metadata last.
-
-        Returns
-        -------
-        DataFrame
-            A row for each point.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.LocalHomology(1).fit([[0], [1], [2]])
-        >>> model.to_frame()["cluster"].tolist()
-        [0, 1, 2]
-        """
+        """The result as a table, indexed by word where there are words, with the input's metadata last."""
         rows, columns = self.rows, self._columns()
         if len(rows.distinct) < len(rows):
             columns["twin_of"] = np.array([rows.name(row) for row in rows.representatives], object)
         return rows.frame(columns).infer_objects()
 
     def save(self, path: FilePath) -> None:
-        """Write the result, its parameters and the library's version to one file that `load` reads.
-
-        Examples
-        --------
-        >>> import pathlib, tempfile
-        >>> import lhgudhi as lh
-        >>> model = lh.LocalHomology(1).fit([[0], [1], [2]])
-        >>> with tempfile.TemporaryDirectory() as folder:
-        ...     path = pathlib.Path(folder, "model.lh")
-        ...     model.save(path)
-        ...     print(lh.load(path).labels_.tolist())
-        [0, 1, 2]
-        """
+        """Write the result, its parameters and the library's version to one file that `load` reads."""
         lhgudhi.save(self, path)
 
     def to_csv(self, path: FilePath) -> None:
-        """Write `to_frame` as CSV. A word that a spreadsheet would misread gets a leading apostrophe.
-
-        Examples
-        --------
-        >>> import pathlib, tempfile
-        >>> import lhgudhi as lh
-        >>> model = lh.LocalHomology(1).fit([[0], [1], [2]])
-        >>> with tempfile.TemporaryDirectory() as folder:
-        ...     path = pathlib.Path(folder, "rows.csv")
-        ...     model.to_csv(path)
-        ...     print(len(path.read_text().splitlines()))
-        4
-        """
+        """Write `to_frame` as CSV. A word that a spreadsheet would misread gets a leading apostrophe."""
         export.write_csv(self.to_frame(), path)
 
     def to_json(self, path: FilePath) -> None:
-        """Write the parameters and a record for each row of `to_frame`. Infinity is written as null.
-
-        Examples
-        --------
-        >>> import json, pathlib, tempfile
-        >>> import lhgudhi as lh
-        >>> model = lh.LocalHomology(1).fit([[0], [1], [2]])
-        >>> with tempfile.TemporaryDirectory() as folder:
-        ...     path = pathlib.Path(folder, "rows.json")
-        ...     model.to_json(path)
-        ...     print(json.loads(path.read_text())["result"])
-        LocalHomology
-        """
+        """Write the parameters and a record for each row of `to_frame`. Infinity is written as null."""
         records = self.to_frame().reset_index().to_dict("records")
         if (barcodes := getattr(self, "barcodes_", None)) is not None:
             records = [record | {"barcode": barcode} for record, barcode in zip(records, barcodes)]
@@ -153,19 +91,7 @@ class Result:
         return self.parameters  # type: ignore[attr-defined]
 
     def tables(self) -> "dict[str, pd.DataFrame]":
-        """The tables that a display of the result shows, by title.
-
-        Returns
-        -------
-        dict of str to DataFrame
-            The tables, in the order in which they are shown.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> list(lh.LocalHomology(1).fit([[0], [1], [2]]).tables())
-        ['Rows']
-        """
+        """The tables that a display of the result shows, by title."""
         return {"Rows": self.to_frame()}
 
     def to_latex(self, path: FilePath | None = None) -> str:

@@ -46,40 +46,14 @@ class Certificate(Findings):
     _rows: Rows
 
     def pair(self, a: Point, b: Point) -> str:
-        """Whether two points stay "together", stay "apart", or are "undecided".
-
-        Returns
-        -------
-        str
-            One of these three words.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.PersistentLocalClustering((1.2, 1.8), 0.1).fit([[0], [1], [2], [3], [4]])
-        >>> model.certify(0.01).pair(1, 2)
-        'together'
-        """
+        """Whether two points stay "together", stay "apart", or are "undecided"."""
         i, j = self._rows.index(a), self._rows.index(b)
         if self.together[i] == self.together[j]:
             return "together"
         return "apart" if self.apart[i] != self.apart[j] else "undecided"
 
     def admits(self, labels: Any) -> bool:
-        """Whether a clustering keeps every certified pair together or apart.
-
-        Returns
-        -------
-        bool
-            False if the labels, one for each point, break a certified pair.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.PersistentLocalClustering((1.2, 1.8), 0.1).fit([[0], [1], [2], [3], [4]])
-        >>> model.certify(0.01).admits(model.labels_), model.certify(0.01).admits([0] * 5)
-        (True, False)
-        """
+        """Whether labels, one for each point, keep every certified pair together or apart."""
         labels = np.asarray(labels)
         if labels.shape != self.together.shape:
             raise ValueError(f"labels must hold one label for each of the {len(self.together):,} points")

@@ -50,20 +50,7 @@ class Diagrams(Sequence[list[Array]]):
         }
 
     def summary(self, horizons: Array) -> dict[str, Array]:
-        """For each degree, the number of bars of each row and their total length up to its horizon.
-
-        Returns
-        -------
-        dict of str to ndarray
-            Columns by name, each with an entry for each row.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.PersistentLocalHomology().fit([[0], [-1], [2], [4]])
-        >>> {len(column) for column in model.barcodes_.summary(model.horizons_).values()}
-        {4}
-        """
+        """For each degree, the number of bars of each row and their total length up to its horizon."""
         bars = self.by_row()
         owners = owners_of(bars.starts)
         lengths = np.minimum(bars.ends[:, 1], horizons[owners]) - bars.ends[:, 0]

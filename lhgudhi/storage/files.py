@@ -11,16 +11,7 @@ _BY_CLASS = {schema.cls: schema for schema in SCHEMAS}
 
 
 def save(result: object, path: FilePath) -> None:
-    """Write a result, an estimator or an embedding to one file, whole or not at all.
-
-    Parameters
-    ----------
-    result : a result, an estimator or an Embedding, or a list or dict of them
-    path : str or path
-
-    Returns
-    -------
-    None
+    """Write a result, an estimator or an embedding, or a list or dict of them, to one file, whole or not at all.
 
     Examples
     --------
@@ -36,16 +27,7 @@ def save(result: object, path: FilePath) -> None:
 def load(path: FilePath, *, max_bytes: int = checks.MAX_BYTES) -> Stored:
     """Read what `save` wrote, in this or an earlier release. The file holds no pickle, so no code runs.
 
-    Parameters
-    ----------
-    path : str or path
-    max_bytes : int
-        A file that unpacks to more is refused.
-
-    Returns
-    -------
-    object
-        What was saved.
+    A file that unpacks to more than `max_bytes` is refused.
 
     Examples
     --------

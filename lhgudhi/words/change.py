@@ -72,20 +72,9 @@ class EmbeddingChange(Findings):
         return self._scores.horizons[self._rows.points]
 
     def neighbors(self, word: Point) -> "pd.DataFrame":
-        """A word's neighbours in either embedding, by the nearer of their two angles.
+        """A word's neighbours in either embedding, nearest first, with `angle_a`, `angle_b` and `role`.
 
-        Returns
-        -------
-        DataFrame
-            By word: `angle_a`, `angle_b` and `role`, which is "kept", "lost", "gained", or "scattered" for
-            one that is a neighbour in one embedding only, but no part of a side.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> words = lh.load_embedding("sample:bank")
-        >>> set(lh.compare_embeddings(words, words, 10).neighbors("bank")["role"])
-        {'kept'}
+        A role is "kept", "lost", "gained", or "scattered": a neighbour in one embedding only, but no part of a side.
         """
         moves: Moves = self._scores.moves
         point = self._rows.points[self._rows.index(word)]
@@ -96,40 +85,15 @@ class EmbeddingChange(Findings):
         return self._rows.frame(columns, self._rows.distinct[moves.members[places]])
 
     def sides(self, word: Point) -> dict[str, list[str]]:
-        """The side of a word's neighbourhood that only `a` has, the one that only `b` has, and what both have.
+        """A word's neighbours, nearest first: the side "lost" from `a`, the one "gained" in `b`, and those "kept".
 
-        Returns
-        -------
-        dict
-            The words "lost", "gained" and "kept", nearest first. `result[word]["side"]` tells which of the
-            first two gives the word its `change`.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> words = lh.load_embedding("sample:bank")
-        >>> lh.compare_embeddings(words, words, 10).sides("bank")["lost"]
-        []
+        `result[word]["side"]` tells which of the first two gives the word its `change`.
         """
         roles = self.neighbors(word)["role"]
         return {role: roles.index[roles == role].tolist() for role in ("lost", "gained", "kept")}
 
     def top(self, count: int = 20, n_words: int = 4) -> "pd.DataFrame":
-        """The words that changed most, with the first `n_words` of each side.
-
-        Returns
-        -------
-        DataFrame
-            By word: `change`, `overlap`, `side`, and the words `lost`, `gained` and `kept`. It has no twins,
-            and no words that did not change.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> words = lh.load_embedding("sample:bank")
-        >>> len(lh.compare_embeddings(words, words, 10).top())
-        0
-        """
+        """The words that changed most, with the first `n_words` of each side. Twins and unchanged words are left out."""
         count, n_words = checks.integer("count", count, 0), checks.integer("n_words", n_words, 1)
         change, distinct = self.change, self._rows.distinct
         changed = distinct[change[distinct] > 0]
@@ -201,11 +165,6 @@ def compare_embeddings(
         Threads for the search; -1 is every core.
     verbose : bool, default=False
         Show progress bars.
-
-    Returns
-    -------
-    EmbeddingChange
-        For each shared word its `overlap`, its `change` and its `sides`.
 
     Examples
     --------

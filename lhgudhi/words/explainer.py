@@ -44,11 +44,6 @@ def explain(
     `PersistentLocalHomology`. That costs reading the whole sample. There `epsilon="auto"` is the middle
     of the stretch in which its long bars are all alive.
 
-    Returns
-    -------
-    Explanation
-        The link at ε, which `at` moves to any other scale up to the horizon.
-
     Examples
     --------
     >>> import lhgudhi as lh

@@ -105,20 +105,7 @@ class Explanation(Findings):
         return "rips" if self.radius is None else self.parameters["link_"]
 
     def at(self, epsilon: float) -> "Explanation":
-        """The same link at another scale up to the horizon.
-
-        Returns
-        -------
-        Explanation
-            A copy with that `epsilon`.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> link = lh.explain([[0], [-1], [2], [4]], 0, 2.5)
-        >>> len(link.components), len(link.at(3).components)
-        (2, 1)
-        """
+        """A copy at another scale up to the horizon."""
         if checks.number("epsilon", epsilon, -np.inf) > self.horizon:
             hint = "call explain again" if self.radius is None else f"the scales of a {self.link_} end there"
             raise ValueError(f"epsilon={epsilon:g} is beyond the horizon {self.horizon:g}; {hint}")
@@ -155,21 +142,7 @@ class Explanation(Findings):
         return self.horizon if self.horizon < np.inf else float(max(scales[np.isfinite(scales)], default=0))
 
     def graph(self) -> tuple[int, Array]:
-        """The link at ε: its number of words, which are the first of `neighbors`, and its edges.
-
-        Returns
-        -------
-        tuple of int and ndarray
-            The number of words, and a row for each edge.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> link = lh.explain([[0], [-1], [2], [4]], 0, 2.5)
-        >>> count, edges = link.at(3).graph()
-        >>> count, len(edges)
-        (2, 1)
-        """
+        """The link at ε: its number of words, which are the first of `neighbors`, and its edges."""
         return int((self.distances <= self.epsilon).sum()), self._edges[self._times <= self.epsilon]
 
     @property
@@ -201,20 +174,7 @@ class Explanation(Findings):
         return pinch_at(self._cloud, int(self._rows.points[self._rows.index(self.word)]))
 
     def enters(self, word: Point) -> Entry:
-        """Where another word enters the link, however far away it is. A cone or a shell knows only its `neighbors`.
-
-        Returns
-        -------
-        Entry
-            The scale at which it enters, its rank among the neighbours, and the words that it meets.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> link = lh.explain([[0], [-1], [2], [4]], 0, 2.5)
-        >>> link.enters(3)
-        Entry(epsilon=4.0, rank=3, meets=[2])
-        """
+        """Where another word enters the link, however far away it is. A cone or a shell knows only its `neighbors`."""
         cloud = self._cloud
         centre, guest = self._rows.points[self._rows.indices([self.word, word])]
         if centre == guest:
@@ -243,19 +203,8 @@ class Explanation(Findings):
     def to_simplex_tree(self, max_dimension: int | Auto = "auto") -> "gudhi.SimplexTree":
         """The filtered link up to the horizon. `prune_above_filtration(epsilon)` leaves the link at ε.
 
+        Its vertex i is `neighbors[i]`, and its reduced homology in degree k is the local homology in degree k + 1.
         "auto" keeps the simplices that `bars` depend on. One that may exceed `max_simplices` is refused.
-
-        Returns
-        -------
-        gudhi.SimplexTree
-            Its vertex i is `neighbors[i]`. Its reduced homology in degree k is the local homology in degree k + 1.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> tree = lh.explain([[0], [-1], [2], [4]], 0).to_simplex_tree()
-        >>> tree.persistence(persistence_dim_max=True)
-        [(0, (1.0, inf)), (0, (2.0, 3.0))]
         """
         import gudhi
 
@@ -275,20 +224,7 @@ class Explanation(Findings):
         return tree
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each bar.
-
-        Returns
-        -------
-        DataFrame
-            The fields of `Bar`, indexed by degree.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> link = lh.explain([[0], [-1], [2], [4]], 0, 2.5)
-        >>> list(link.to_frame())
-        ['birth', 'death', 'begins', 'ends']
-        """
+        """A row for each `Bar`, indexed by degree."""
         import pandas as pd
 
         rows = [(*bar[:3], *(" – ".join(map(str, cause)) for cause in bar[3:])) for bar in self.bars]

@@ -87,10 +87,9 @@ def test_the_annulus_refuses_large_samples_of_high_dimension():
 
 
 @pytest.mark.parametrize("dimension, assumed", [(10, 1), (10, 2), (4, 2)])
-def test_the_annulus_leaves_small_ones_undetermined(dimension, assumed):
-    model = lh.AnnulusHomology(dimension=assumed).fit(sphere(250, dimension))
-    assert np.mean(model.kinds_ == "undetermined") > 0.9 and "boundary" not in model.kinds_
-    assert set(model.dimensions_[model.kinds_ == "undetermined"]) == {-1}
+def test_the_annulus_warns_of_small_ones(dimension, assumed):
+    with pytest.warns(UserWarning, match=f"does not look like a space of dimension {assumed}"):
+        lh.AnnulusHomology(dimension=assumed).fit(sphere(250, dimension))
 
 
 def test_shells_do_not_shrink_to_nothing():

@@ -50,8 +50,6 @@ def test_barcodes_and_kinds_equal_plain_gudhi(points, radii, dimension, prime):
         enough = np.sum((radii[0] < to_centre) & (to_centre <= radii[1])) >= 2 * dimension
         kind = ["boundary", "regular", "singular"][min(long, 2)] if enough else "undetermined"
         kinds.append(kind)
-    if kinds.count("boundary") > 9 * (kinds.count("regular") + kinds.count("singular")):
-        kinds = [kind.replace("boundary", "undetermined") for kind in kinds]
     assert model.kinds_.tolist() == kinds
     assert np.array_equal(model.labels_ < 0, model.kinds_ == "undetermined")
 
@@ -108,8 +106,9 @@ def grid(dimension, side, offset=0):
 
 def test_dimension_three():
     solid = np.pad(grid(3, 5), [(0, 0), (0, 3)])
-    model = lh.AnnulusHomology((1.9, 2.3), 3).fit(solid)
-    assert model.kinds_[[0, 62]].tolist() == ["undetermined", "regular"]  # too little of it is regular
+    with pytest.warns(UserWarning, match="kinds say little"):  # next to all of it is boundary
+        model = lh.AnnulusHomology((1.9, 2.3), 3).fit(solid)
+    assert model.kinds_[[0, 62]].tolist() == ["boundary", "regular"]
     wedge = np.vstack([solid, np.roll(solid, 3, axis=1)])
     assert lh.AnnulusHomology((1.9, 2.3), 3).fit(wedge).kinds_[62] == "singular"
 

@@ -19,11 +19,6 @@ _MARKERS = {"scattered": ".", "kept": "o", "lost": "v", "gained": "^"}
 def plot_change(result: EmbeddingChange, word: Point | None = None, ax: "Axes | None" = None) -> "Axes":
     """Every word's change against its overlap; or, for one word, its neighbours' angles in both embeddings.
 
-    Returns
-    -------
-    matplotlib.axes.Axes
-        `ax`, or else the axes of a new figure.
-
     Examples
     --------
     >>> import lhgudhi as lh

@@ -42,11 +42,6 @@ def plot_merge_tree(
 ) -> "Axes":
     """The merge tree among the points that merge first; at most a third of them come from one cluster.
 
-    Returns
-    -------
-    matplotlib.axes.Axes
-        `ax`, or else the axes of a new figure.
-
     Examples
     --------
     >>> import lhgudhi as lh
@@ -90,11 +85,6 @@ def plot_comparison(both: Comparison, ax: "Axes | None" = None) -> "Axes":
     """How the fixed-ε result changes across the window or, with strata, both methods' strata on the cloud.
 
     The two clouds are drawn side by side in the `child_axes` of `ax`. They need points with coordinates.
-
-    Returns
-    -------
-    matplotlib.axes.Axes
-        `ax`, or else the axes of a new figure.
 
     Examples
     --------
@@ -159,11 +149,6 @@ def plot_stability(result: Stability, panel: str = "labels", ax: "Axes | None" =
 
     `panel` is "labels", "rest" (the same without the largest cluster), "clusters", "barcodes", "heights", "betti",
     or "difference": persistent minus fixed, with its 95% interval.
-
-    Returns
-    -------
-    matplotlib.axes.Axes
-        `ax`, or else the axes of a new figure.
 
     Examples
     --------

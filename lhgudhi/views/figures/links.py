@@ -54,11 +54,6 @@ def plot_link(explanation: Explanation, highlight: Points = "components", ax: "A
 
     `highlight` is "components", "loops", the index of one of `explanation.cycles`, or a loop of words.
 
-    Returns
-    -------
-    matplotlib.axes.Axes
-        `ax`, or else the axes of a new figure.
-
     Examples
     --------
     >>> import lhgudhi as lh
@@ -150,11 +145,6 @@ def plot_barcode(
 
     Local degree 0 is left out.
 
-    Returns
-    -------
-    matplotlib.axes.Axes
-        `ax`, or else the axes of a new figure.
-
     Examples
     --------
     >>> import lhgudhi as lh
@@ -239,11 +229,6 @@ def _mark_causes(ax: "Axes", explanation: Explanation, shown: list[Bar]) -> None
 
 def plot_betti(result: Explanation | Sweep, word: Point | None = None, ax: "Axes | None" = None) -> "Axes":
     """Local Betti numbers over ε: of an explained word, of one word of a sweep, or a sweep's means.
-
-    Returns
-    -------
-    matplotlib.axes.Axes
-        `ax`, or else the axes of a new figure.
 
     Examples
     --------

@@ -26,11 +26,6 @@ def plot_map(
 ) -> "Axes":
     """The nodes, coloured by "frequency", "component" or "homology", in the "tsne" or the "graph" layout.
 
-    Returns
-    -------
-    matplotlib.axes.Axes
-        `ax`, or else the axes of a new figure.
-
     Examples
     --------
     >>> import lhgudhi as lh
@@ -78,11 +73,6 @@ def plot_map(
 def plot_frequency_law(words: Vectors | Mapper, ax: "Axes | None" = None) -> "Axes":
     """Count against rank, with the fitted power law, for an embedding or a map that has real counts.
 
-    Returns
-    -------
-    matplotlib.axes.Axes
-        `ax`, or else the axes of a new figure.
-
     Examples
     --------
     >>> import lhgudhi as lh
@@ -106,11 +96,6 @@ def plot_frequency_law(words: Vectors | Mapper, ax: "Axes | None" = None) -> "Ax
 def plot_distances(words: Vectors | Mapper, ax: "Axes | None" = None) -> "Axes":
     """The histogram of the angles among 1,000 random words.
 
-    Returns
-    -------
-    matplotlib.axes.Axes
-        `ax`, or else the axes of a new figure.
-
     Examples
     --------
     >>> import lhgudhi as lh
@@ -128,11 +113,6 @@ def plot_distances(words: Vectors | Mapper, ax: "Axes | None" = None) -> "Axes":
 
 def plot_continuity(words: Vectors | Mapper, ax: "Axes | None" = None) -> "Axes":
     """Difference in frequency against distance, for the closest 1% of pairs. A good lens keeps it small.
-
-    Returns
-    -------
-    matplotlib.axes.Axes
-        `ax`, or else the axes of a new figure.
 
     Examples
     --------

@@ -27,12 +27,7 @@ def plot_senses(
 
     For `ContextualSenses`, the uses in the plane beside the barcode and its cut. For `TextSenses`, such a row
     for each word, or for `word` alone. For `WordSenses`, the nearest `n_words` of each sense of `word`, with
-    the edges that the filtration has among them.
-
-    Returns
-    -------
-    matplotlib.axes.Axes
-        `ax`, or else the axes of a new figure. Where there are several panels, the first.
+    the edges that the filtration has among them. Of several panels, the first is returned.
 
     Examples
     --------

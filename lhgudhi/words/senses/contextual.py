@@ -378,13 +378,7 @@ class ContextualSenses(Result, BaseEstimator):
         return _by_text(*self._predicted(X, spans))
 
     def predict_uses(self, X: Sentences | Array, *, spans: Spans | None = None) -> "pd.DataFrame":
-        """The sense of every use in new sentences.
-
-        Returns
-        -------
-        pandas.DataFrame
-            With the columns sentence, start, end and label.
-        """
+        """A row for every use in new sentences, with the columns sentence, start, end and label."""
         import pandas as pd
 
         labels, (_, rows, spans) = self._predicted(X, spans)

@@ -92,13 +92,7 @@ class TextSenses(Findings):
         return table.sort_values("shift", ascending=False, kind="stable")
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each sampled use.
-
-        Returns
-        -------
-        pandas.DataFrame
-            Indexed by word, with the columns label, sense, group (if there are groups), line and text.
-        """
+        """A row for each sampled use, indexed by word: label, sense, group (if there are groups), line and text."""
         import pandas as pd
 
         frames = []
@@ -151,10 +145,6 @@ def senses_in_text(
     encoding : str, default="utf-8"
     **options
         Of `ContextualSenses`: `model`, `scale`, `language`, `device`, `dtype`, `n_jobs` and `verbose`.
-
-    Returns
-    -------
-    TextSenses
 
     Examples
     --------

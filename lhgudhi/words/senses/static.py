@@ -279,17 +279,7 @@ class WordSenses(Result, BaseEstimator):
         return chosen
 
     def neighborhood(self, word: str, n_words: int = 12) -> tuple[list[str], Array, Array]:
-        """The nearest `n_words` of each sense, with the edges that the filtration has among them.
-
-        Returns
-        -------
-        words : list of str
-            The nearest of each sense, then the second nearest, and so on.
-        labels : int array
-            The sense of each.
-        edges : int array of shape (m, 2)
-            Pairs of places in `words`.
-        """
+        """The nearest `n_words` of each sense, taken in turns; the sense of each; and their edges, as pairs of places."""
         senses, count = self.senses(word), checks.integer("n_words", n_words, 1, 100)
         ranked = sorted(
             (place, number, name)
@@ -325,12 +315,7 @@ class WordSenses(Result, BaseEstimator):
         ).set_index("word")
 
     def leading_rows(self, count: int) -> Array:
-        """For every word and sense, the rows of its nearest words, padded with -1. Edits are not applied.
-
-        Returns
-        -------
-        int array of shape (words, n_senses, count)
-        """
+        """For every word and sense, the rows of its nearest words, padded with -1. Edits are not applied."""
         self._check_ready()
         count = checks.integer("count", count, 1, 4000)
         blocks = [(band, count) for band in slices(len(self._rows), 256)]
