@@ -204,7 +204,7 @@ def stability(
         str, Option(help="Pair its points with ours by words, rows or nearest; or auto.")
     ] = "auto",
     n_trials: Annotated[int, Option(help="Trials at each level.")] = 10,
-    random_state: Annotated[int, Option("--random-state", "--seed", help="The seed.")] = 0,
+    random_state: o.Seed = 0,
     out: o.Out = None,
     *,
     scales: o.Scales,

@@ -83,15 +83,19 @@ class Running:
 
 
 @dataclass(kw_only=True)
-class Engine(Running):
+class Search(Running):
     metric: Annotated[str, _option("angular, euclidean, precomputed or one of SciPy's.")] = "auto"
+    max_edges: Annotated[int, _option("Refuse a larger neighbourhood graph.")] = checks.MAX_EDGES
+    checkpoint: Annotated[Path | None, _option("A folder from which an interrupted run resumes.")] = None
+
+
+@dataclass(kw_only=True)
+class Engine(Search):
     homology_coeff_field: Annotated[int, _option("A prime.", "--homology-coeff-field", "--field")] = 2
     max_simplices: Annotated[int, _option("Refuse a link that is larger after collapsing.")] = (
         checks.MAX_SIMPLICES
     )
-    max_edges: Annotated[int, _option("Refuse a larger neighbourhood graph.")] = checks.MAX_EDGES
     max_seconds: Annotated[float, _option("Refuse links that would take longer.")] = checks.MAX_SECONDS
-    checkpoint: Annotated[Path | None, _option("A folder from which an interrupted run resumes.")] = None
 
 
 @dataclass(kw_only=True)
@@ -126,9 +130,9 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
     groups = {
         name: p.annotation
         for name, p in own.items()
-        if p.annotation in (Input, Running, Engine, Scales, Links, Clusters)
+        if p.annotation in (Input, Running, Search, Engine, Scales, Links, Clusters)
     }
-    groups |= {"cluster": _Cluster} if {Running, Engine} & {*groups.values()} else {}
+    groups |= {"cluster": _Cluster} if {Running, Search, Engine} & {*groups.values()} else {}
     fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
     @functools.wraps(command)

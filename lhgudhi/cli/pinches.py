@@ -15,12 +15,12 @@ def pinches(
     word: Annotated[list[str] | None, Option(help="Test only this word or row number. Repeatable.")] = None,
     n_neighbors: Annotated[int, Option(help="The neighbours of each point.")] = 50,
     false_discovery_rate: Annotated[float, Option(help="The share of findings that may be false.")] = 0.05,
-    random_state: Annotated[int, Option("--random-state", "--seed", help="The seed.")] = 0,
+    random_state: o.Seed = 0,
     top: o.Top = 20,
     out: o.Out = None,
     *,
     given: o.Input,
-    engine: o.Engine,
+    engine: o.Search,
 ) -> None:
     """Test where two parts of the space touch, in any dimension."""
     outputs, data = Outputs(out, TABLES, source, given), given.load(source, engine.metric)

@@ -5,9 +5,10 @@ import itertools
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from lhgudhi._runtime import checks
@@ -16,9 +17,6 @@ from lhgudhi._runtime.matrices import as_matrix, as_numbers
 from lhgudhi.data.alphabet import is_alphabetical
 from lhgudhi.geometry.principal import centred_directions
 from lhgudhi.readers.table import as_counts
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 METRICS = ("auto", "angular", "euclidean", "precomputed")
 
@@ -103,9 +101,7 @@ def _as_distances(distances: ArrayLike, copy: bool) -> Array:
     return matrix
 
 
-def _as_metadata(metadata: "pd.DataFrame", size: int) -> "pd.DataFrame | None":
-    import pandas as pd
-
+def _as_metadata(metadata: pd.DataFrame, size: int) -> pd.DataFrame | None:
     if not isinstance(metadata, pd.DataFrame):
         raise TypeError(f"metadata must be a pandas DataFrame, not {type(metadata).__name__}")
     if not len(metadata.columns):
@@ -163,7 +159,7 @@ class Embedding:
         aliases: Mapping[str, int] | None = None,
         *,
         metric: str = "auto",
-        metadata: "pd.DataFrame | None" = None,
+        metadata: pd.DataFrame | None = None,
         columns: Sequence[str] | None = None,
         copy: bool = True,
     ) -> None:

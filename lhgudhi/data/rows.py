@@ -3,16 +3,14 @@
 import numbers
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Point, Points
 from lhgudhi.data.embedding import Vocabulary
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def brief(name: str | int) -> str | int:
@@ -35,7 +33,7 @@ class Rows:
     representatives: Array
     vocabulary: Vocabulary | None = None
     ids: Array | None = None  # of the vertices of a complex
-    metadata: "pd.DataFrame | None" = None
+    metadata: pd.DataFrame | None = None
     origins: Array | None = None  # where these are a choice of the user's rows, their numbers
     columns: list[str] | None = None  # the names of the coordinates
     distinct: Array = field(init=False)
@@ -96,10 +94,8 @@ class Rows:
         """What the point in a row is called: its word where there are words, and otherwise its number."""
         return self.words[row] if self.vocabulary else int(self.numbers[row])
 
-    def frame_index(self, rows: Array | None = None) -> "pd.Index":
+    def frame_index(self, rows: Array | None = None) -> pd.Index:
         """The names of some rows, or of all, as the index of a table."""
-        import pandas as pd
-
         rows = np.arange(len(self)) if rows is None else rows
         if self.words is not None:
             return pd.Index(np.array(self.words, object)[rows], name="word")
@@ -112,10 +108,8 @@ class Rows:
         metadata = None if self.metadata is None else self.metadata.iloc[rows].reset_index(drop=True)
         return Rows(np.arange(len(rows)), vocabulary, ids, metadata, self.numbers[rows], self.columns)
 
-    def frame(self, columns: dict[str, Array], rows: Array | None = None) -> "pd.DataFrame":
+    def frame(self, columns: dict[str, Array], rows: Array | None = None) -> pd.DataFrame:
         """A table of these columns, then of the metadata, for some rows or for all."""
-        import pandas as pd
-
         frame = pd.DataFrame(columns, self.frame_index(rows))
         if self.metadata is None:
             return frame

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypedDict
 
 import numpy as np
@@ -134,6 +134,12 @@ class Estimator(Result, BaseEstimator):
         if cloud.n_features is not None:
             self.n_features_in_ = cloud.n_features
 
+    def _keep_rows(self, rows: Array) -> None:
+        self._rows = self._rows.take(rows)
+        self.words_, self.representatives_ = self._rows.words, self.representatives_[rows]
+        if self._rows.ids is not None:
+            self.vertices_ = self._rows.ids.copy()
+
     @property
     def feature_names_in_(self) -> Array:
         """The names of the coordinates, if the input had any."""
@@ -150,3 +156,13 @@ class Estimator(Result, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = tags.input_tags.sparse = self.metric == "precomputed"
         return tags
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class DirectionEstimator(Estimator):
+    """It reads directions and builds no complex, so these are not among its options."""
+
+    homology_coeff_field: int = field(default=2, init=False)
+    flag: bool | None = field(default=None, init=False)
+    max_simplices: int = field(default=checks.MAX_SIMPLICES, init=False)
+    max_seconds: float = field(default=checks.MAX_SECONDS, init=False)

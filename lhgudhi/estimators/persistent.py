@@ -1,9 +1,10 @@
 """Persistent local homology: a barcode for each point."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import Any, Self, cast
 
 import numpy as np
+import pandas as pd
 from sklearn.base import TransformerMixin
 
 from lhgudhi._runtime import checks
@@ -17,9 +18,6 @@ from lhgudhi.results.diagrams import Diagrams
 from lhgudhi.strata.link import LadderLink
 from lhgudhi.strata.signs import CROWDED, EMPTY
 from lhgudhi.topology.barcodes import Barcodes
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(repr=False, eq=False)
@@ -118,12 +116,6 @@ class PersistentLocalHomology(TransformerMixin, Barcoded, LinkEstimator):
             return "auto" if self.max_epsilon is None else None
         return None if self.n_neighbors is None else checks.integer("n_neighbors", self.n_neighbors, 1)
 
-    def _keep_rows(self, rows: Array) -> None:
-        self._rows = self._rows.take(rows)
-        self.words_, self.representatives_ = self._rows.words, self.representatives_[rows]
-        if self._rows.ids is not None:
-            self.vertices_ = self._rows.ids.copy()
-
     def betti(self, epsilon: float, points: Points | None = None) -> Array:
         """The local Betti numbers at `epsilon`: a row for each point, or each of `points`, and a column for each degree."""
         self._check_ready()
@@ -181,10 +173,8 @@ class PersistentLocalHomology(TransformerMixin, Barcoded, LinkEstimator):
         """Where a point has no horizon, its bars are cut at the last scale at which anything happens."""
         return np.where(np.isfinite(horizons), horizons, self._last_event)
 
-    def bars_frame(self) -> "pd.DataFrame":
+    def bars_frame(self) -> pd.DataFrame:
         """A row for each bar, with its degree, birth, death and horizon, indexed by the bar's word or point."""
-        import pandas as pd
-
         self._check_ready()
         owners, columns = self.barcodes_.long_form()
         return pd.DataFrame(columns | {"horizon": self.horizons_[owners]}, self._rows.frame_index(owners))

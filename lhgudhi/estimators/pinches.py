@@ -2,9 +2,10 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array, slices
@@ -14,12 +15,9 @@ from lhgudhi.data.points import PointCloud
 from lhgudhi.data.reading import read_cloud
 from lhgudhi.data.rows import brief
 from lhgudhi.data.types import Data
-from lhgudhi.estimators.base import Estimator
+from lhgudhi.estimators.base import DirectionEstimator
 from lhgudhi.estimators.pinch_link import BATCH, EXCESSES, FEWEST, NEIGHBOURS, Parting, p_value, parting
 from lhgudhi.geometry.graphs import Neighbours
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _BLOCK = 64
 _COMMON = 0.1  # beyond this share of the points, rejections describe the data and not single points
@@ -28,7 +26,7 @@ _CHEAP, _ENOUGH = 100_000, 5000  # draws in all, and for each point: a few point
 
 
 @dataclass(repr=False, eq=False)
-class PinchTest(Estimator):
+class PinchTest(DirectionEstimator):
     """Tests at each point whether the directions to its neighbours fall into separate parts, in any dimension.
 
     The statistic is the longest bar in degree 1 of the point's cone link, counted from when a component has three
@@ -36,7 +34,7 @@ class PinchTest(Estimator):
     or five of them have as long a bar. Clumps, scan lines and curves part directions too, so a finding is a
     pinch only where the rest is evenly sampled. Memory grows with points times neighbours.
 
-    The keyword options are those of `Estimator`.
+    Of the options of `Estimator` it takes `metric`, `max_edges`, `block_size`, `n_jobs`, `verbose` and `checkpoint`.
 
     Parameters
     ----------
@@ -78,7 +76,7 @@ class PinchTest(Estimator):
             raise ValueError(f"false_discovery_rate is a share of at most 1, such as 0.05, not {rate:g}")
         seed = checks.integer("random_state", self.random_state, 0)
         self.work()  # a bad option is refused before the data are read
-        cloud = read_cloud(X, self.metric, self.flag)
+        cloud = read_cloud(X, self.metric)
         if not isinstance(cloud, PointCloud):
             raise ValueError("a pinch test needs directions: vectors or a dense distance matrix")
         if len(cloud) <= FEWEST:
@@ -97,8 +95,7 @@ class PinchTest(Estimator):
             p_values, nulls = _sequential_test(partings, tested, rate, seed, work)
         self._describe_input(cloud)
         if points is not None:
-            self._rows = cloud.rows.take(rows)
-            self.words_, self.representatives_ = self._rows.words, self.representatives_[rows]
+            self._keep_rows(rows)
         self.scores_, self.null_scores_ = np.array([one.bar for one in partings])[places], nulls[places]
         self.p_values_, self.q_values_ = p_values[places], _q_values(p_values)[places]
         self.horizons_ = horizons[places]
@@ -121,13 +118,13 @@ class PinchTest(Estimator):
             "part": self._parts[row]
         }
 
-    def top(self, count: int = 20) -> "pd.DataFrame":
+    def top(self, count: int = 20) -> pd.DataFrame:
         """The points that were found and then the others, each by how far its bar exceeds the null's."""
         self._check_ready()
         order = np.lexsort((self.null_scores_ - self.scores_, self.q_values_ > self.false_discovery_rate))
         return self.to_frame().iloc[order[: checks.integer("count", count, 0)]]
 
-    def tables(self) -> "dict[str, pd.DataFrame]":
+    def tables(self) -> dict[str, pd.DataFrame]:
         return {"The clearest partings, in degrees (p and q of those found may be upper bounds)": self.top()}
 
     def headline(self) -> str:

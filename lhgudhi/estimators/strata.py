@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.blocks import Work
@@ -14,7 +15,6 @@ from lhgudhi.topology.cells import Cells
 
 if TYPE_CHECKING:
     import gudhi
-    import pandas as pd
 
 
 class Stratum(NamedTuple):
@@ -63,16 +63,14 @@ class Strata(list[Stratum], Findings):  # type: ignore[misc]
         super().__init__(strata)
         self.parameters = parameters
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """A row for each simplex, with the columns `dimension` and `simplex`, indexed by stratum."""
-        import pandas as pd
-
         rows = [
             (n, stratum.dimension, list(cell)) for n, stratum in enumerate(self) for cell in stratum.simplices
         ]
         return pd.DataFrame(rows, columns=["stratum", "dimension", "simplex"]).set_index("stratum")
 
-    def tables(self) -> "dict[str, pd.DataFrame]":
+    def tables(self) -> dict[str, pd.DataFrame]:
         sizes = (
             self.to_frame()
             .groupby("stratum")

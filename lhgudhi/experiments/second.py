@@ -7,11 +7,11 @@ import numpy as np
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import Work
-from lhgudhi.data.matching import match_words
 from lhgudhi.data.objects import embedding_of
 from lhgudhi.data.points import PointCloud
 from lhgudhi.data.reading import table_metric
 from lhgudhi.data.types import Data
+from lhgudhi.experiments.matching import match_words
 from lhgudhi.geometry import search
 from lhgudhi.geometry.spaces import Space
 

@@ -4,16 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from io import BufferedReader
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, TypeAlias
+from typing import IO, Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.checks import MAX_BYTES, BudgetError
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def listed(words: Sequence[object]) -> str:
@@ -45,7 +43,7 @@ class Table:
     # "angular", "euclidean" or "precomputed" (a square matrix). None leaves it to the rule for embedding formats.
     metric: str | None = None
     # The columns that are neither coordinates, names nor counts, with a row for each row here.
-    metadata: "pd.DataFrame | None" = None
+    metadata: pd.DataFrame | None = None
     # In a vocabulary a repeated word is a mistake; elsewhere its rows are separate points.
     is_vocabulary: bool = True
     # The headings of the coordinates, if they have any.

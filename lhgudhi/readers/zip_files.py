@@ -5,6 +5,8 @@ import zipfile
 from pathlib import Path, PurePosixPath
 from typing import cast
 
+import pandas as pd
+
 from lhgudhi._runtime.container import MANIFEST, Record, TooNew, read, saved_kind
 from lhgudhi.readers.numpy_files import load_array, read_arrays
 from lhgudhi.readers.other_formats import SPREADSHEET, TORCH, refusal, refuse_columns
@@ -69,7 +71,5 @@ def _saved_table(embedding: Record) -> Table:
         # Its rows were chosen when it was made, so any that share a name are meant to.
         table.metric, table.is_vocabulary = fields["metric"], False
         if fields["metadata"] is not None:
-            import pandas as pd
-
             table.metadata = pd.DataFrame(fields["metadata"])
     return table

@@ -1,9 +1,10 @@
 """What all results share: answers by word, tables, export."""
 
 import html
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 import lhgudhi
 from lhgudhi._runtime import export
@@ -13,9 +14,6 @@ from lhgudhi._runtime.types import FilePath, Point
 from lhgudhi.data.rows import Rows
 from lhgudhi.results.latex import latex_table
 from lhgudhi.version import __version__
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def link_of(result: object) -> str | None:
@@ -64,7 +62,7 @@ class Result:
         self._check_ready()
         return self._record(self._rows.index(point))
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """The result as a table, indexed by word where there are words, with the input's metadata last."""
         rows, columns = self.rows, self._columns()
         if len(rows.distinct) < len(rows):
@@ -90,7 +88,7 @@ class Result:
     def _parameters(self) -> dict[str, Any]:
         return self.parameters  # type: ignore[attr-defined]
 
-    def tables(self) -> "dict[str, pd.DataFrame]":
+    def tables(self) -> dict[str, pd.DataFrame]:
         """The tables that a display of the result shows, by title."""
         return {"Rows": self.to_frame()}
 

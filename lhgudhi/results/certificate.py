@@ -2,18 +2,16 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Point
 from lhgudhi.data.rows import Rows
 from lhgudhi.results.base import Findings
 from lhgudhi.results.diagrams import Diagrams
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(repr=False, eq=False)
@@ -60,10 +58,8 @@ class Certificate(Findings):
         return _refines(self.together, labels) and _refines(labels, self.apart)
 
     @property
-    def bars(self) -> "pd.DataFrame":
+    def bars(self) -> pd.DataFrame:
         """A row for each bar that must survive."""
-        import pandas as pd
-
         owners, columns = self.barcodes_.long_form()
         return pd.DataFrame(columns, self._rows.frame_index(owners))
 
@@ -81,7 +77,7 @@ class Certificate(Findings):
             "barcode": self.barcodes_[row],
         }
 
-    def tables(self) -> "dict[str, pd.DataFrame]":
+    def tables(self) -> dict[str, pd.DataFrame]:
         return {"Bars that must survive": self.bars}
 
     def headline(self) -> str:

@@ -1,14 +1,12 @@
 """Figures, columns and words that describe a clustering and its Betti numbers."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from lhgudhi._runtime.arrays import Array
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MIDDLING = 3, 100  # a pair says little, and a larger cluster of words has no one theme
 
@@ -55,10 +53,8 @@ def homology_text(members: Array) -> str:
 
 def middling_table(
     labels: Array, words: Sequence[str] | None, kind: str = "Clusters", homology: Array | None = None
-) -> "dict[str, pd.DataFrame]":
+) -> dict[str, pd.DataFrame]:
     """By its title, a table of the ten largest clusters of middling size, if there are any and they have words."""
-    import pandas as pd
-
     if words is None or not len(found := middling(labels)):
         return {}
     members = [[words[row] for row in np.flatnonzero(labels == label).tolist()] for label in found[:10]]

@@ -1,10 +1,8 @@
 """Tables as LaTeX, in which words stay text."""
 
 import re
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    import pandas as pd
+import pandas as pd
 
 # pandas escapes fewer: it leaves [CLS] and * to be read as options of the row before, and <, > and | to the font.
 _ESCAPES = str.maketrans(
@@ -32,7 +30,7 @@ def _cell(value: object) -> str:
     return re.sub(r"([-',])(?=\1)", r"\1{}", text.translate(_ESCAPES))  # or -- would be set as a dash
 
 
-def latex_table(title: str, frame: "pd.DataFrame") -> str:
+def latex_table(title: str, frame: pd.DataFrame) -> str:
     frame = frame.reset_index()
     columns = "".join("r" if kind.kind in "iuf" else "l" for kind in frame.dtypes)
     cells = frame.map(_cell).rename(columns=lambda name: _cell(str(name).replace("_", " ")))

@@ -22,18 +22,8 @@ from lhgudhi.strata.ladder import Reading
 from lhgudhi.topology.barcodes import Barcodes
 from lhgudhi.words.split import SplitNeighborhoods
 
-_OPTIONS = same(
-    "metric",
-    "homology_coeff_field",
-    "flag",
-    "max_simplices",
-    "max_edges",
-    "max_seconds",
-    "block_size",
-    "n_jobs",
-    "verbose",
-    "checkpoint",
-)
+_SEARCH_OPTIONS = same("metric", "max_edges", "block_size", "n_jobs", "verbose", "checkpoint")
+_OPTIONS = _SEARCH_OPTIONS | same("homology_coeff_field", "flag", "max_simplices", "max_seconds")
 _INPUT = {
     "rows": "_rows",
     "used_metric": "metric_",
@@ -177,7 +167,7 @@ SCHEMAS: list[Schema] = [
     Schema(
         "PinchTest",
         PinchTest,
-        same("n_neighbors", "false_discovery_rate", "random_state") | _OPTIONS,
+        same("n_neighbors", "false_discovery_rate", "random_state") | _SEARCH_OPTIONS,
         _INPUT
         | {"parts": "_parts"}
         | {name: f"{name}_" for name in ("scores", "null_scores", "p_values", "q_values", "horizons")},

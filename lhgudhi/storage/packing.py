@@ -2,17 +2,14 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.container import Fields, Stored
 from lhgudhi._runtime.export import plain
 from lhgudhi.estimators.strata import Stratum
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def pack_ragged(parts: Sequence[Array]) -> Fields:
@@ -47,7 +44,7 @@ def unpack_strata(packed: Fields) -> list[Stratum]:
     ]
 
 
-def pack_frame(frame: "pd.DataFrame | None") -> dict[str, Stored] | None:
+def pack_frame(frame: pd.DataFrame | None) -> dict[str, Stored] | None:
     """Numbers as arrays, and any other column as a list of the values that JSON has."""
     if frame is None:
         return None
@@ -60,9 +57,7 @@ def pack_frame(frame: "pd.DataFrame | None") -> dict[str, Stored] | None:
     return columns
 
 
-def unpack_frame(columns: dict[str, Stored] | None) -> "pd.DataFrame | None":
+def unpack_frame(columns: dict[str, Stored] | None) -> pd.DataFrame | None:
     if columns is None:
         return None
-    import pandas as pd
-
     return pd.DataFrame(columns)

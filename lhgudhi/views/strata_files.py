@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from lhgudhi._runtime.atomic import replacing
 from lhgudhi._runtime.types import FilePath
@@ -27,7 +28,6 @@ def write_graphml(model: "Clusterer", path: FilePath) -> None:
 
 def write_ply(model: "Clusterer", path: FilePath) -> None:
     """More than three coordinates are reduced to their principal components. `kind` is a place in `KINDS`."""
-    import pandas as pd
     from matplotlib.colors import to_rgb
     from plyfile import PlyData, PlyElement
 

@@ -9,11 +9,11 @@ from lhgudhi._runtime.arrays import Array, keep_values, owners_of, take_rows
 from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.types import Point
 from lhgudhi.data.embedding import Embedding, Vocabulary
-from lhgudhi.data.matching import match_words
 from lhgudhi.data.objects import as_embedding
 from lhgudhi.data.reading import read_cloud
 from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Vectors
+from lhgudhi.experiments.matching import match_words
 from lhgudhi.geometry.spaces import VectorSpace
 from lhgudhi.results.base import Findings
 from lhgudhi.words.change_scores import ROLES, Moves, Scores, score_changes

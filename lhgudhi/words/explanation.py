@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array, components
@@ -19,7 +20,6 @@ from lhgudhi.topology.loops import shortest_loops
 
 if TYPE_CHECKING:
     import gudhi
-    import pandas as pd
 
 
 class Bar(NamedTuple):
@@ -223,19 +223,15 @@ class Explanation(Findings):
         tree.expansion(top)
         return tree
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """A row for each `Bar`, indexed by degree."""
-        import pandas as pd
-
         rows = [(*bar[:3], *(" – ".join(map(str, cause)) for cause in bar[3:])) for bar in self.bars]
         return pd.DataFrame(rows, columns=Bar._fields).set_index("degree")
 
     def _record(self, row: int) -> dict[str, Any]:
         return self.enters(self._rows.name(row))._asdict()
 
-    def tables(self) -> "dict[str, pd.DataFrame]":
-        import pandas as pd
-
+    def tables(self) -> dict[str, pd.DataFrame]:
         noun = "points" if self._rows.words is None else "words"
         parts = {"Components": self.components, "Loops": self.cycles}
         lists = {

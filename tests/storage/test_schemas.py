@@ -14,8 +14,8 @@ from specimens import POINTS, answers, specimens
 import lhgudhi as lh
 from lhgudhi._runtime import container
 from lhgudhi.storage import files
-from lhgudhi.words.senses.reading import Space
 from lhgudhi.storage.homology_schemas import _ShellReading
+from lhgudhi.words.senses.reading import Space
 
 SAVED = Path(__file__).parents[1] / "saved"
 SCHEMAS = {schema.cls: schema for schema in files.SCHEMAS}

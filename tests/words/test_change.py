@@ -12,7 +12,7 @@ from sklearn.linear_model import Ridge
 from sklearn.preprocessing import normalize
 
 import lhgudhi as lh
-from lhgudhi.data.matching import match_words
+from lhgudhi.experiments.matching import match_words
 
 NAMES = [f"t{row // 30}w{row % 30}" for row in range(600)]
 

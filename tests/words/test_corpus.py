@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 import lhgudhi as lh
 from lhgudhi.cli.main import app
-from lhgudhi.readers import prose
+from lhgudhi.words.senses import prose
 from lhgudhi.words.senses.documents import Passage, passages_of
 from lhgudhi.words.senses.sampling import sample_uses
 from lhgudhi.words.senses.uses import Finder

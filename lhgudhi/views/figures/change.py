@@ -22,11 +22,9 @@ def plot_change(result: EmbeddingChange, word: Point | None = None, ax: "Axes | 
     Examples
     --------
     >>> import lhgudhi as lh
-    >>> import matplotlib.pyplot as plt
     >>> a = lh.load_embedding("sample:bank")
     >>> b = lh.Embedding(a.words, a.vectors[:, :30])
     >>> ax = lh.plot_change(lh.compare_embeddings(a, b, 10), "bank")
-    >>> plt.close(ax.figure)
     """
     expect(result, EmbeddingChange)
     return _all_words(result, ax) if word is None else _one_word(result, word, ax)

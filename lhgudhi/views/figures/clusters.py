@@ -45,10 +45,8 @@ def plot_merge_tree(
     Examples
     --------
     >>> import lhgudhi as lh
-    >>> import matplotlib.pyplot as plt
     >>> model = lh.PersistentLocalClustering().fit(lh.load_embedding("sample:bank"))
     >>> ax = lh.plot_merge_tree(model, n_leaves=10)
-    >>> plt.close(ax.figure)
     """
     from scipy.cluster.hierarchy import dendrogram
 
@@ -89,9 +87,7 @@ def plot_comparison(both: Comparison, ax: "Axes | None" = None) -> "Axes":
     Examples
     --------
     >>> import lhgudhi as lh
-    >>> import matplotlib.pyplot as plt
     >>> ax = lh.plot_comparison(lh.compare(lh.load_embedding("sample:bank")))
-    >>> plt.close(ax.figure)
     """
     expect(both, Comparison)
     if shows_clouds(both):
@@ -153,10 +149,8 @@ def plot_stability(result: Stability, panel: str = "labels", ax: "Axes | None" =
     Examples
     --------
     >>> import lhgudhi as lh
-    >>> import matplotlib.pyplot as plt
     >>> result = lh.stability(lh.load_embedding("sample:bank"), [1, 2], n_trials=2)
     >>> ax = lh.plot_stability(result, "barcodes")
-    >>> plt.close(ax.figure)
     """
     expect(result, Stability)
 

@@ -4,6 +4,7 @@ networkx's layouts are slower, and crowd the core of a link so that its labels c
 """
 
 import numpy as np
+from scipy.sparse import csr_matrix
 
 from lhgudhi._runtime.arrays import Array
 
@@ -12,7 +13,6 @@ MOST_DRAWN = 400
 
 def link_layout(size: int, edges: Array, lengths: Array) -> Array:
     """Distances follow paths along the edges, so components part and loops open; then crowding is eased."""
-    from scipy.sparse import csr_matrix
     from scipy.sparse.csgraph import shortest_path
 
     if size > MOST_DRAWN:

@@ -57,9 +57,7 @@ def plot_link(explanation: Explanation, highlight: Points = "components", ax: "A
     Examples
     --------
     >>> import lhgudhi as lh
-    >>> import matplotlib.pyplot as plt
     >>> ax = lh.plot_link(lh.explain(lh.load_embedding("sample:bank"), "bank", 69))
-    >>> plt.close(ax.figure)
     """
     expect(explanation, Explanation)
     size, edges = explanation.graph()
@@ -148,9 +146,7 @@ def plot_barcode(
     Examples
     --------
     >>> import lhgudhi as lh
-    >>> import matplotlib.pyplot as plt
     >>> ax = lh.plot_barcode(lh.explain(lh.load_embedding("sample:bank"), "bank", 69))
-    >>> plt.close(ax.figure)
     """
     expect(explanation, Explanation, *get_args(WithBarcodes))
     word, bars, last = _bars_of(explanation, word)
@@ -233,9 +229,7 @@ def plot_betti(result: Explanation | Sweep, word: Point | None = None, ax: "Axes
     Examples
     --------
     >>> import lhgudhi as lh
-    >>> import matplotlib.pyplot as plt
     >>> ax = lh.plot_betti(lh.explain(lh.load_embedding("sample:bank"), "bank", 69))
-    >>> plt.close(ax.figure)
     """
     from matplotlib.ticker import MaxNLocator
 

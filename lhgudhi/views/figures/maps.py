@@ -29,9 +29,7 @@ def plot_map(
     Examples
     --------
     >>> import lhgudhi as lh
-    >>> import matplotlib.pyplot as plt
     >>> ax = lh.plot_map(lh.WordMapper().fit(lh.load_embedding("sample:bank")), "component")
-    >>> plt.close(ax.figure)
     """
     from matplotlib.colors import LinearSegmentedColormap
 
@@ -76,12 +74,10 @@ def plot_frequency_law(words: Vectors | Mapper, ax: "Axes | None" = None) -> "Ax
     Examples
     --------
     >>> import lhgudhi as lh
-    >>> import matplotlib.pyplot as plt
     >>> words = lh.Embedding(["the", "of", "owl"], [[1, 0], [0, 1], [1, 1]], counts=[60, 30, 20])
     >>> ax = lh.plot_frequency_law(words)
     >>> ax.lines[1].get_label()
     'power law, exponent -1.00'
-    >>> plt.close(ax.figure)
     """
     law, ax = frequency_law(words), axes(ax)
     ax.loglog(law.ranks, law.counts, color=COLOURS[0], label="counts")
@@ -99,9 +95,7 @@ def plot_distances(words: Vectors | Mapper, ax: "Axes | None" = None) -> "Axes":
     Examples
     --------
     >>> import lhgudhi as lh
-    >>> import matplotlib.pyplot as plt
     >>> ax = lh.plot_distances(lh.load_embedding("sample:bank"))
-    >>> plt.close(ax.figure)
     """
     angles, ax = sampled_pairs(words).angles, axes(ax)
     ax.hist(angles, 80, color=COLOURS[0], log=True)
@@ -117,9 +111,7 @@ def plot_continuity(words: Vectors | Mapper, ax: "Axes | None" = None) -> "Axes"
     Examples
     --------
     >>> import lhgudhi as lh
-    >>> import matplotlib.pyplot as plt
     >>> ax = lh.plot_continuity(lh.load_embedding("sample:bank"))
-    >>> plt.close(ax.figure)
     """
     pairs, ax = sampled_pairs(words), axes(ax)
     close = pairs.closest()

@@ -32,9 +32,7 @@ def plot_senses(
     Examples
     --------
     >>> import lhgudhi as lh
-    >>> import matplotlib.pyplot as plt
     >>> ax = lh.plot_senses(lh.WordSenses(n_senses=2).fit(lh.load_embedding("sample:bank")), "bank", 5)
-    >>> plt.close(ax.figure)
     """
     expect(model, ContextualSenses, TextSenses, WordSenses)
     if isinstance(model, TextSenses):

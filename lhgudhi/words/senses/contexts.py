@@ -1,6 +1,7 @@
 """Sentences as vectors, and their likeness to senses."""
 
 import numpy as np
+from scipy.sparse import csr_matrix
 
 from lhgudhi._runtime.arrays import Array, owners_of, starts_of
 from lhgudhi.data.embedding import Embedding
@@ -38,8 +39,6 @@ def sentence_vectors(
 
     A context word counts more if it is rare, stands near the word, and is related to its vector `centre`.
     """
-    from scipy.sparse import csr_matrix
-
     sentences = lexicon.token_lists(texts, own)
     tokens = [token for sentence in sentences for token in sentence]
     known = {

@@ -4,9 +4,10 @@ import os
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import check_is_fitted
 
@@ -23,9 +24,6 @@ from lhgudhi.words.senses.induction import LEAST_PIECE, Features, SenseTree, own
 from lhgudhi.words.senses.language import known_language, language_code
 from lhgudhi.words.senses.shifts import Shift, group_codes, shift_of
 from lhgudhi.words.senses.uses import Sentences, Spans, Uses, Word, as_texts, find_uses, uses_at
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 FEWEST_USES = 2 * LEAST_PIECE
 _EXAMPLES, _EXCERPT = 5, 150  # characters on either side of an example
@@ -343,9 +341,7 @@ class ContextualSenses(Result, BaseEstimator):
         return groups
 
     @property
-    def shares_(self) -> "pd.DataFrame":
-        import pandas as pd
-
+    def shares_(self) -> pd.DataFrame:
         codes, names = self._check_groups()
         counts = np.zeros((len(names) + 1, self.n_senses_), int)
         np.add.at(counts, (codes[self._uses_in.rows], self.use_labels_), 1)
@@ -377,10 +373,8 @@ class ContextualSenses(Result, BaseEstimator):
         """For each new sentence the sense of its first use, or -1. A model of vectors takes vectors."""
         return _by_text(*self._predicted(X, spans))
 
-    def predict_uses(self, X: Sentences | Array, *, spans: Spans | None = None) -> "pd.DataFrame":
+    def predict_uses(self, X: Sentences | Array, *, spans: Spans | None = None) -> pd.DataFrame:
         """A row for every use in new sentences, with the columns sentence, start, end and label."""
-        import pandas as pd
-
         labels, (_, rows, spans) = self._predicted(X, spans)
         return pd.DataFrame({"sentence": rows, "start": spans[:, 0], "end": spans[:, 1], "label": labels})
 
@@ -419,10 +413,8 @@ class ContextualSenses(Result, BaseEstimator):
         self._words = [self._words[place] for place in kept]
         return self
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """A row for each use, with its text, and one with the label -1 for each sentence that lacks the word."""
-        import pandas as pd
-
         labels, (texts, rows, spans) = self.use_labels_, self._uses_in
         columns: dict[str, Any] = {"label": labels, "sense": np.array(self._names, object)[labels]}
         if self._space is not None:
@@ -439,9 +431,7 @@ class ContextualSenses(Result, BaseEstimator):
             frame["group"] = np.array([*self._groups[1], ""], object)[self._groups[0][frame.index]]
         return frame.rename_axis("sentence")
 
-    def tables(self) -> "dict[str, pd.DataFrame]":
-        import pandas as pd
-
+    def tables(self) -> dict[str, pd.DataFrame]:
         rows = [(s.name, s.size, s.share, s.bar[1], "".join(s.examples[:1])) for s in self.senses_]
         senses = pd.DataFrame(rows, columns=["name", "uses", "share", "bar", "example"]).rename_axis("sense")
         return {"Senses": senses} | ({} if self._groups is None else {"Shares by group": self.shares_})

@@ -6,7 +6,9 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
@@ -22,9 +24,6 @@ from lhgudhi.words.senses.language import known_language
 from lhgudhi.words.senses.sampling import sample_uses
 from lhgudhi.words.senses.shifts import group_codes
 from lhgudhi.words.senses.uses import Finder, Sentences, as_texts, is_list
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _MEGABYTE = 2**20
 _FILE_NAME = re.compile(r"\S+\.[a-z]\w{1,3}")
@@ -80,30 +79,24 @@ class TextSenses(Findings):
         return {word: count for word, count in self.counts.items() if word not in self.models}
 
     @property
-    def shifts(self) -> "pd.Series":
+    def shifts(self) -> pd.Series:
         return self.shift_table["shift"]
 
     @property
-    def shift_table(self) -> "pd.DataFrame":
-        import pandas as pd
-
+    def shift_table(self) -> pd.DataFrame:
         rows = {word: (m.shift_, *m.shift_interval_, m.shift_p_value_) for word, m in self.models.items()}
         table = pd.DataFrame(rows, ["shift", "low", "high", "p"]).T.rename_axis("word")
         return table.sort_values("shift", ascending=False, kind="stable")
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """A row for each sampled use, indexed by word: label, sense, group (if there are groups), line and text."""
-        import pandas as pd
-
         frames = []
         for word, model in self.models.items():
             uses = model.to_frame()
             frames.append(uses[uses["label"] >= 0].assign(word=word, line=self.lines[word]))
         return pd.concat(frames).set_index("word").filter(["label", "sense", "group", "line", "text"])
 
-    def tables(self) -> "dict[str, pd.DataFrame]":
-        import pandas as pd
-
+    def tables(self) -> dict[str, pd.DataFrame]:
         senses = {word: model.tables()["Senses"] for word, model in self.models.items()}
         tables = {"Senses": pd.concat(senses, names=["word"])}
         if hasattr(self, "shifts"):

@@ -12,8 +12,8 @@ import regex
 
 from lhgudhi.readers.cells import not_text
 from lhgudhi.readers.files import open_file
-from lhgudhi.readers.prose import cut, cut_if_long, read_passages
 from lhgudhi.readers.text import decoded
+from lhgudhi.words.senses.prose import cut, cut_if_long, read_passages
 
 _SUBTITLES = re.compile(r"\s*(WEBVTT|\d+\s*\n\s*[\d:]+[,.]\d+ +-->)")
 _JSON_LINES = re.compile(r'\s*\{\s*"')

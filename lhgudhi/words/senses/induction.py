@@ -1,15 +1,14 @@
 """Cuts unit vectors of uses into small pieces, and merges the pieces into a tree of senses."""
 
-from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
+from scipy.sparse import csr_array
+from sklearn.utils.extmath import safe_sparse_dot
 
 from lhgudhi._runtime.arrays import Array, components
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-Features: TypeAlias = "Array | csr_array"
+Features: TypeAlias = Array | csr_array
 LEAST_PIECE = 3
 _PIECES, _SEEDED, _ROUNDS = 12, 1000, 3
 _RAREST = 1 / 50  # the least share of a piece
@@ -65,7 +64,6 @@ def _pieces(features: Features) -> Array:
     """Ward's method on some of the uses, then spherical k-means on all. No piece is left too small."""
     from scipy.cluster.hierarchy import fcluster, ward
     from scipy.spatial.distance import squareform
-    from sklearn.utils.extmath import safe_sparse_dot
 
     count = features.shape[0]
     seeded = features[np.sort(np.random.default_rng(0).permutation(count)[:_SEEDED])]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 import regex
+from scipy.sparse import csr_array, hstack
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import Work
@@ -105,8 +106,6 @@ class Space(NamedTuple):
 
     def features(self, encoded: Encoded) -> Features:
         """Unit vectors that join the state with the set of predictions, as far as `tokens` lists them."""
-        from scipy.sparse import csr_array, hstack
-
         states, predictions = self.states(encoded), encoded.predictions
         if not len(self.tokens):
             return states

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
+from scipy.sparse import csc_array
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi.words.senses.contexts import unit_rows
@@ -21,8 +23,6 @@ class Shift(NamedTuple):
 
 def group_codes(groups: Iterable[object], count: int) -> tuple[Array, list[str]]:
     """Each text's group, or -1 where it is missing, and the groups' names in the order of their values."""
-    import pandas as pd
-
     if not is_list(groups):
         raise TypeError(f"groups must be a list with an entry for each sentence, not {type(groups).__name__}")
     codes, names = pd.factorize(pd.Series(list(groups), dtype=object), sort=True)
@@ -64,8 +64,6 @@ def shift_of(vectors: Array, texts: Array, groups: Array) -> Shift:
 
 
 def _sums(vectors: Array, labels: Array) -> Array:
-    from scipy.sparse import csc_array
-
     return csc_array((np.ones(len(labels), vectors.dtype), labels, np.arange(len(labels) + 1))) @ vectors
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
@@ -25,7 +26,6 @@ from lhgudhi.words.senses.sentences import chosen_language
 from lhgudhi.words.senses.uses import Sentences
 
 if TYPE_CHECKING:
-    import pandas as pd
     from gensim.models import KeyedVectors
 
 _SMALL = 2000  # words below which a vocabulary has no stable mean, components or neighbour graph
@@ -302,10 +302,8 @@ class WordSenses(Result, BaseEstimator):
             )
         return keyed
 
-    def to_frame(self, words: Points | None = None) -> "pd.DataFrame":
+    def to_frame(self, words: Points | None = None) -> pd.DataFrame:
         """A row for each sense of some words, or of all, indexed by word."""
-        import pandas as pd
-
         rows = [
             (w, s.name, *s.bar, " – ".join(s.edge or ()), len(s.words), ", ".join(s.words))
             for w, s in self._chosen(words)

@@ -7,6 +7,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeGuard
 
 import numpy as np
+import pandas as pd
 import regex
 
 from lhgudhi._runtime.arrays import Array
@@ -72,8 +73,6 @@ def text_or_tokens(sentence: object, number: int) -> str | list[str]:
 
 
 def _is_missing(value: object) -> bool:
-    import pandas as pd
-
     return pd.isna(value) is True
 
 
