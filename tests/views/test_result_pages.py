@@ -136,6 +136,7 @@ def test_a_diff_names_its_sources_opens_on_the_word_and_exports_whole_sides(word
         name, table = browser.saved(page, page.get_by_role("button", name="Export CSV"))
         assert name == "old - new - change.csv" and len(sides["lost"]) > 8
         assert table.set_index("word").loc["money", "lost"].split(", ") == sides["lost"]
+        assert list(table)[-3:] == ["lost", "gained", "kept"]
 
 
 def test_equal_embeddings_have_no_ranking(words, tmp_path):

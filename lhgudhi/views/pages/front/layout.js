@@ -12,11 +12,14 @@ export function beside(main, answer, close, below = []) {
   function show(isOpen) {
     aside.classList.toggle("open", isOpen);
     aside.scrollTop = 0;
+    // What a search has marked must not lie under the sheet.
+    const picture = aside.parentElement.querySelector(".stage");
+    if (picture && document.activeElement.matches(".search input")) uncover(picture, picture.getBoundingClientRect().bottom);
   }
   return { element: h("div", { class: "beside" }, h("div", null, main), aside, h("div", null, below)), show };
 }
 
-// After a tap at this height of the screen: if a sheet now covers it, the picture moves out from under the sheet.
+// If a sheet covers this height of the screen, the picture moves out from under the sheet.
 export function uncover(picture, height) {
   const sheet = picture.closest(".beside")?.querySelector("aside.open");
   if (narrow.matches && sheet && sheet.getBoundingClientRect().top < height + 20) picture.scrollIntoView({ block: "start" });

@@ -8,9 +8,9 @@ import { table } from "lh/table.js";
 import { meanings } from "lh/terms.js";
 
 /* `figures` maps headings to a value for each word; `x` and `y` name two of them, and `y` ranks.
-   `texts` maps further headings to functions of a row, and `describe(row)` gives elements for the chosen word.
+   `texts` and `exported` map further headings to functions of a row, and `describe(row)` gives elements for the chosen word.
    If all values of `y` are equal there is no ranking, and `flat` says why. */
-export function ranking(root, app, { name, figures, x, y, texts, describe, flat }) {
+export function ranking(root, app, { name, figures, x, y, texts, exported, describe, flat }) {
   const [xs, ys] = [figures[x], figures[y]], [cameraKey, boxKey] = [`${name}-camera`, `${name}-box`];
   const order = Array.from(ys.keys()).sort((a, b) => ys[b] - ys[a]), isFlat = ys[order[0]] === ys[order.at(-1)];
   const positions = Float32Array.from({ length: 2 * ys.length }, (_, at) => (at % 2 ? ys : xs)[at >> 1]);
@@ -25,7 +25,7 @@ export function ranking(root, app, { name, figures, x, y, texts, describe, flat 
     onbox: (box) => app.select(-1, { [boxKey]: box.join("_") }),
   });
   const columns = { [app.noun]: app.nameOf, ...Object.fromEntries(readers), ...texts };
-  const list = table({ name, columns, noun: app.noun, onpick: (row) => app.select(row) });
+  const list = table({ name, columns, exported, noun: app.noun, onpick: (row) => app.select(row) });
   const answer = h("div"), heading = h("div", { class: "tools" });
   const layout = beside([isFlat && h("p", { class: "sentence" }, flat), plot.element], answer, () => app.select(-1), [heading, list.element]);
   root.append(layout.element);

@@ -5,7 +5,7 @@ const SHADES = 16, FOG = 0.5, FAINT = 0.86; // the shares of the ground in the f
 
 export function raster() {
   const canvas = document.createElement("canvas"), pen = canvas.getContext("2d");
-  let image, pixels, depths;
+  let image, pixels, depths, mixed, colours;
 
   function channels(colour) {
     pen.fillStyle = colour; // which reads back as #rrggbb
@@ -37,7 +37,8 @@ export function raster() {
     }
     pixels.fill(0);
     depths.fill(Infinity);
-    const colours = shades(palette, ground), discs = [1, 1.3].map((factor) => disc(factor * radius * scale, width)), edge = 1.3 * radius * scale + 1;
+    if (mixed !== (mixed = palette + ground)) colours = shades(palette, ground);
+    const discs = [1, 1.3].map((factor) => disc(factor * radius * scale, width)), edge = 1.3 * radius * scale + 1;
     for (let mark = 0; mark < codes.length; mark++) {
       const x = screen[3 * mark] * scale, y = screen[3 * mark + 1] * scale, state = states[mark];
       if (state === HIDDEN || !(x > edge && y > edge && x < width - edge && y < height - edge)) continue;

@@ -9,7 +9,7 @@ export default function (root, { change, overlap, sides }, app) {
   const titles = { lost: ["lost: beside it only in ", first], gained: ["gained: only in ", second], kept: ["kept in both"] };
   return ranking(root, app, {
     name: "change", x: "overlap", y: "change", figures: { change, overlap }, flat: "No word changed, so there is no ranking.",
-    texts: { lost: listCell(app, sides.lost), gained: listCell(app, sides.gained) },
+    texts: { lost: listCell(app, sides.lost), gained: listCell(app, sides.gained) }, exported: { kept: listCell(app, sides.kept) },
     describe: (row) => Object.entries(titles).map(([role, [text, file]]) => [
       h("h3", null, `${sides[role].sizes[row]} ${text}`, file && word(file)), shownList(app, sides[role], row, 12),
     ]),

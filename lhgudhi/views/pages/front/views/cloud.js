@@ -40,7 +40,7 @@ function methodView(app, data, method, choice) {
   });
   const strata = strataList(app, method, parts), why = explanation(app, data), panel = pointPanel(app), title = h("h2"), heading = h("h2");
   const points = table({ name: "cloud", noun: app.noun, page: 10, onpick: (row) => app.select(row), ...columnsOf(app, data, method) });
-  const further = h("details", { open: !method.kinds, ontoggle: () => update(app.state) }, h("summary", null, "Its link at every scale"), panel.element);
+  const further = h("details", { open: !method.kinds, ontoggle: () => update(app.state) }, h("summary", null, "Its own link at every scale"), panel.element);
   const inCluster = h("p"), answer = h("div", null, heading, method.kinds ? why.element : inCluster, further);
   const tools = h("div", { class: "tools" }, choice, colour.element, Object.keys(method.views).length > 1 && seen.element, hasCurves && curves, hasGraph && graph, all);
   const layout = beside(
