@@ -216,6 +216,9 @@ def test_a_cloud_opens_on_its_points_and_shows_links(tmp_path):
         first.click()
         assert page.locator(".entered:visible circle").count() == shell.graph()[0]
         assert len(listed(page, ".component")) == len(shell.components) == 3
+        for name in "Export members", "Export CSV":
+            _, table = saved(page, page.get_by_role("button", name=name).last)
+            assert table[["x", "y"]].to_numpy() == pytest.approx(X[table["point"], :2])
 
 
 def test_long_words_and_markup_stay_text_on_a_dark_phone(data, tmp_path):

@@ -11,14 +11,17 @@ const PAGE = 25;
 
 /* `columns` maps each heading to a function of a row, which gives a number, a text or a list of words.
    `elements` maps a heading to a function that draws a row's cell, in place of its plain text.
-   `exported` has further columns for the file; with false there is no file. `onpick(row)` makes the first cell a button.
+   `exported` has further columns for the file, or fetches them; with false there is no file.
+   `onpick(row)` makes the first cell a button.
    `show(rows, file)` replaces the rows and the file's name. The address keeps the sort. */
 export function table({ name, columns, rows = [], onpick, elements = {}, exported = {}, noun = "row", page = PAGE }) {
   const headings = Object.keys(columns), readers = Object.values(columns), key = `sort-${name}`;
   const body = h("tbody"), count = h("span", { class: "count" });
   const more = button("Show more", () => draw(shown * 3));
-  const written = Object.entries({ ...columns, ...exported });
-  const save = button("Export CSV", () => saveTable(file, written.map(([heading]) => heading), rows.map((row) => written.map(([, read]) => read(row)))));
+  const save = button("Export CSV", async () => {
+    const written = Object.entries({ ...columns, ...(exported instanceof Function ? await exported() : exported) });
+    saveTable(file, written.map(([heading]) => heading), rows.map((row) => written.map(([, read]) => read(row))));
+  });
   const choose = (heading) => route.go({ [key]: (order === `-${heading}` ? "+" : "-") + heading }, { replace: true });
   const heads = headings.map((text) => h("th", { scope: "col" }, button(text, () => choose(text), { class: "plain" })));
   let shown, given, order, file;

@@ -2,6 +2,7 @@
 
 import { button, counted, figure, fill, h, menu, word } from "lh/dom.js";
 import { beside } from "lh/layout.js";
+import { coordinateColumns } from "lh/members.js";
 import { pointPanel } from "lh/panel.js";
 import { FADED, HIDDEN, SHOWN } from "lh/raster.js";
 import { scatter } from "lh/scatter.js";
@@ -13,13 +14,13 @@ import { ALL_SHOWN, COLOURINGS, named, statesOf, strataList } from "lh/views/clo
 const BOX = "cloud-box";
 const optionsOf = (names) => Object.fromEntries(names.map((name) => [name, name]));
 
-function columnsOf(app, { axes, coordinates }, method) {
+function columnsOf(app, data, method) {
   const answers = !method.kinds ? { cluster: (row) => method.labels[row] } : {
     stratum: (row) => method.labels[row], kind: (row) => method.kindNames[method.kinds[row]], dimension: (row) => method.dimensions[row],
     confidence: (row) => method.confidence[row], radius: (row) => method.radii[row],
   };
   const columns = { [app.noun]: app.nameOf, ...answers };
-  const places = axes.map((name, axis) => [name in columns ? `coordinate ${name}` : name, (row) => coordinates[row * axes.length + axis]]);
+  const places = coordinateColumns(data, Object.keys(columns));
   return { columns: { ...columns, ...Object.fromEntries(places.slice(0, 3)) }, exported: Object.fromEntries(places.slice(3)) };
 }
 

@@ -3,7 +3,7 @@
 import { inked, themed } from "lh/colours.js";
 import { SHOWN } from "lh/raster.js";
 
-const MOST_NUMBERED = 60;
+const ROOM = 20; // pixels of the picture's width for each node that carries its number
 
 // `stateOf` takes a label, and `onpress` hears one. Returns the `overlay` of scatter.js.
 export const overlay = ({ parts, stateOf, curves, graph, row, link, isTorn, onpress }) => (pen, screen, pixels) => {
@@ -30,7 +30,7 @@ export const overlay = ({ parts, stateOf, curves, graph, row, link, isTorn, onpr
     for (const other of part.touches) if (other < part.label && stateOf(other) === SHOWN) stroke(line([nodeOf(part), nodeOf(parts.get(other))]), ink, 1.5);
   }
   for (const part of graph ? drawn : []) {
-    const [x, y] = nodeOf(part), size = drawn.length > MOST_NUMBERED ? 5 : 11;
+    const [x, y] = nodeOf(part), size = drawn.length * ROOM > pen.canvas.clientWidth ? 5 : 11;
     disc(part, [x, y], size);
     if (size > 5) Object.assign(pen, { fillStyle: ground }).fillText(part.label, x - pen.measureText(part.label).width / 2, y + 4.5);
     boxes.unshift({ left: x - size, top: y - size, width: 2 * size, height: 2 * size, label: part.label, press: () => onpress(part.label) });

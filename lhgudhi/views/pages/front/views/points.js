@@ -1,7 +1,7 @@
 // One point's link, numbers and clusters, beside a table of all points.
 
 import { counted, figure, fill, h } from "lh/dom.js";
-import { METHODS, clusterCard, membersOf } from "lh/members.js";
+import { METHODS, cloudOf, clusterCard, coordinateColumns, membersOf } from "lh/members.js";
 import { pointPanel } from "lh/panel.js";
 import { table, wordList } from "lh/table.js";
 import { meanings } from "lh/terms.js";
@@ -11,6 +11,7 @@ export default function (root, { columns, labels, epsilon, window: [low, high], 
   const readers = Object.entries(columns).map(([heading, values]) => [heading, (row) => values[row]]);
   const list = table({
     name: `${app.noun}s`, noun: app.noun, rows: app.names.keys(), page: 15, onpick: (row) => app.select(row),
+    exported: async () => Object.fromEntries(coordinateColumns(await cloudOf(app), [app.noun, ...Object.keys(columns)])),
     columns: { [app.noun]: app.nameOf, ...Object.fromEntries(readers) },
   });
   const panel = pointPanel(app), facts = h("div", { class: "pair facts" }), pictured = app.data.pictured ?? [];
