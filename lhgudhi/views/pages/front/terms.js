@@ -8,7 +8,7 @@ const TERMS = {
   change: "from 0 to 1, the weight of the side that was lost or gained; about 0.5 is usual between independent models",
   overlap: "the share of its neighbours that a word has in both embeddings",
   confidence: "from 0 to 1, how sure the method is of the label",
-  "fixed singularity": "the Betti numbers beyond a sphere’s one, averaged over the points nearby; it counts classes",
+  "fixed singularity": "the share of the links nearby that have a second class at ε, from 0 to 1",
   "persistent singularity": "the length of the second longest bar, averaged over the points nearby; it is a scale, so the two differ",
   radius: "how far the link reaches, in the data’s unit",
   ari: "the adjusted Rand index of two labellings; 1 is equality and 0 is chance",
