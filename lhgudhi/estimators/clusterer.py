@@ -81,7 +81,7 @@ class Clusterer(ClusterMixin, LinkEstimator):
         self.kinds_, self.dimensions_ = np.array(KINDS)[found.kinds[points]], found.dimensions[points]
         self.confidence_, sites = found.confidence[points], reading.owners[points]
         self.radii_, self.noise_levels_ = reading.radii[sites], reading.deviations[sites]
-        self.singularity_ = reader.singularity(reading.contacts.mean(reading.excesses))[sites]
+        self.singularity_ = reader.singularity(reading.excesses)[sites]
         self.shell_neighbors_, self.noise_ = link.chosen(reader)
         self.points_ = None if link.cloud.coordinates is None else detached(link.cloud.coordinates)
         self.doubt_ = sorting.doubt(reading, found)

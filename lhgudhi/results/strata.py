@@ -23,14 +23,18 @@ def _by_stratum(labels: Array, kinds: Array, dimensions: Array) -> tuple[Array, 
 def strata_table(
     labels: Array, kinds: Array, dimensions: Array, confidence: Array, betti: Array
 ) -> "pd.DataFrame":
-    """A row for each stratum, with the commonest local Betti numbers of its points away from the boundary."""
+    """A row for each stratum, with the commonest local Betti numbers of its telling points.
+
+    Those are the inner points of a regular stratum, and the crowded links of a singular one.
+    """
     import pandas as pd
 
     kind, dimension = _by_stratum(labels, kinds, dimensions)
     boundary = kinds == "boundary"
     sizes = {"size": np.bincount(labels), "boundary_points": np.bincount(labels, boundary).astype(int)}
-    tally = pd.DataFrame({"stratum": labels, "boundary": boundary} | betti_columns(betti)).value_counts()
-    usual = tally.reset_index().sort_values("boundary", kind="stable").drop_duplicates("stratum")
+    aside = boundary | ((kinds == "singular") & (betti.sum(axis=1) < 2))
+    tally = pd.DataFrame({"stratum": labels, "aside": aside} | betti_columns(betti)).value_counts()
+    usual = tally.reset_index().sort_values("aside", kind="stable").drop_duplicates("stratum")
     table = pd.DataFrame(sizes | {"kind": kind, "dimension": dimension}).rename_axis("stratum")
     table["confidence"] = np.bincount(labels, confidence) / table["size"]
     table = table[["size", "kind", "dimension", "confidence", "boundary_points"]]

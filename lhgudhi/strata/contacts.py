@@ -20,16 +20,22 @@ class Contacts:
         self.tails, self.heads = np.ascontiguousarray(pairs.T)
 
     @classmethod
-    def of(cls, sites: Space, count: int, work: Work) -> "Contacts":
-        """Each site with its `count` nearest, unless they have far nearer ones. Lengths are in local spacings."""
+    def of(cls, sites: Space, count: int, work: Work) -> "tuple[Contacts, Contacts]":
+        """Each site with its `count` nearest, and apart from these the pairs of which one has far nearer ones.
+
+        Lengths are in local spacings.
+        """
         around, reach = search.nearest(sites, sites, min(count, len(sites) - 1), np.arange(len(sites)), work)
         tails, heads = owners_of(around.starts).astype(np.int64), around.members
-        near = around.distances <= 2 * reach[heads]
         keys = np.minimum(tails, heads) * len(sites) + np.maximum(tails, heads)
-        keys, firsts = np.unique(keys[near], return_index=True)
-        lengths = (around.distances / np.sqrt(reach[tails] * reach[heads]))[near][firsts]
-        pairs = np.column_stack(np.divmod(keys, len(sites))).astype(np.int32)
-        return cls(len(sites), pairs, lengths.astype(np.float32))._bridged(sites, reach, 8 * count, work)
+        keys, firsts = np.unique(keys, return_index=True)
+        pairs, gaps = np.column_stack(np.divmod(keys, len(sites))).astype(np.int32), around.distances[firsts]
+        found = cls(len(sites), pairs, (gaps / np.sqrt(reach[pairs].prod(axis=1))).astype(np.float32))
+        near = gaps <= 2 * reach[pairs].min(axis=1)
+        return found.only(near)._bridged(sites, reach, 8 * count, work), found.only(~near)
+
+    def with_(self, other: "Contacts") -> "Contacts":
+        return Contacts(self.count, np.vstack([self.pairs, other.pairs]), np.r_[self.lengths, other.lengths])
 
     def _bridged(self, sites: Space, reach: Array, count: int, work: Work) -> "Contacts":
         """A dense patch has all its contacts within itself, so each piece gets its shortest way out, if that is short."""
@@ -44,8 +50,7 @@ class Contacts:
         ways = np.flatnonzero((pieces[pairs[:, 0]] != pieces[pairs[:, 1]]) & (lengths <= 1.5))
         ways = ways[np.argsort(around.distances[ways], kind="stable")]
         ways = ways[np.unique(pieces[pairs[ways, 0]], return_index=True)[1]]
-        lengths = np.r_[self.lengths, lengths[ways].astype(np.float32)]
-        return Contacts(self.count, np.vstack([self.pairs, pairs[ways]]), lengths)
+        return self.with_(Contacts(self.count, pairs[ways], lengths[ways].astype(np.float32)))
 
     def only(self, edges: Array) -> "Contacts":
         return Contacts(self.count, self.pairs[edges], self.lengths[edges])

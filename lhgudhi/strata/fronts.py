@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 THIRD = 0.45  # of a front must have a third cluster beside it
 DWARF = 16  # a cluster with hardly any inside yields to a neighbour so many times its size
 MEETING = 6  # more clusters than this lie around a point where singular curves meet
+_FIRM = 2.1  # tolerances: unless each of its fronts weighs so much
 FEW = 10  # sites
 _BESIDE = 0.42  # of the rim of a sheet must run beside another that it meets
 
@@ -64,10 +65,12 @@ def confirmed(reading: Reading, graph: Contacts, clusters: Array, masses: Array,
             which, (clusters_near(graph, clusters, front.touched)[front.pairs] > 2).mean(axis=1)
         )
 
-        larger = np.zeros(len(sizes))
+        larger, lightest = np.zeros(len(sizes)), np.ones(len(sizes))
+        np.minimum.at(lightest, sides.ravel(), np.where(counts >= FEW, weights, 1).repeat(2))
         np.maximum.at(larger, sides.ravel(), sizes[sides[:, ::-1]].ravel())
         near = graph.mean(front.touched, 2)
         slivers = (np.bincount(clusters, graph.mean(near) == 0) < FEW) & (DWARF * sizes < larger)
+        slivers &= lightest < _FIRM * TOLERANCE
         slivers |= (np.bincount(clusters, masses) < least) | (np.bincount(clusters, near == 0) == 0)
         limbs = (thirds < THIRD * counts) & (dimensions[sides[:, 0]] > 1)
         if slivers[sides].any():

@@ -88,13 +88,15 @@ def of_nodes(sample: Sample, links: RadialLinks, sites: Array) -> tuple[Array, F
     return around.members, links.of_directions(around.starts, units)
 
 
-def read(sample: Sample, rungs: list[Rung], graph: Contacts, reader: Reader) -> Reading:
+def read(sample: Sample, rungs: list[Rung], graph: Contacts, uneven: Contacts, reader: Reader) -> Reading:
     sites, sizes = np.arange(len(sample.sites)), np.array([rung.links.neighbours for rung in rungs])
     shapes = np.array([reader.shapes(rung.barcodes)[rung.owners] for rung in rungs], np.int8)
     floors, dimensions = _resolved(shapes, sizes // rungs[0].links.appetite, graph)
     known = dimensions > 0
     floors, nearby = graph.spread(floors, known, len(rungs) // 2), graph.spread(dimensions, known, 1)
     levels = np.minimum(floors + 1, len(rungs) - 1)
+    # Strays touch nothing, but a dense curve does touch a sparse sheet.
+    graph = graph.with_(uneven.among(known).across(dimensions))
 
     # Small links are full of chance holes, so a singularity is judged by two sizes that are ample.
     enough = np.array([0, *ENOUGH.values()])[np.minimum(nearby, 4)] * rungs[0].links.appetite

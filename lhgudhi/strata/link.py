@@ -134,7 +134,7 @@ class LadderLink(Link):
         )
 
     @cached_property
-    def _contacts(self) -> Contacts:
+    def _contacts(self) -> tuple[Contacts, Contacts]:
         count = 3 * max(2, self.sample.dimension) * (2 if self.exact else 1)
         return Contacts.of(self.sample.sites, count, self._timed)
 
@@ -143,7 +143,7 @@ class LadderLink(Link):
             if self.sample.skeletons:
                 found = ladder.read_skeleton(self.sample, self.rungs(reader)[0], reader)
             else:
-                found = ladder.read(self.sample, self.rungs(reader), self._contacts, reader)
+                found = ladder.read(self.sample, self.rungs(reader), *self._contacts, reader)
             joins, heights = cores.forest(found)
             self._readings[type(reader)] = reader, found._replace(joins=joins, heights=heights)
         return self._readings[type(reader)][1]

@@ -33,12 +33,15 @@ def sort_sites(reading: Reading, clusters: Array, least: int) -> Sites:
     dimensions = (fronts.dimensions_of(reading, clusters) * (np.bincount(clusters, masses) >= least))[
         clusters
     ]
-    if (pinches := fronts.pinches(reading, graph, clusters, dimensions)).any():
-        parts = graph.among(~pinches).agreeing(clusters).pieces()
-        whole = (np.bincount(parts)[parts] >= 3 * FEW) | (np.bincount(clusters, pinches) == 0)[clusters]
-        clusters = graph.agreeing(clusters).spread(parts, whole, graph.count - 1)
+    pinches, known = fronts.pinches(reading, graph, clusters, dimensions), graph.among(dimensions > 0)
+    # A pinch may cut a sheet in two, and so may a sheet a curve.
+    if (cuts := pinches | (known.across(dimensions).touched & (dimensions == 1))).any():
+        parts = graph.among(~cuts).agreeing(clusters).pieces()
+        whole = (np.bincount(parts)[parts] >= FEW ** np.minimum(dimensions, 2) // 3) | ~_largest(
+            cuts, clusters
+        )
+        clusters = graph.agreeing(clusters).spread(parts, whole & ~cuts, graph.count - 1)
 
-    known = graph.among(dimensions > 0)
     singular = known.across(clusters).touched | pinches
     inside = graph.among(singular)
     pieces = inside.pieces()

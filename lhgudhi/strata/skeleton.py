@@ -59,10 +59,11 @@ class Skeleton(NamedTuple):
 def skeletons(points: Array, noise: Array, work: Work) -> list[Skeleton]:
     """The skeleton, then those at other widths; none if the averaged points do not line up."""
     space = ThinSpace(points)
-    second, _, reach = spacing(space, 24, work)
-    widths = np.max([noise, reach / 10, 0.3 * spacing(space, 8, work)[2]], axis=0)
-    # A random sample has far wider gaps than an even one.
-    gaps = 5.5 * min(np.quantile(second / reach, 0.9), 0.2) * reach
+    (second, _, far), near = spacing(space, 24, work), spacing(space, 8, work)[2]
+    widths = np.max([noise, far / 10, 0.3 * near], axis=0)
+    # A random sample has far wider gaps than an even one. Neighbours tell how wide only while they lie in a row.
+    in_a_row = np.clip(far / near - 2, 0, 1)
+    gaps = 5.5 * in_a_row * min(np.quantile(second / far, 0.9), 0.2) * far
     nodes = _nodes(space, widths, gaps, work)
     if len(nodes[0]) < 8 or _straightness(ThinSpace(nodes[0])) < _STRAIGHT[int(noise.any())]:
         return []
@@ -120,11 +121,11 @@ def _joined(nodes: Array, widths: Array, gaps: Array, pairs: Array) -> Skeleton:
     def length(u: Array, w: Array) -> Array:
         return 2 * np.linalg.norm(nodes[u] - nodes[w], axis=-1) / (widths[u] + widths[w])
 
-    def close_loops(pairs: Array, allowed: Callable[[int, int], bool]) -> None:
+    def close_loops(pairs: Array, allowed: Callable[[int, int], bool], least: float = LOOP) -> None:
         lengths = length(*pairs.T)
         for at in np.argsort(lengths, kind="stable"):
             u, w = pairs[at].tolist()
-            if allowed(u, w) and w not in nx.single_source_dijkstra_path_length(graph, u, LOOP):
+            if allowed(u, w) and w not in nx.single_source_dijkstra_path_length(graph, u, least):
                 graph.add_edge(u, w, weight=lengths[at])
 
     whole = nx.empty_graph(len(nodes))
@@ -132,12 +133,9 @@ def _joined(nodes: Array, widths: Array, gaps: Array, pairs: Array) -> Skeleton:
     graph = nx.minimum_spanning_tree(whole)
     close_loops(pairs[length(*pairs.T) < BAND], lambda u, w: not graph[u].keys() & {w, *graph[w]})
     prune(pruned := graph.copy(), length, TWIG)
-    tips = [node for node, degree in pruned.degree if degree == 1]
-    close_loops(pairs[np.isin(pairs, tips).all(axis=1)], lambda u, w: graph.degree(u) == graph.degree(w) == 1)
-    close_loops(
-        _ahead(pruned, nodes, gaps),
-        lambda u, w: graph.degree(u) == 1 and (graph.degree(w) <= 1 or whole.has_edge(u, w)),
-    )
+    near, ahead = _near_tips(pruned, nodes, gaps)
+    close_loops(near[length(*near.T) < TWIG], lambda u, w: graph.degree(u) == graph.degree(w) == 1, LOOP / 2)
+    close_loops(near[ahead], lambda u, w: graph.degree(u) == 1 and (graph.degree(w) <= 1 or whole.has_edge(u, w)))
     prune(graph, length, TWIG)
     for piece in list(nx.connected_components(graph)):
         if graph.subgraph(piece).size("weight") < TWIG:
@@ -145,8 +143,8 @@ def _joined(nodes: Array, widths: Array, gaps: Array, pairs: Array) -> Skeleton:
     return Skeleton.of(graph, nodes, widths)
 
 
-def _ahead(graph: "nx.Graph", nodes: Array, gaps: Array) -> Array:
-    """The pairs of a tip and a node that it points at, across a gap that averaging has widened."""
+def _near_tips(graph: "nx.Graph", nodes: Array, gaps: Array) -> tuple[Array, Array]:
+    """The pairs of a tip and a node across a gap that averaging has widened, and whether the tip points at the node."""
     import networkx as nx
 
     tips, space = np.array([node for node, degree in graph.degree if degree == 1], int), ThinSpace(nodes)
@@ -156,7 +154,7 @@ def _ahead(graph: "nx.Graph", nodes: Array, gaps: Array) -> Array:
     headings = (nodes[tips] - np.reshape(behind, (len(tips), nodes.shape[1])))[rows]
     along = np.einsum("ij,ij->i", headings, nodes[near.members] - nodes[tips[rows]])
     ahead = along > np.linalg.norm(headings, axis=1) * near.distances / 2
-    return np.column_stack([tips[rows], near.members])[ahead]
+    return np.column_stack([tips[rows], near.members]), ahead
 
 
 def prune(graph: "nx.Graph", length: Callable[[Array, Array], Array], least: float) -> None:

@@ -188,10 +188,12 @@ def _telling_scale(link: Explanation) -> float:
 
 
 def _deciding_scale(link: Explanation, window: Interval) -> float:
-    """The middle of the stretch in which the long bars are alive together, as far as they overlap."""
+    """Where the long bars are alive together, the middle of the longest stretch in which no bar begins or ends."""
     low, high = window
     bars = [(max(bar.birth, low), min(bar.death, high)) for bar in link.bars if bar.degree]
     for birth, death in sorted(bars, key=lambda bar: bar[0] - bar[1]):
         if death - birth > LONG * (window[1] - window[0]) and max(low, birth) < min(high, death):
             low, high = max(low, birth), min(high, death)
-    return (low + high) / 2
+    scales = np.unique(np.clip([low, high, *np.ravel(bars)], low, high))
+    longest = np.diff(scales).argmax()
+    return float(scales[longest : longest + 2].mean())
