@@ -201,6 +201,10 @@ class Clusterer(ClusterMixin, LinkEstimator):
     def _cluster_record(self, row: int) -> dict[str, Any]:
         return {"cluster": int(self.labels_[row])} | self._point_record(row)
 
+    def _counted(self) -> str:
+        boundary = (self.kinds_ == "boundary").sum()
+        return self._rows.counted() + f", {boundary:,} on a boundary" * bool(boundary)
+
     def _outcome(self) -> str:
         if has_strata(self):
             found, unknown = (

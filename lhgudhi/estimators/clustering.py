@@ -185,5 +185,5 @@ class PersistentLocalClustering(Barcoded, Clusterer):
         scales = f"window {low:.4g}{unit} to {high:.4g}{unit}, tolerance {self.tolerance_:.3g}{unit}"
         if has_strata(self):
             options = f"link={self.link_!r}, window=({low:g}, {high:g}), tolerance={self.tolerance_:.3g}"
-            return f"{self._outcome()}; {self._rows.counted()}, {options}"
+            return f"{self._outcome()}; {self._counted()}, {options}"
         return f"{self._rows.counted()}, {scales}, in {self._outcome()}"

@@ -93,8 +93,6 @@ class LocalHomology(Clusterer):
 
     def headline(self) -> str:
         if has_strata(self):
-            return (
-                f"{self._outcome()}; {self._rows.counted()}, link={self.link_!r}, epsilon={self.epsilon_:g}"
-            )
+            return f"{self._outcome()}; {self._counted()}, link={self.link_!r}, epsilon={self.epsilon_:g}"
         graph = f"{self._rows.counted()} and {len(self.edges_):,} edges"
         return f"{graph} at ε = {self.epsilon_:.4g}{self.unit}, in {self._outcome()}"

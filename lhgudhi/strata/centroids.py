@@ -10,7 +10,9 @@ from lhgudhi.strata.skeleton import BAND, Skeleton, prune
 
 MOST_POINTS = 4096
 _COUNTS = 56, 40, 28, 20, 14, 10, 8
-_EXPLAINED = 0.95  # of the pairs of neighbours must lie within three steps along the graph, or all but a cell's
+_EXPLAINED = (
+    0.95  # of the pairs of neighbours must lie within three steps along the graph, or all but a cell's
+)
 _STIFFNESS = 0.6
 _TOUCH = 0.05  # neighbours in the other cell for each point, where a loop closes
 _SLENDER = 22  # the least length of the graph, in deviations across it

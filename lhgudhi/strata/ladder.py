@@ -110,7 +110,7 @@ def read(sample: Sample, rungs: list[Rung], graph: Contacts, uneven: Contacts, r
             reader.excesses(barcodes, nearby[here]) * (level >= first[here]) / min(2, len(rungs))
         )
 
-    empty = (shapes[floors, sites] != nearby) & (shapes[levels, sites] == EMPTY)
+    empty = shapes[np.clip(floors, 1, len(rungs) - 1) * (len(rungs) > 1), sites] == EMPTY
     sound = graph.mean((shapes == nearby) | (shapes == EMPTY), 2)[min(1, len(rungs) - 1) :].max(axis=0)
     levels = np.where(graph.mean(excesses, 4) > LONG / 6, np.minimum(first + 1, len(rungs) - 1), levels)
     radii = np.array([rung.radii[rung.owners] for rung in rungs])[levels, sites]

@@ -92,8 +92,11 @@ def _ball_block(shared: tuple[Space, Array], part: slice) -> Neighbours:
     return search.balls(space.subspace(part), space, radii[part])
 
 
-def _nodes(space: Space, widths: Array, gaps: Array, work: Work) -> tuple[Array, Array, Array, Array]:
-    """Well-spread points along the middle, their widths, and the pairs that the sample connects."""
+def _nodes(space: Space, widths: Array, gaps: Array, work: Work) -> tuple[Array, ...]:
+    """Well-spread points along the middle, their widths and usual gaps, and the pairs that the sample connects.
+
+    Last comes, for each pair, the leap from the points of one to those of the other.
+    """
     cells, chosen, owners = pooled(space, widths / 2, np.ones(len(space)), work)
     masses, widths, gaps = np.bincount(owners).astype(float), widths[chosen], gaps[chosen]
     density = _balls(cells, BAND * widths, work) @ masses / widths
@@ -109,12 +112,15 @@ def _nodes(space: Space, widths: Array, gaps: Array, work: Work) -> tuple[Array,
     nodes, chosen, owners = pooled(ThinSpace(moved), widths, masses, work)
     near = _balls(cells, gaps, work)
     near = near.multiply(near.T)
-    ends = np.sort(np.column_stack([owners[owners_of(near.indptr)], owners[near.indices]]))
-    keys = np.unique(ends[ends[:, 0] < ends[:, 1]] @ [len(nodes), 1])
-    return nodes, widths[chosen], gaps[chosen], np.column_stack(np.divmod(keys, len(nodes)))
+    tails, heads = owners_of(near.indptr), near.indices
+    tails, heads = (ends[owners[tails] < owners[heads]] for ends in (tails, heads))
+    keys, which = np.unique(owners[tails] * len(nodes) + owners[heads], return_inverse=True)
+    leaps = np.full(len(keys), np.inf)
+    np.minimum.at(leaps, which, np.linalg.norm(cells[tails] - cells[heads], axis=1) / widths[tails])
+    return nodes, widths[chosen], gaps[chosen], np.column_stack(np.divmod(keys, len(nodes))), leaps
 
 
-def _joined(nodes: Array, widths: Array, gaps: Array, pairs: Array) -> Skeleton:
+def _joined(nodes: Array, widths: Array, gaps: Array, pairs: Array, leaps: Array) -> Skeleton:
     """The shortest spanning forest, with the pairs that close a long loop, and without its twigs."""
     import networkx as nx
 
@@ -130,12 +136,15 @@ def _joined(nodes: Array, widths: Array, gaps: Array, pairs: Array) -> Skeleton:
 
     whole = nx.empty_graph(len(nodes))
     whole.add_weighted_edges_from(zip(*pairs.T.tolist(), length(*pairs.T)))
-    graph = nx.minimum_spanning_tree(whole)
-    close_loops(pairs[length(*pairs.T) < BAND], lambda u, w: not graph[u].keys() & {w, *graph[w]})
+    nx.set_edge_attributes(whole, dict(zip(map(tuple, pairs.tolist()), length(*pairs.T) + leaps)), "cost")
+    graph = nx.minimum_spanning_tree(whole, "cost")
+    close_loops(pairs[length(*pairs.T) + leaps < TWIG], lambda u, w: not graph[u].keys() & {w, *graph[w]})
     prune(pruned := graph.copy(), length, TWIG)
     near, ahead = _near_tips(pruned, nodes, gaps)
     close_loops(near[length(*near.T) < TWIG], lambda u, w: graph.degree(u) == graph.degree(w) == 1, LOOP / 2)
-    close_loops(near[ahead], lambda u, w: graph.degree(u) == 1 and (graph.degree(w) <= 1 or whole.has_edge(u, w)))
+    close_loops(
+        near[ahead], lambda u, w: graph.degree(u) == 1 and (graph.degree(w) <= 1 or whole.has_edge(u, w))
+    )
     prune(graph, length, TWIG)
     for piece in list(nx.connected_components(graph)):
         if graph.subgraph(piece).size("weight") < TWIG:
