@@ -4,6 +4,7 @@ Usage: python examples/recover_strata.py [SHAPE ...]
 """
 
 import sys
+import warnings
 from itertools import product
 
 import numpy as np
@@ -25,13 +26,13 @@ SCORED = [
     "three-planes",
     "pierced-sphere",
 ]
-NOISES = 0, 0.03, 0.06, 0.09
+NOISES = 0, 0.03, 0.06
 DENSITIES = 1, 20
 SEED = 11
 
 
 def scores(name, noise, density):
-    """Adjusted Rand indices on the points more than 1.5 radii from the singular set."""
+    """Adjusted Rand indices beyond half a radius from the singular set, and whether the strata are counted right."""
     sample = SHAPES[name](noise=noise, density=density, random_state=SEED, return_strata=True)
     both = lh.compare(sample.points, n_scales=0)
     labels = {"persistent": both.persistent.labels_, "fixed ε": both.fixed.labels_}
@@ -42,11 +43,19 @@ def scores(name, noise, density):
     except ValueError:  # it refuses a sample that it cannot read
         labels["annulus"] = np.zeros(len(sample.points))
     labels["HDBSCAN"] = HDBSCAN(50, copy=True).fit_predict(sample.points)
-    far = sample.distances > 1.5 * both.persistent.radii_
-    return {method: adjusted_rand_score(sample.strata[far], found[far]) for method, found in labels.items()}
+    far = sample.distances > 0.5 * both.persistent.radii_
+    figures = {
+        method: adjusted_rand_score(sample.strata[far], found[far]) for method, found in labels.items()
+    }
+    for method, model in ("persistent", both.persistent), ("fixed ε", both.fixed):
+        figures[f"{method}, counted"] = float(
+            (model.strata_["kind"] == "regular").sum() == sample.strata.max() + 1
+        )
+    return figures
 
 
 def main(*names):
+    warnings.simplefilter("ignore", UserWarning)  # a doubtful answer is scored like any other
     cases = list(product(names or SCORED, NOISES, DENSITIES))
     index = pd.MultiIndex.from_tuples(cases, names=["shape", "noise", "density"])
     table = pd.DataFrame([scores(*case) for case in cases], index)

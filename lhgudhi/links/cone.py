@@ -11,7 +11,7 @@ from lhgudhi.geometry.spaces import Space
 from lhgudhi.links.radial import TIE, RadialLinks
 
 INNER = 0.4  # of the radius; nearer points tell their direction badly
-_GAPS = 0.25, 0.25, 0.25, 0.4, 0.5  # between the unit directions of a thinned link, by its degree
+_GAPS = 0.25, 0.25, 0.25, 0.4, 0.6  # between the unit directions of a thinned link, by its degree
 
 
 @dataclass(frozen=True)

@@ -77,7 +77,7 @@ def _flat_axes(points: Array) -> Array:
         signal = int((variances > ceiling).sum())
         if 0 < signal <= kept - 5 and variances[signal] < 0.1 * variances[0]:
             kept = signal
-    return axes[:, :kept]
+    return axes[:, :kept] if kept < width else np.eye(width)
 
 
 def _scaling(space: Space) -> Frame | None:
@@ -100,7 +100,7 @@ def shuffled(space: Space, points: Array, work: Work) -> Array:
     A point's place follows from its two nearest neighbours, so a change elsewhere hardly moves it.
     """
     first, second = (search.ranked(space, space, rank, work)[1] for rank in (1, 2))
-    lots = np.round(np.sin(300 * first / np.maximum(second, 1e-300)), 5)
+    lots = np.round(np.sin(20 * first / np.maximum(second, 1e-300)), 5)
     ties = np.empty(len(points), int)  # as on a grid
     ties[np.lexsort(points.T[:3])] = np.random.default_rng(0).permutation(len(points))
     return np.lexsort((ties, lots))

@@ -51,39 +51,45 @@ def clusters_near(graph: Contacts, clusters: Array, sites: Array) -> Array:
     return found
 
 
-def confirmed(reading: Reading, graph: Contacts, clusters: Array, masses: Array, least: int) -> Array:
-    """A sliver is part of a neighbour, and a front between only two sheets is a thin limb of one."""
+def confirmed(
+    reading: Reading, graph: Contacts, clusters: Array, masses: Array, least: int
+) -> tuple[Array, bool]:
+    """The clusters without slivers, limbs and straits, and whether a strait could have been read another way."""
+    guessed = False
     while True:
         dimensions, sizes = dimensions_of(reading, clusters), np.bincount(clusters)
         front = graph.among(dimensions[clusters] > 0).agreeing(dimensions[clusters]).across(clusters)
         if not len(front.pairs):
-            return clusters
+            return clusters, guessed
         sides, which = np.unique(np.sort(clusters[front.pairs]) @ [graph.count, 1], return_inverse=True)
         sides, counts = np.column_stack(np.divmod(sides, graph.count)), np.bincount(which)
         weights = front_weight(np.bincount(which, reading.excesses[front.pairs].mean(axis=1)), counts)
-        thirds = np.bincount(
-            which, (clusters_near(graph, clusters, front.touched)[front.pairs] > 2).mean(axis=1)
-        )
+        around = clusters_near(graph, clusters, front.touched)[front.pairs]
+        thirds, sheets = np.bincount(which, (around > 2).mean(axis=1)) / counts, dimensions[sides[:, 0]] > 1
 
-        larger, lightest = np.zeros(len(sizes)), np.ones(len(sizes))
-        np.minimum.at(lightest, sides.ravel(), np.where(counts >= FEW, weights, 1).repeat(2))
-        np.maximum.at(larger, sides.ravel(), sizes[sides[:, ::-1]].ravel())
-        near = graph.mean(front.touched, 2)
-        slivers = (np.bincount(clusters, graph.mean(near) == 0) < FEW) & (DWARF * sizes < larger)
-        slivers &= lightest < _FIRM * TOLERANCE
-        slivers |= (np.bincount(clusters, masses) < least) | (np.bincount(clusters, near == 0) == 0)
-        limbs = (thirds < THIRD * counts) & (dimensions[sides[:, 0]] > 1)
+        slivers = _slivers(graph, front, clusters, sides, np.where(counts >= FEW, weights, 1))
+        slivers |= np.bincount(clusters, masses) < least
         if slivers[sides].any():
             merging = _yielding(sides, weights, slivers, sizes)
-        elif limbs.any():
-            merging = sides[[np.where(limbs, weights + 2 * TOLERANCE * thirds / counts, np.inf).argmin()]]
-        elif (
-            straits := _straits(graph, front, clusters, which, sides) & (dimensions[sides[:, 0]] > 1)
-        ).any():
-            merging = sides[[np.where(straits, counts, 0).argmax()]]
+        elif (limbs := sheets & (thirds < THIRD)).any():
+            merging = sides[[np.where(limbs, weights + 2 * TOLERANCE * thirds, np.inf).argmin()]]
+        elif (straits := sheets & _straits(graph, front, clusters, which, sides)).any():
+            merging = sides[[np.where(straits, weights, np.inf).argmin()]]
+            rivals = sides[straits][np.isin(sides[straits], merging).any(axis=1)]
+            guessed |= len(rivals) > 1 and 5 * sizes[rivals].min(axis=1).max() > sizes.max()
         else:
-            return clusters
+            return clusters, guessed
         clusters = components(len(sizes), *merging.T)[clusters]
+
+
+def _slivers(graph: Contacts, front: Contacts, clusters: Array, sides: Array, weights: Array) -> Array:
+    """The clusters that have no inside, or hardly any and a far larger neighbour."""
+    sizes, near = np.bincount(clusters), graph.mean(front.touched, 2)
+    larger, lightest = np.zeros(len(sizes)), np.ones(len(sizes))
+    np.minimum.at(lightest, sides.ravel(), weights.repeat(2))
+    np.maximum.at(larger, sides.ravel(), sizes[sides[:, ::-1]].ravel())
+    dwarfs = (np.bincount(clusters, graph.mean(near) == 0) < FEW) & (DWARF * sizes < larger)
+    return (dwarfs & (lightest < _FIRM * TOLERANCE)) | (np.bincount(clusters, near == 0) == 0)
 
 
 def _straits(graph: Contacts, front: Contacts, clusters: Array, which: Array, sides: Array) -> Array:

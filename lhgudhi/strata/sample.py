@@ -79,7 +79,10 @@ def _is_thin(space: Space) -> bool:
 
 def _cleaned(frame: Frame, placed: Array, level: float | Auto, work: Work) -> Sample:
     order = coordinates.shuffled(ThinSpace(placed), placed, work)
-    measured = noise.Noise(points := placed[order], work)
+    # On a grid, a trace of jitter settles ties in that order, where rounding would settle them by chance.
+    jitter = 1e-10 * np.median(np.abs(placed).max(axis=1))
+    points = placed[order] + np.random.default_rng(0).normal(0, jitter, placed.shape)
+    measured = noise.Noise(points, work)
     level = measured.level() if isinstance(level, str) else level
     local = deviations = measured.at_points(level)
     moved, pools = points, np.arange(len(points))
@@ -139,7 +142,7 @@ def _shares(space: Space, floor: float, work: Work) -> Array:
     thin, width, shares = isinstance(space, ThinSpace), space.data.shape[1], np.zeros(TOP_DIMENSION + 1)
     if len(space) < ENOUGH[1]:
         return shares
-    growth, quick = coordinates.growth(space, (10,)), replace(work, max_simplices=2**21)
+    growth, quick = coordinates.growth(space, (10,)), replace(work, max_simplices=2**22)
     for dimension, sizes in _TRIAL_SIZES.items():
         likely = shares.sum() < 0.75 and np.mean(np.abs(growth - dimension) < 0.6) > _SOME
         if dimension > width or (dimension > 2 and not (likely and thin and 3 * sizes[1] < len(space))):

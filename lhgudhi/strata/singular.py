@@ -22,6 +22,7 @@ class Sites(NamedTuple):
     dimensions: Array
     singular: Array
     confidence: Array
+    guessed: bool = False
 
 
 def sort_sites(reading: Reading, clusters: Array, least: int) -> Sites:
@@ -29,7 +30,7 @@ def sort_sites(reading: Reading, clusters: Array, least: int) -> Sites:
     masses = np.bincount(reading.owners[~reading.astray], minlength=graph.count)
     if reading.steadiness is not None:
         return _of_skeleton(reading, graph, clusters, masses, least)
-    clusters = fronts.confirmed(reading, graph, clusters, masses, least)
+    clusters, guessed = fronts.confirmed(reading, graph, clusters, masses, least)
     dimensions = (fronts.dimensions_of(reading, clusters) * (np.bincount(clusters, masses) >= least))[
         clusters
     ]
@@ -59,7 +60,7 @@ def sort_sites(reading: Reading, clusters: Array, least: int) -> Sites:
     own[(np.bincount(parts)[parts] < FEW) & _largest(meeting, pieces)] = 0
     labels = np.where(singular, graph.count + inside.agreeing(own).pieces(), clusters)
     confidence = np.where(singular, evidence, reading.confidence * (dimensions > 0))
-    return Sites(labels, np.where(singular, own, dimensions), singular, confidence)
+    return Sites(labels, np.where(singular, own, dimensions), singular, confidence, guessed)
 
 
 def doubt(reading: Reading, labels: Array, singular: Array) -> str | None:

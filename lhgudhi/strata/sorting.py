@@ -25,12 +25,13 @@ class Sorting(NamedTuple):
     dimensions: Array
     confidence: Array
     of_sites: Array
+    guessed: bool
 
 
 def strata_of(reading: Reading, tolerance: float, least: int) -> Sorting:
     """`tolerance` is in widths of the window. Clusters of under `least` points found no stratum."""
     clusters = components(len(reading.radii), *reading.joins[reading.heights <= tolerance].T)
-    labels, dimensions, thin, confidence = singular.sort_sites(reading, clusters, least)
+    labels, dimensions, thin, confidence, guessed = singular.sort_sites(reading, clusters, least)
     owners = reading.owners
     of_points = confidence[owners] * ~reading.astray
     sums, sizes = (
@@ -47,7 +48,9 @@ def strata_of(reading: Reading, tolerance: float, least: int) -> Sorting:
         [~sure, thin[owners], reading.boundary[owners]], [UNDETERMINED, SINGULAR, BOUNDARY], REGULAR
     )
     of_points = np.where(sure, of_points, np.minimum(of_points, SURE - 0.01))
-    return Sorting(ranks[numbers], kinds, np.where(sure, dimensions[owners], -1), of_points, renamed[labels])
+    return Sorting(
+        ranks[numbers], kinds, np.where(sure, dimensions[owners], -1), of_points, renamed[labels], guessed
+    )
 
 
 def doubt(reading: Reading, found: Sorting) -> str | None:
@@ -75,6 +78,8 @@ def doubt(reading: Reading, found: Sorting) -> str | None:
             f"only {reading.steadiness:.0%} of the junctions hold at other widths, so their number is unsure: see "
             "confidence_. Less noise would help, or noise= if you know it"
         )
+    if found.guessed:
+        return "sheets touch where the sample cannot tell which continues which. A denser sample would help"
     if reason := singular.doubt(
         reading, found.of_sites, found.of_sites[reading.owners[found.kinds == SINGULAR]]
     ):

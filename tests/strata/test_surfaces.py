@@ -60,6 +60,20 @@ def test_a_manifold_is_one_stratum(make):
     assert not lh.PersistentLocalClustering().fit_predict(make(noise=0.03, density=20)).any()
 
 
+@pytest.mark.parametrize("dimension, count", [(3, 1500), (4, 1200)])
+def test_spheres_up_to_dimension_four(dimension, count):
+    points = np.random.default_rng(0).normal(size=(count, dimension + 1))
+    model = lh.PersistentLocalClustering().fit(points / np.linalg.norm(points, axis=1, keepdims=True))
+    assert model.strata_["dimension"].tolist() == [dimension]
+
+
+def test_a_grid_has_the_same_strata_in_any_order_and_unit():
+    u, v = np.mgrid[-1:1:30j, -1:1:30j].reshape(2, -1)
+    X = np.r_[np.c_[u, v, 0 * u], np.c_[u, 0 * u, v]]
+    kinds = [lh.PersistentLocalClustering().fit(points).kinds_ for points in (X, X[::-1], 1000 * X)]
+    assert kinds[0].tolist() == kinds[1][::-1].tolist() == kinds[2].tolist()
+
+
 def test_a_fixed_scale_finds_them_too():
     check(lh.LocalHomology().fit(PLANES.points), PLANES)
 
