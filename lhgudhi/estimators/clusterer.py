@@ -140,7 +140,10 @@ class Clusterer(ClusterMixin, LinkEstimator):
         [1, 2]
         """
         self._needs("_reading", "betti_numbers")
-        betti, reason = shape.betti_numbers(self._reading, *self._part(label), self.homology_coeff_field)
+        manifold = label is not None or "singular" not in self.kinds_
+        betti, reason = shape.betti_numbers(
+            self._reading, *self._part(label), self.homology_coeff_field, manifold
+        )
         reason = reason or ("so are the strata" if self.doubt_ else None)
         if reason:
             warnings.warn(

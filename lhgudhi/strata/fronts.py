@@ -69,7 +69,9 @@ def confirmed(
 
         slivers = _slivers(graph, front, clusters, sides, np.where(counts >= FEW, weights, 1))
         slivers |= np.bincount(clusters, masses) < least
-        if slivers[sides].any():
+        if len(openings := _openings(reading, front.only(around.max(axis=1) == 2), clusters)):
+            merging = openings
+        elif slivers[sides].any():
             merging = _yielding(sides, weights, slivers, sizes)
         elif (limbs := sheets & (thirds < THIRD)).any():
             merging = sides[[np.where(limbs, weights + 2 * TOLERANCE * thirds, np.inf).argmin()]]
@@ -80,6 +82,14 @@ def confirmed(
         else:
             return clusters, guessed
         clusters = components(len(sizes), *merging.T)[clusters]
+
+
+def _openings(reading: Reading, front: Contacts, clusters: Array) -> Array:
+    """The clusters across a long stretch of plain links. A sheet that also meets itself has a heavy front all the same."""
+    stretches = front.pieces()[front.tails]
+    counts = np.bincount(stretches)
+    plain = np.bincount(stretches, reading.excesses[front.pairs].mean(axis=1)) < counts * TOLERANCE * 0.7
+    return clusters[front.pairs[(plain & (counts >= 3 * FEW))[stretches]]]
 
 
 def _slivers(graph: Contacts, front: Contacts, clusters: Array, sides: Array, weights: Array) -> Array:

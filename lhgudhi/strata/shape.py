@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 # A hole of the shape is ringed by the first scale, and outlasts the gaps of a sample, which close by the second.
 # Only then does a closed shape enclose anything, and that must last to the horizon.
-RINGED, CLOSED, ENCLOSING, HORIZON = 1.6, 2.6, 2.75, 3.2
+RINGED, CLOSED, ENCLOSING, HORIZON = 1.6, 2.6, 3.0, 3.2
 _MARGIN = 0.15
 _MOST_SITES = {1: 50_000, 2: 50_000, 3: 4000, 4: 2000}
 
@@ -59,7 +59,9 @@ def _edges(space: ThinSpace, dimension: int) -> tuple[Array, Array]:
     return pairs[scales <= HORIZON], scales[scales <= HORIZON]
 
 
-def betti_numbers(reading: Reading, sites: Array, dimension: int, field: int) -> tuple[list[int], str | None]:
+def betti_numbers(
+    reading: Reading, sites: Array, dimension: int, field: int, manifold: bool
+) -> tuple[list[int], str | None]:
     """Up to `dimension`, and why they are unsure, if they are."""
     diagrams = diagrams_of(complex_of(reading, sites, dimension), dimension, field)
     diagrams = [bars.reshape(-1, 2) for bars in diagrams] + [np.empty((0, 2))] * (
@@ -67,8 +69,15 @@ def betti_numbers(reading: Reading, sites: Array, dimension: int, field: int) ->
     )
 
     def lasting(shift: float) -> list[int]:
-        windows = np.array([(RINGED, CLOSED)] * 2 + [(ENCLOSING, HORIZON - shift)] * dimension) + shift
-        return [int(((bars[:, 0] <= a) & (bars[:, 1] >= b)).sum()) for bars, (a, b) in zip(diagrams, windows)]
+        holes = (
+            (RINGED, CLOSED) if dimension > 1 else (CLOSED, ENCLOSING)
+        )  # a curve has only gaps
+        windows = np.array([holes] * 2 + [(ENCLOSING, HORIZON - shift)] * dimension) + shift
+        found = [
+            int(((bars[:, 0] <= a) & (bars[:, 1] >= b)).sum()) for bars, (a, b) in zip(diagrams, windows)
+        ]
+        # Each piece of a manifold encloses one thing at most, whatever pockets its thin parts make.
+        return [*found[:-1], min(found[-1], found[0])] if manifold and dimension > 1 else found
 
     betti = lasting(0)
     if reading.steadiness is not None:

@@ -44,6 +44,7 @@ def sort_sites(reading: Reading, clusters: Array, least: int) -> Sites:
         clusters = graph.agreeing(clusters).spread(parts, whole & ~cuts, graph.count - 1)
 
     singular = known.across(clusters).touched | pinches
+    singular |= known.mean(singular) > 0.6
     inside = graph.among(singular)
     pieces = inside.pieces()
     pinched, lowest = _largest(pinches, pieces), -_largest(-known.lowest(dimensions), pieces)

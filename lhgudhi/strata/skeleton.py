@@ -62,7 +62,7 @@ def skeletons(points: Array, noise: Array, work: Work) -> list[Skeleton]:
     (second, _, far), near = spacing(space, 24, work), spacing(space, 8, work)[2]
     widths = np.max([noise, far / 10, 0.3 * near], axis=0)
     # A random sample has far wider gaps than an even one. Neighbours tell how wide only while they lie in a row.
-    in_a_row = np.clip(far / near - 2, 0, 1)
+    in_a_row = np.clip(2 * (far / near - 2), 0, 1)
     gaps = 5.5 * in_a_row * min(np.quantile(second / far, 0.9), 0.2) * far
     nodes = _nodes(space, widths, gaps, work)
     if len(nodes[0]) < 8 or _straightness(ThinSpace(nodes[0])) < _STRAIGHT[int(noise.any())]:

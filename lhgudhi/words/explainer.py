@@ -15,9 +15,9 @@ from lhgudhi.estimators.fixed import LocalHomology
 from lhgudhi.estimators.linked import LinkOptions
 from lhgudhi.geometry.graphs import Filtrations, Neighbours
 from lhgudhi.links.rips import EPSILON_NEIGHBOURS
+from lhgudhi.strata.cores import TOLERANCE
 from lhgudhi.strata.link import LadderLink
 from lhgudhi.strata.one_link import LinkFinder
-from lhgudhi.strata.signs import LONG
 from lhgudhi.topology import local
 from lhgudhi.topology.persistence import flag_persistence
 from lhgudhi.words.explanation import Bar, Explanation
@@ -192,7 +192,7 @@ def _deciding_scale(link: Explanation, window: Interval) -> float:
     low, high = window
     bars = [(max(bar.birth, low), min(bar.death, high)) for bar in link.bars if bar.degree]
     for birth, death in sorted(bars, key=lambda bar: bar[0] - bar[1]):
-        if death - birth > LONG * (window[1] - window[0]) and max(low, birth) < min(high, death):
+        if death - birth > 2 * TOLERANCE * (window[1] - window[0]) and max(low, birth) < min(high, death):
             low, high = max(low, birth), min(high, death)
     scales = np.unique(np.clip([low, high, *np.ravel(bars)], low, high))
     longest = np.diff(scales).argmax()

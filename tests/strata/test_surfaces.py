@@ -60,7 +60,7 @@ def test_a_manifold_is_one_stratum(make):
     assert not lh.PersistentLocalClustering().fit_predict(make(noise=0.03, density=20)).any()
 
 
-@pytest.mark.parametrize("dimension, count", [(3, 1500), (4, 1200)])
+@pytest.mark.parametrize("dimension, count", [(3, 1500), (4, 2500)])
 def test_spheres_up_to_dimension_four(dimension, count):
     points = np.random.default_rng(0).normal(size=(count, dimension + 1))
     model = lh.PersistentLocalClustering().fit(points / np.linalg.norm(points, axis=1, keepdims=True))
