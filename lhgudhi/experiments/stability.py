@@ -99,7 +99,7 @@ class Stability(Findings):
         return self.trials.set_index("noise")
 
     def _level(self, level: float) -> str:
-        unit = self.unit if self.parameters["kind"] in ("move", "rescaled") else ""
+        unit = "°" * (self.metric_ == "angular" and self.parameters["kind"] in ("move", "rescaled"))
         return "second input" if self.is_against else f"{level:g}{unit}"
 
     def tables(self) -> "dict[str, pd.DataFrame]":

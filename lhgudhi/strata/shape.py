@@ -69,9 +69,7 @@ def betti_numbers(
     )
 
     def lasting(shift: float) -> list[int]:
-        holes = (
-            (RINGED, CLOSED) if dimension > 1 else (CLOSED, ENCLOSING)
-        )  # a curve has only gaps
+        holes = (RINGED, CLOSED) if dimension > 1 else (CLOSED, ENCLOSING)  # a curve has only gaps
         windows = np.array([holes] * 2 + [(ENCLOSING, HORIZON - shift)] * dimension) + shift
         found = [
             int(((bars[:, 0] <= a) & (bars[:, 1] >= b)).sum()) for bars, (a, b) in zip(diagrams, windows)

@@ -59,7 +59,9 @@ class Skeleton(NamedTuple):
 def skeletons(points: Array, noise: Array, work: Work) -> list[Skeleton]:
     """The skeleton, then those at other widths; none if the averaged points do not line up."""
     space = ThinSpace(points)
-    (second, _, far), near = spacing(space, 24, work), spacing(space, 8, work)[2]
+    step = min(8, len(points) // 15 + 1)  # in a small sample, far neighbours lie round a bend
+    second, _, far = spacing(space, 3 * step, work)
+    near, far = spacing(space, step, work)[2] * 8 / step, far * 8 / step
     widths = np.max([noise, far / 10, 0.3 * near], axis=0)
     # A random sample has far wider gaps than an even one. Neighbours tell how wide only while they lie in a row.
     in_a_row = np.clip(2 * (far / near - 2), 0, 1)

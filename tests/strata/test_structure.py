@@ -32,7 +32,7 @@ def test_a_singular_circle_is_a_closed_curve_that_every_sheet_touches():
     ((label, circle),) = model.curves_.items()
     assert nx.is_isomorphic(model.graph_, nx.star_graph(4)) and model.graph_.degree[label] == 4
     assert (circle[0] == circle[-1]).all()
-    assert np.hypot(circle[:, 0], np.linalg.norm(circle[:, 1:], axis=1) - 0.8).max() < 0.2
+    assert np.hypot(circle[:, 0], np.linalg.norm(circle[:, 1:], axis=1) - 0.8).max() < model.radii_.max() / 2
     assert np.linalg.norm(np.diff(circle, axis=0), axis=1).sum() == pytest.approx(1.6 * np.pi, rel=0.2)
     assert model.betti_numbers(label) == [1, 1]
 
