@@ -24,7 +24,6 @@ from lhgudhi.links.base import shrinking
 from lhgudhi.results.diagrams import Diagrams
 from lhgudhi.strata.sorting import KINDS
 from lhgudhi.topology import local
-from lhgudhi.topology.barcodes import Barcodes
 
 _NEIGHBOURS = 100
 _INNER = 5 / 8
@@ -162,12 +161,8 @@ class AnnulusHomology(TransformerMixin, Barcoded, Estimator):
         around = self._cloud.guest_neighbourhoods(cast(Data, X), type(self).__name__, None, outer, work)[0]
         with local.naming("new row {}".format, work):
             shells = around.where(around.distances > inner)
-            return self._clipped(
-                local.rips_barcodes(self._cloud.source, shells, self.barcodes_.width - 1, work)
-            )
-
-    def _clipped(self, barcodes: Barcodes) -> list[list[Array]]:
-        return barcodes.clipped(0, 2 * self.radii_[1]).as_lists(self.barcodes_.width)
+            barcodes = local.rips_barcodes(self._cloud.source, shells, self.barcodes_.width - 1, work)
+        return barcodes.clipped(0, 2 * outer).as_lists(self.barcodes_.width)
 
     def covered(self, rows: Array) -> tuple[float, float]:
         """The scales on which the barcodes of all these rows are known."""

@@ -151,19 +151,16 @@ class PersistentLocalHomology(TransformerMixin, Barcoded, LinkEstimator):
         if words is not None:  # they need not be among the `points` of the fit
             rows = self._cloud.rows
             found = link.barcodes(rows.points[rows.indices(words)], self.n_neighbors_, self._radius)
-            return self._clipped(found.barcodes, found.horizons)
-        guests = cast(Data, X)
-        return self._clipped(
-            *link.guest_barcodes(guests, type(self).__name__, self.n_neighbors_, self._radius)
-        )
+            barcodes, horizons = found.barcodes, found.horizons
+        else:
+            name = type(self).__name__
+            barcodes, horizons = link.guest_barcodes(cast(Data, X), name, self.n_neighbors_, self._radius)
+        return barcodes.clipped(-np.inf, self._finite(horizons)).as_lists(self.barcodes_.width)
 
     def finite_barcodes(self, rows: Array) -> Barcodes:
         """The barcodes of these rows, each clipped to its own horizon."""
         barcodes = self.barcodes_.flat.take(self.rows.points[rows])
         return barcodes.clipped(-np.inf, self._finite(self.horizons_[rows]))
-
-    def _clipped(self, barcodes: Barcodes, horizons: Array) -> list[list[Array]]:
-        return barcodes.clipped(-np.inf, self._finite(horizons)).as_lists(self.barcodes_.width)
 
     def covered(self, rows: Array) -> tuple[float, float]:
         """The scales on which the barcodes of all these rows are known."""

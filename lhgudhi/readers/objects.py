@@ -24,7 +24,7 @@ def _spacy_vocab(X: Any) -> Any:
 def worded_table(X: Any, reading: Reading = _DEFAULTS) -> Table | None:
     """The table of a DataFrame, or of another object that names its vectors."""
     if hasattr(X, "iloc"):
-        return of_frame(X, reading) if X.ndim == 2 else _series_table(X, reading)
+        return of_frame(X, reading) if X.ndim == 2 else mapping_table(X, reading)
     if hasattr(X, "obsm"):
         return annotated_table(X, reading)
     if all(hasattr(X, name) for name in ("words", "vectors", "counts", "aliases")):  # an Embedding
@@ -47,24 +47,15 @@ def table_of(X: Any, reading: Reading = _DEFAULTS) -> Table:
 
 
 def mapping_table(mapping: Mapping[object, ArrayLike], reading: Reading) -> Table:
+    """Also of a Series, whose words may repeat."""
     shapes = {np.shape(vector): word for word, vector in mapping.items()}
     if len(shapes) > 1:
         raise ValueError(
             f"the vectors of {' and '.join(map(repr, list(shapes.values())[:2]))} differ in length"
         )
-    words = [str(word) for word in mapping]
-    vectors = as_numbers(list(mapping.values()), "the mapping")
-    return of_array(vectors, _angular(reading), words)
-
-
-def _series_table(series: Any, reading: Reading) -> Table:
-    """A mapping whose words may repeat."""
-    vectors = as_numbers(series.tolist(), "the Series")
-    return of_array(vectors, _angular(reading), [str(word) for word in series.index])
-
-
-def _angular(reading: Reading) -> Reading:
-    return replace(reading, metric="angular") if reading.metric == "auto" else reading
+    vectors = as_numbers([vector for _, vector in mapping.items()], "the mapping")
+    reading = replace(reading, metric="angular") if reading.metric == "auto" else reading
+    return of_array(vectors, reading, [str(word) for word, _ in mapping.items()])
 
 
 def keyed_table(keyed: Any) -> Table:

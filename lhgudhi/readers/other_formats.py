@@ -52,10 +52,6 @@ _BY_START = {
 }
 
 
-def refusal(what: str) -> ValueError:
-    return ValueError(f"the file is {what}")
-
-
 @contextlib.contextmanager
 def damaged(what: str) -> Iterator[None]:
     """Around a library's parser, which may report damage by an error of any kind."""
@@ -77,7 +73,7 @@ def refuse_columns(reading: Reading) -> None:
 def refuse_other_formats(file: File) -> None:
     for endings, what in _BY_ENDING.items():
         if file.name.endswith(endings):
-            raise refusal(what)
+            raise ValueError(f"the file is {what}")
     for start, what in _BY_START.items():
         if re.match(start, file.head, re.DOTALL) and not file.name.endswith(".h5ad"):
-            raise refusal(what)
+            raise ValueError(f"the file is {what}")

@@ -9,7 +9,7 @@ import pandas as pd
 
 from lhgudhi._runtime.container import MANIFEST, Record, TooNew, read, saved_kind
 from lhgudhi.readers.numpy_files import load_array, read_arrays
-from lhgudhi.readers.other_formats import SPREADSHEET, TORCH, refusal, refuse_columns
+from lhgudhi.readers.other_formats import SPREADSHEET, TORCH, refuse_columns
 from lhgudhi.readers.table import File, Reading, Table
 from lhgudhi.readers.unpacking import on_disk
 
@@ -22,9 +22,9 @@ def _names(archive: zipfile.ZipFile) -> list[str]:
     if any(member.flag_bits & 1 for member in members):
         raise ValueError("the archive is encrypted; unpack it first")
     if "[Content_Types].xml" in names or "mimetype" in names:
-        raise refusal(SPREADSHEET)
+        raise ValueError(f"the file is {SPREADSHEET}")
     if any(name.endswith("/data.pkl") for name in names) and len(names) > 1:
-        raise refusal(TORCH)
+        raise ValueError(f"the file is {TORCH}")
     return names
 
 

@@ -58,15 +58,10 @@ def middling_table(
     if words is None or not len(found := middling(labels)):
         return {}
     members = [[words[row] for row in np.flatnonzero(labels == label).tolist()] for label in found[:10]]
-    columns = {
-        "size": list(map(len, members)),
-        **(
-            {}
-            if homology is None
-            else {"with homology": [homology_text(homology[labels == at]) for at in found[:10]]}
-        ),
-        "words": [", ".join(names[:8]) + ", …" * (len(names) > 8) for names in members],
-    }
+    columns: dict[str, list] = {"size": list(map(len, members))}
+    if homology is not None:
+        columns["with homology"] = [homology_text(homology[labels == at]) for at in found[:10]]
+    columns["words"] = [", ".join(names[:8]) + ", …" * (len(names) > 8) for names in members]
     part = f" (the largest 10 of {len(found):,})" * (len(found) > 10)
     title = f"{kind} of {MIDDLING[0]} to {MIDDLING[1]} words{part}"
     return {title: pd.DataFrame(columns, pd.Index(found[:10], name="cluster"))}

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
@@ -468,12 +468,14 @@ def _by_text(labels: Array, uses: Uses) -> Array:
     return found
 
 
+def too_few(counts: Mapping[Any, int]) -> str:
+    listed = ", ".join(f"{count}" + f" of {word!r}" * (word is not None) for word, count in counts.items())
+    return f"senses need at least {FEWEST_USES} uses, and dozens to be reliable, but there are {listed}"
+
+
 def _check_count(count: int, word: Word | None) -> None:
     if count < FEWEST_USES:
-        of = "" if word is None else f" of {_base(word)!r}"
-        raise ValueError(
-            f"senses need at least {FEWEST_USES} uses, and dozens to be reliable, but there are {count}{of}"
-        )
+        raise ValueError(too_few({_base(word): count}))
 
 
 def _check_width(width: int, fitted: int) -> None:

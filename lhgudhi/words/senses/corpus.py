@@ -17,7 +17,7 @@ from lhgudhi._runtime.types import FilePath, Point
 from lhgudhi.readers.samples import SENTENCES, text_file
 from lhgudhi.readers.word_lists import is_path
 from lhgudhi.results.base import Findings
-from lhgudhi.words.senses.contextual import FEWEST_USES, ContextualSenses, counted
+from lhgudhi.words.senses.contextual import FEWEST_USES, ContextualSenses, counted, too_few
 from lhgudhi.words.senses.documents import Passage, passages_of, passages_of_records
 from lhgudhi.words.senses.encoder import load_encoder
 from lhgudhi.words.senses.language import known_language
@@ -66,7 +66,7 @@ class TextSenses(Findings):
 
     def __getitem__(self, word: Point) -> ContextualSenses:  # type: ignore[override]
         if word in self.too_rare:
-            raise KeyError(_too_few({str(word): self.counts[str(word)]}))
+            raise KeyError(too_few({str(word): self.counts[str(word)]}))
         if word not in self.models:
             raise KeyError(f"{word!r} is not among the words: {', '.join(self.models)}")
         return self.models[str(word)]
@@ -169,20 +169,15 @@ def senses_in_text(
     enough = {word: uses for word, uses in sample.uses.items() if len(uses.rows) >= FEWEST_USES}
     rare = {word: count for word, count in sample.counts.items() if word not in enough}
     if not enough:
-        raise ValueError(_too_few(rare))
+        raise ValueError(too_few(rare))
     if rare:
-        warnings.warn(_too_few(rare), stacklevel=2)
+        warnings.warn(too_few(rare), stacklevel=2)
     group_of = dict(zip(codes, groups or []))
     models = template.fit_uses(enough, None if groups is None else [group_of[code] for code in sample.groups])
     parameters = template.get_params() | {"model": os.fspath(template.model)}
     parameters |= {"device": str(template.device), "dtype": str(template.dtype)}
     parameters |= {"max_uses": most, "random_state": seed}
     return TextSenses(models, sample.counts, {word: sample.lines[word] for word in models}, parameters)
-
-
-def _too_few(counts: dict[str, int]) -> str:
-    listed = ", ".join(f"{count} of {word!r}" for word, count in counts.items())
-    return f"senses need at least {FEWEST_USES} uses, and dozens to be reliable, but there are {listed}"
 
 
 def _listed_words(words: object) -> list[str]:
