@@ -1,8 +1,9 @@
 """Two embeddings of the same words, compared by their neighbourhoods."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array, keep_values, owners_of, take_rows
@@ -17,9 +18,6 @@ from lhgudhi.experiments.matching import match_words
 from lhgudhi.geometry.spaces import VectorSpace
 from lhgudhi.results.base import Findings
 from lhgudhi.words.change_scores import ROLES, Moves, Scores, score_changes
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class EmbeddingChange(Findings):
@@ -71,7 +69,7 @@ class EmbeddingChange(Findings):
     def horizons(self) -> Array:
         return self._scores.horizons[self._rows.points]
 
-    def neighbors(self, word: Point) -> "pd.DataFrame":
+    def neighbors(self, word: Point) -> pd.DataFrame:
         """A word's neighbours in either embedding, nearest first, with `angle_a`, `angle_b` and `role`.
 
         A role is "kept", "lost", "gained", or "scattered": a neighbour in one embedding only, but no part of a side.
@@ -92,7 +90,7 @@ class EmbeddingChange(Findings):
         roles = self.neighbors(word)["role"]
         return {role: roles.index[roles == role].tolist() for role in ("lost", "gained", "kept")}
 
-    def top(self, count: int = 20, n_words: int = 4) -> "pd.DataFrame":
+    def top(self, count: int = 20, n_words: int = 4) -> pd.DataFrame:
         """The words that changed most, with the first `n_words` of each side. Twins and unchanged words are left out."""
         count, n_words = checks.integer("count", count, 0), checks.integer("n_words", n_words, 1)
         change, distinct = self.change, self._rows.distinct
@@ -114,7 +112,7 @@ class EmbeddingChange(Findings):
             f"which keep {self.overlap.mean():.0%} of their {self.parameters['n_neighbors']} neighbours"
         )
 
-    def tables(self) -> "dict[str, pd.DataFrame]":
+    def tables(self) -> dict[str, pd.DataFrame]:
         top = self.top().round(3)
         return {"The words that changed most": top} if len(top) else {}
 

@@ -67,7 +67,7 @@ def test_gudhi_finds_the_bars_in_the_simplex_tree(X, point):
 
 def test_a_huge_simplex_tree_is_refused():
     with pytest.raises(lh.BudgetError, match="max_dimension"):
-        lh.explain(oracles.cloud(0, 60, 2), 0).to_simplex_tree(30)
+        lh.explain(oracles.cloud(0, 60, 2), 0, link="rips").to_simplex_tree(30)
 
 
 def test_a_models_barcode_is_drawn_by_word(model):

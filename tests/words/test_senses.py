@@ -141,15 +141,14 @@ def test_the_river_sense_is_a_component_of_the_papers_link(paper_clouds):
 @pytest.mark.parametrize("filtration", FILTRATIONS)
 def test_senses_are_disjoint_and_alike_singly_or_together(sample, filtration):
     model = lh.WordSenses(filtration=filtration).fit(sample)
-    words, leading = sample.words[300::200], model.leading_rows(3)
+    words = sample.words[300::200]
     frame = model.to_frame(words)
     for word in words:
         senses = model.senses(word)
         members = [member for sense in senses for member in sense.words]
         assert len(set(members)) == len(members) and not forms(word) & set(members)
         assert frame.loc[[word], "words"].tolist() == [", ".join(sense.words) for sense in senses]
-        for sense, rows in zip(senses, leading[sample.index(word)]):
-            assert [sample.words[row] for row in rows if row >= 0] == sense.words[:3]
+        for sense in senses:
             assert set() < set(sense.core) <= set(sense.words) and sense.bar[0] < sense.bar[1]
             assert np.linalg.norm(sense.vector) == pytest.approx(1, abs=1e-5)
 

@@ -153,11 +153,3 @@ class SenseGraph:
         places = np.array([place_of.get(point, -1) for point in around.members], int)
         edges = places[np.column_stack([link.tails, link.heads])]
         return edges[(edges >= 0).all(axis=1)]
-
-    def leading_rows(self, block: tuple[slice, int]) -> Array:
-        band, count = block
-        found = np.full((band.stop - band.start, self.n_senses, count), -1, np.int32)
-        for senses, candidates in zip(found, self.candidates(np.arange(band.start, band.stop))):
-            for rows, candidate in zip(senses, candidates):
-                rows[: len(candidate.rows)] = candidate.rows[:count]
-        return found

@@ -312,14 +312,6 @@ class WordSenses(Result, BaseEstimator):
             rows, columns=["word", "sense", "birth", "death", "ended_by", "size", "words"]
         ).set_index("word")
 
-    def leading_rows(self, count: int) -> Array:
-        """For every word and sense, the rows of its nearest words, padded with -1. Edits are not applied."""
-        self._check_ready()
-        count = checks.integer("count", count, 1, 4000)
-        blocks = [(band, count) for band in slices(len(self._rows), 256)]
-        found = self._work().map("Finding senses", SenseGraph.leading_rows, self._graph, blocks, len(blocks))
-        return np.concatenate(list(found))
-
     def _check_ready(self) -> None:
         check_is_fitted(self)
 
