@@ -32,7 +32,7 @@ from threadpoolctl import threadpool_limits
 
 import lhgudhi as lh
 
-OURS = {"metric": "angular", "n_jobs": 1}
+OURS = {"metric": "angular", "link": "rips", "n_jobs": 1}
 ELASTIC_POINTS = 6000  # larger clouds would take ElPiGraph most of this run
 LONGEST, SAMPLED = 4, 2.5  # seconds: the most for a whole recipe, and the aim for a share of one
 
@@ -52,7 +52,7 @@ def timed(job, repeats=1, clock=time.process_time):
 def print_row(title, their_time, my_time, share=1.0):
     note = f" (from {100 * share:.2g}% of it)" if share < 1 else ""
     ratio = their_time / my_time
-    print(f"| {title} | {their_time:.4g} s{note} | {my_time:.3g} s | {ratio:.2f}× |", flush=True)
+    print(f"| {title} | {their_time:.3g} s{note} | {my_time:.3g} s | {ratio:.1f}× |", flush=True)
 
 
 def check(title, equal):
@@ -173,8 +173,8 @@ def cones(name, points, neighbours, max_degree, step=1):
 
 def shapes(size):
     for name, noise in ("crossing spheres", 0), ("noisy crossing spheres", 0.03):
-        cones(name, lh.make_crossing_spheres(int(8_000 * size), noise), 100, 2)
-    cones("a cube", np.random.default_rng(0).random((int(20_000 * size), 3)), 100, 3, step=20)
+        cones(name, lh.make_crossing_spheres(int(4_000 * size), noise), 100, 2)
+    cones("a cube", np.random.default_rng(0).random((int(20_000 * size), 3)), 100, 3, step=40)
 
 
 def clustering(vectors):
@@ -307,9 +307,9 @@ def threads(words, size):
     spheres = lh.make_crossing_spheres(int(30_000 * size), 0.02)
     inputs = {"words": words, "points": spheres, "frequent words": words[: max(len(words) // 40, 100)]}
     for model, name in (
-        (lh.LocalHomology(metric="angular"), "words"),
-        (lh.PersistentLocalHomology(metric="angular"), "words"),
-        (lh.PersistentLocalClustering(metric="angular"), "words"),
+        (lh.LocalHomology(metric="angular", link="rips"), "words"),
+        (lh.PersistentLocalHomology(metric="angular", link="rips"), "words"),
+        (lh.PersistentLocalClustering(metric="angular", link="rips"), "words"),
         (lh.SplitNeighborhoods(), "words"),
         (lh.WordMapper(), "words"),
         (lh.PinchTest(), "frequent words"),
@@ -320,7 +320,8 @@ def threads(words, size):
         (lh.PersistentLocalClustering(link="rips"), "points"),
         (lh.AnnulusHomology(), "points"),
     ):
-        title, X = f"`{model!r}`, {len(inputs[name]):,} {name}", inputs[name]
+        X, link = inputs[name], ", Rips links" * (getattr(model, "link", "") == "rips")
+        title = f"`{type(model).__name__}`, {len(X):,} {name}{link}"
         with warnings.catch_warnings(action="ignore"):
             two = timed(functools.partial(model.set_params(n_jobs=2).fit, X), 3, time.perf_counter)[1]
             main, whole = time.thread_time(), time.process_time()
@@ -436,7 +437,6 @@ def main():
     with threadpool_limits(1):
         for name in chosen:
             cases[name]()
-            print(f"{name}: done after {time.process_time():.0f} s", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ python examples/benchmarks/scale.py spacy:en_core_web_lg [--size 0.1]
 """
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
@@ -34,11 +33,9 @@ def measure(title, setup, job, repeats=1):
     )
 
 
-def wall(title, arguments, **environment):
+def wall(title, arguments):
     start = time.perf_counter()
-    subprocess.run(
-        [sys.executable, *arguments], check=True, capture_output=True, env=os.environ | environment
-    )
+    subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
     print(f"| {title} | {time.perf_counter() - start:.3g} s | |", flush=True)
 
 
@@ -52,8 +49,6 @@ def main():
     print("| work | time | peak memory |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         wall("Start Python and import lhgudhi", ["-c", "import lhgudhi"])
-        for run in "first", "second":
-            wall(f"`lhgudhi demo`, {run} run", ["-m", "lhgudhi", "demo"], NUMBA_CACHE_DIR=folder)
         words = lh.load_embedding(given.source, limit=int(240_000 * given.size))
         np.savez(file := Path(folder) / "words.npz", words=words.words, vectors=words.vectors)
         warm = "small = lh.load_embedding('sample:bank'); lh.compare(small); lh.PersistentLocalHomology().fit(small)\n"
@@ -87,14 +82,13 @@ def main():
         setup = f"points = np.random.default_rng(0).random(({count}, 3)); lh.compare(points[:2000])"
         for name in "LocalHomology", "PersistentLocalClustering":
             measure(f"`{name}`, {count:,} points in R³", setup, f"lh.{name}(link='rips').fit(points)")
-        for noise, size in (0, "auto"), (0.03, "auto"), (0, 100):
-            setup = (
-                f"model = lh.PersistentLocalClustering(link='shell', shell_neighbors={size!r}, n_jobs=1)\n"
-            )
-            setup += f"model.fit(lh.make_crossing_spheres(3000, {noise}))\n"
-            setup += f"points = lh.make_crossing_spheres({count}, {noise})"
-            title = f"Strata of {count:,} points of crossing spheres, noise {noise}, shell_neighbors={size}"
-            measure(f"{title}, one thread", setup, "model.fit(points)")
+        setup = "model = lh.PersistentLocalClustering(n_jobs=1); model.fit(lh.make_crossing_spheres(3000, 0.03))\n"
+        setup += f"points = lh.make_crossing_spheres({count}, 0.03)"
+        measure(
+            f"Strata of {count:,} points of crossing spheres, noise 0.03, one thread",
+            setup,
+            "model.fit(points)",
+        )
 
 
 if __name__ == "__main__":
