@@ -259,7 +259,7 @@ def against(name, cloud, rival, labels, seconds):
     model, scored = lh.PersistentLocalClustering(n_jobs=1), cloud["label"] >= 0
     scored &= ~cloud.get("between", np.zeros(len(scored))).astype(bool)
     with warnings.catch_warnings(action="ignore"):
-        mine, my_time = timed(lambda: model.fit_predict(cloud["points"]))
+        mine, my_time = timed(lambda: model.fit_predict(cloud["points"]), 3)
     scores = (f"{adjusted_rand_score(cloud['label'][scored], found[scored]):.2f}" for found in (labels, mine))
     times = f"{seconds:.3g} s | {my_time:.3g} s | {seconds / my_time:.1f}×"
     print(f"| {name}, {len(scored):,} points | {rival} | {times} | {'; '.join(scores)} |", flush=True)
@@ -419,7 +419,7 @@ def main():
         "barcodes": slices,
         "deep": lambda: barcodes("words", words(20_000), int(1.75 * k), 3, step=40),
         "tokens": lambda: given.tokens and tokens(),
-        "clustering": lambda: clustering(words(1_000)),
+        "clustering": lambda: clustering(vectors[: max(int(1_000 * size), 24)]),
         "cones": lambda: shapes(size),
         "paper": lambda: given.paper and paper(given.paper),
         "trees": lambda: trees(size),
