@@ -173,7 +173,7 @@ def cones(name, points, neighbours, max_degree, step=1):
 
 def shapes(size):
     for name, noise in ("crossing spheres", 0), ("noisy crossing spheres", 0.03):
-        cones(name, lh.make_crossing_spheres(int(4_000 * size), noise), 100, 2)
+        cones(name, lh.make_crossing_spheres(max(int(4_000 * size), 120), noise), 100, 2)
     cones("a cube", np.random.default_rng(0).random((int(20_000 * size), 3)), 100, 3, step=40)
 
 
