@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 if TYPE_CHECKING:
     pass
 
-THIRD = 0.45  # of a front must have a third cluster beside it
+THIRD = 0.4  # of a front must have a third cluster beside it
 DWARF = 16  # a cluster with hardly any inside yields to a neighbour so many times its size
 MEETING = 6  # more clusters than this lie around a point where singular curves meet
 _FIRM = 2.1  # tolerances: unless each of its fronts weighs so much
 FEW = 10  # sites
-_BESIDE = 0.42  # of the rim of a sheet must run beside another that it meets
+_BESIDE = 0.48  # of the rim of a sheet must run beside another that it meets
 
 
 def dimensions_of(reading: Reading, clusters: Array) -> Array:
@@ -75,10 +75,13 @@ def confirmed(
             merging = _yielding(sides, weights, slivers, sizes)
         elif (limbs := sheets & (thirds < THIRD)).any():
             merging = sides[[np.where(limbs, weights + 2 * TOLERANCE * thirds, np.inf).argmin()]]
-        elif (straits := sheets & _straits(graph, front, clusters, which, sides)).any():
-            merging = sides[[np.where(straits, weights, np.inf).argmin()]]
-            rivals = sides[straits][np.isin(sides[straits], merging).any(axis=1)]
-            guessed |= len(rivals) > 1 and 5 * sizes[rivals].min(axis=1).max() > sizes.max()
+        elif (straits := sheets & _straits(graph, front, clusters, sides)).any():
+            steps = [
+                _step(reading, clusters, front.pairs[which == at], sides[at])
+                for at in np.flatnonzero(straits)
+            ]
+            merging = sides[straits][[np.argmin(steps)]]
+            guessed |= DWARF * sizes[merging].min() > sizes.max()
         else:
             return clusters, guessed
         clusters = components(len(sizes), *merging.T)[clusters]
@@ -102,13 +105,27 @@ def _slivers(graph: Contacts, front: Contacts, clusters: Array, sides: Array, we
     return (dwarfs & (lightest < _FIRM * TOLERANCE)) | (np.bincount(clusters, near == 0) == 0)
 
 
-def _straits(graph: Contacts, front: Contacts, clusters: Array, which: Array, sides: Array) -> Array:
+def _straits(graph: Contacts, front: Contacts, clusters: Array, sides: Array) -> Array:
     """Sheets that meet run side by side. Two that only follow each other along a rim are one, nearly cut in two."""
-    near, most = _near(graph, clusters, front.touched), np.zeros(len(sides), int)
+    near = _near(graph, clusters, front.touched)
     beside = (near.T @ near).toarray()
-    np.maximum.at(most, which, clusters_near(graph, clusters, front.touched)[front.pairs].max(axis=1))
+    at_meetings = near.T @ (np.diff(near.indptr) > MEETING) > 0
     brief = beside[sides[:, 0], sides[:, 1]] < _BESIDE * beside.diagonal()[sides].min(axis=1)
-    return brief & (most <= MEETING) & (np.bincount(which) >= FEW)
+    return brief & ~at_meetings[sides].all(axis=1)
+
+
+def _step(reading: Reading, clusters: Array, front: Array, sides: Array) -> float:
+    """How far two clusters lie apart across their common tangent. Where sheets touch, the upper continues the upper."""
+    if reading.positions is None:
+        return float(reading.excesses[front].mean())
+    offsets = reading.positions - reading.positions[front.ravel()].mean(axis=0)
+    radius = reading.radii[front].mean()
+    ball = np.linalg.norm(offsets, axis=1) < 2 * radius
+    near = [offsets[ball & (clusters == side)] for side in sides]
+    if not all(map(len, near)):
+        return np.inf
+    normals = np.linalg.eigh(np.cov(np.vstack(near).T))[1][:, : -reading.dimensions[front].max() or None]
+    return float(np.linalg.norm((near[0].mean(axis=0) - near[1].mean(axis=0)) @ normals) / radius)
 
 
 def _yielding(sides: Array, weights: Array, slivers: Array, sizes: Array) -> Array:

@@ -52,16 +52,28 @@ def sort_sites(reading: Reading, clusters: Array, least: int) -> Sites:
     # Sheets that only come close touch in a few contacts. Where a curve ends on something, so few are enough.
     certain = pinched | _largest(known.across(dimensions).touched, pieces) | (lowest == 1)
     evidence = (np.bincount(pieces, reading.excesses) / np.bincount(pieces))[pieces] / (2 * TOLERANCE)
-    evidence = np.select([certain, compact], [1, 0], np.minimum(evidence, 1))
+    near = fronts.clusters_near(graph, clusters, singular)
+    touching = compact | (np.bincount(pieces, near > 2) < fronts.THIRD * np.bincount(pieces))[pieces]
+    evidence = np.select([certain, touching], [1, 0], np.minimum(evidence, 1))
 
     own = np.where(compact, 0, lowest - 1)
-    meeting = inside.mean(fronts.clusters_near(graph, clusters, singular & (own == 1))) > fronts.MEETING
+    meeting = inside.mean(near * (own == 1)) > fronts.MEETING
     own[inside.mean(meeting, 2) > 0] = 0
     parts = inside.agreeing(own).pieces()
     own[(np.bincount(parts)[parts] < FEW) & _largest(meeting, pieces)] = 0
     labels = np.where(singular, graph.count + inside.agreeing(own).pieces(), clusters)
+    guessed |= _changes_sheets(graph, clusters, np.where(singular & (own > 0), labels, -1))
     confidence = np.where(singular, evidence, reading.confidence * (dimensions > 0))
     return Sites(labels, np.where(singular, own, dimensions), singular, confidence, guessed)
+
+
+def _changes_sheets(graph: Contacts, clusters: Array, labels: Array) -> bool:
+    """The same sheets meet all along a singular stratum. If it touches more than any part of it does, one is cut in two."""
+    near = fronts.clusters_near(graph, clusters, labels >= 0)
+    return any(
+        (np.bincount(clusters[labels == label]) >= FEW).sum() > np.quantile(near[labels == label], 0.75)
+        for label in np.unique(labels[labels >= 0])
+    )
 
 
 def doubt(reading: Reading, labels: Array, singular: Array) -> str | None:
