@@ -50,8 +50,9 @@ def clouds(given):
 
 
 def lines(name, result):
+    unit = "°" * (result.metric_ == "angular")  # of distances, whatever the links measure
     for level, row in result.summary.join(result.paired).iterrows():
-        noise = "halves" if result.is_against else f"{level:g}{result.unit}"
+        noise = "halves" if result.is_against else f"{level:g}{unit}"
         scores = [f"{row[f'ari_{method}']:.2f}" for method in ("fixed", "persistent", "single_linkage")]
         gaps = [
             "{:+.2f} [{:+.2f}, {:+.2f}]".format(
@@ -59,7 +60,7 @@ def lines(name, result):
             ).removesuffix(" [+nan, +nan]")
             for prefix in ("", "matched_")
         ]
-        yield [name, noise, f"{row['near_scatter']:.2g}{result.unit}", *scores, *gaps]
+        yield [name, noise, f"{row['near_scatter']:.2g}{unit}", *scores, *gaps]
         name = ""
 
 

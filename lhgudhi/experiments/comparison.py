@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
+import pandas as pd
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
@@ -20,9 +21,6 @@ from lhgudhi.links.base import Link
 from lhgudhi.results.base import Findings, has_strata
 from lhgudhi.results.clusters import cluster_figures, middling_table, with_homology
 from lhgudhi.results.diagrams import Diagrams
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _OF_BOTH = "cluster", "kind", "dimension", "confidence", "singularity", "radius"
 LONG_BARS = "a bar persists if it is twice the tolerance long, which is no test of significance: random data have such bars"
@@ -67,36 +65,28 @@ class Comparison(Findings):
         return rand_index(self.fixed.labels_, self.persistent.labels_)
 
     @property
-    def summary(self) -> "pd.DataFrame":
+    def summary(self) -> pd.DataFrame:
         """For each method: its clusters, the largest, and the share of points that are alone."""
-        import pandas as pd
-
         figures = [cluster_figures(model.labels_) for model in (self.fixed, self.persistent)]
         return pd.DataFrame(figures, pd.Index(["fixed", "persistent"], name="method"))
 
     @property
-    def across_window(self) -> "pd.DataFrame":
+    def across_window(self) -> pd.DataFrame:
         """The fixed-ε result at scales across the window, and how far it is from the two chosen clusterings."""
-        import pandas as pd
-
         return pd.DataFrame(self._window or {"epsilon": []}).set_index("epsilon")
 
     @property
-    def scores(self) -> "pd.DataFrame":
+    def scores(self) -> pd.DataFrame:
         """Each method's adjusted Rand index with `truth`, its clusters, and the number of points that have a label."""
-        import pandas as pd
-
         return pd.DataFrame(self._scores or {"method": []}).set_index("method")
 
     @property
-    def features(self) -> "pd.DataFrame":
+    def features(self) -> pd.DataFrame:
         """A row for each class of degree 1 or more at the fixed ε, with its whole bar, longest first.
 
         It `persists` if the bar is at least twice the tolerance long, so that persistent clustering heeds it. That
         is no test of significance: random data have as many. Death is inf if it lies beyond the computed scales.
         """
-        import pandas as pd
-
         owners, columns = self._alive.long_form()
         frame = pd.DataFrame(columns, self._rows.frame_index(owners)).query("degree > 0")
         frame = frame.assign(length=frame["death"] - frame["birth"])
@@ -104,13 +94,13 @@ class Comparison(Findings):
         return frame.sort_values(["length", "birth"], ascending=[False, True], kind="stable")
 
     @property
-    def shown_features(self) -> "pd.DataFrame":
+    def shown_features(self) -> pd.DataFrame:
         """`features` as they are printed: a bar that outlives the computed scales is cut, not endless."""
         features, known = self.features, max(self.persistent.window_[1], self.fixed.epsilon_)
         deaths = [f"{death:.4g}" if death < np.inf else f"after {known:.4g}" for death in features["death"]]
         return features.drop(columns="length").assign(death=deaths)
 
-    def tables(self) -> "dict[str, pd.DataFrame]":
+    def tables(self) -> dict[str, pd.DataFrame]:
         tables = {"Against the true labels": self.scores} if self._scores else {}
         tables["Clusters"] = self.summary
         for name, model in ("Fixed-ε", self.fixed), ("Persistent", self.persistent):
@@ -168,11 +158,6 @@ def compare(
     computed at `n_scales` scales across the window. `truth` is a label for each row, a mapping from words to
     labels, or the name of a column of the metadata. A point whose label is None, NaN or absent is not scored.
 
-    Returns
-    -------
-    Comparison
-        Both fitted estimators, their agreement, and which features at ε persist.
-
     Examples
     --------
     >>> import lhgudhi as lh
@@ -212,8 +197,6 @@ def compare(
 
 def _true_labels(truth: Any, rows: Rows) -> Array:
     """A number from 0 for each row, or -1 where its label is unknown."""
-    import pandas as pd
-
     if isinstance(truth, str):
         columns = [] if rows.metadata is None else list(rows.metadata)
         if rows.metadata is None or truth not in columns:

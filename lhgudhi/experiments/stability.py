@@ -3,9 +3,10 @@
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
+import pandas as pd
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
@@ -25,9 +26,6 @@ from lhgudhi.experiments.second import Second
 from lhgudhi.experiments.trials import outcome, trial
 from lhgudhi.geometry.spaces import DIRECTIONAL
 from lhgudhi.results.base import Findings, has_strata
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _STEPS = np.array([1.0, 2, 5, 10, 20, 50, 100])
 _BROKEN = 0.25  # an adjusted Rand index
@@ -52,14 +50,12 @@ class Stability(Findings):
     _rows: Rows
 
     @property
-    def trials(self) -> "pd.DataFrame":
+    def trials(self) -> pd.DataFrame:
         """A row for each trial. The manual explains its columns; one that does not apply is NaN."""
-        import pandas as pd
-
         return pd.DataFrame(self._trials)
 
     @property
-    def summary(self) -> "pd.DataFrame":
+    def summary(self) -> pd.DataFrame:
         """For each level of noise, the mean of each figure of `trials` and its standard deviation (`*_std`)."""
         groups = self.trials.drop(columns=["trial", "bounds_hold"]).groupby("noise", sort=False)
         means = groups.mean()
@@ -67,12 +63,11 @@ class Stability(Findings):
         return means.join(spreads)[[name + ending for name in means for ending in ("", "_std")]]
 
     @property
-    def paired(self) -> "pd.DataFrame":
+    def paired(self) -> pd.DataFrame:
         """By level: the mean of persistent minus fixed ARI, its 95% interval, and which is `steadier`.
 
         `matched_*` are the same at equal numbers of clusters. The interval is Student's, over the trials.
         """
-        import pandas as pd
         from scipy.special import stdtrit
 
         trials, columns = self.trials, dict[str, Any]()
@@ -94,7 +89,7 @@ class Stability(Findings):
         """Whether a second input took the place of noise."""
         return "against" in self.parameters
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """`trials`, indexed by the level of noise."""
         return self.trials.set_index("noise")
 
@@ -102,9 +97,7 @@ class Stability(Findings):
         unit = "°" * (self.metric_ == "angular" and self.parameters["kind"] in ("move", "rescaled"))
         return "second input" if self.is_against else f"{level:g}{unit}"
 
-    def tables(self) -> "dict[str, pd.DataFrame]":
-        import pandas as pd
-
+    def tables(self) -> dict[str, pd.DataFrame]:
         summary, paired = self.summary.dropna(axis=1, how="all"), self.paired
         cells = pd.DataFrame(
             {name: summary[name].combine(summary[f"{name}_std"], _spread) for name in summary.columns[::2]}
@@ -219,11 +212,6 @@ def stability(
         A second embedding or sample, in place of noise. Each trial takes a random half of both, and rescales.
     match : "auto", "words", "rows" or "nearest"
         Which point of `against` stands for a point of X. "auto" is "words", or else the only one that fits.
-
-    Returns
-    -------
-    Stability
-        The figures of each trial, their means for each level, and which method is steadier.
 
     Examples
     --------

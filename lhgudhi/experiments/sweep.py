@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
+import pandas as pd
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
@@ -16,9 +17,6 @@ from lhgudhi.estimators.linked import ClusterOptions
 from lhgudhi.links.base import Link
 from lhgudhi.results.base import Findings
 from lhgudhi.results.clusters import betti_columns
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(repr=False, eq=False)
@@ -43,7 +41,7 @@ class Sweep(Findings):
     def words(self) -> list[str] | None:
         return self._rows.words
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """A row for each scale and point."""
         scales, count, width = self.betti.shape
         columns = {"epsilon": np.repeat(self.epsilons, count)} | betti_columns(self.betti.reshape(-1, width))
@@ -82,11 +80,6 @@ def sweep(
 
     "auto" is round scales between those for 6 and for 18 neighbours, or with cone links from 30° to 115°.
     Takes the keyword options of `Estimator`.
-
-    Returns
-    -------
-    Sweep
-        The Betti numbers and clusters of every point at every scale.
 
     Examples
     --------
