@@ -79,7 +79,8 @@ def betti_numbers(
 
     betti = lasting(0)
     if reading.steadiness is not None:
-        return betti, None
+        shaky = any(betti[1:]) and (reading.confidence[sites & (reading.excesses > 0)] < 1).any()
+        return betti, "a junction that other widths lack may close a loop" if shaky else None
     if not lasting(-_MARGIN) == betti == lasting(_MARGIN):
         return betti, "some holes are about as wide as the gaps of the sample"
     if np.mean(reading.confidence[sites] < 0.85) > 0.02 or np.mean(reading.dimensions[sites] == 0) > 0.2:

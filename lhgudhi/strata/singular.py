@@ -112,7 +112,7 @@ def _of_skeleton(reading: Reading, graph: Contacts, clusters: Array, masses: Arr
     lengths = np.bincount(arcs[graph.pairs].ravel(), np.repeat(graph.lengths / 2, 2), graph.count)
     lengths += np.bincount(entered, ends.lengths / 2, graph.count)
     singular = forks | ((np.bincount(entered, minlength=graph.count) == 2) & (lengths < TWIG))[arcs]
-    singular |= (graph.mean(forks) > 0) & (np.bincount(arcs)[arcs] > 3)
+    singular |= (graph.mean(forks) > 0) & (np.bincount(arcs)[arcs] > 3) & (not reading.thick)
     pieces, networks = graph.among(singular).pieces(), graph.pieces()
     confidence = np.where(singular, _largest(reading.confidence * forks, pieces), reading.confidence)
     confidence *= np.bincount(networks, masses)[networks] >= least

@@ -146,9 +146,11 @@ def _draw_structure(ax: "Axes", model: Clusterer, places: Array) -> None:
     some = slice(None, None, len(places) // 5000 + 1)
     mean, middle = model.points_[some].mean(axis=0, dtype=float), places[some].mean(axis=0)
     projection = np.linalg.lstsq(model.points_[some] - mean, places[some] - middle, rcond=1e-9)[0]
-    for curve in model.curves_.values():
-        ax.plot(*((curve - mean) @ projection + middle).T, color="black", linewidth=1, zorder=5)
-    points = [node["position"] for node in model.graph_.nodes.values() if node["dimension"] == 0]
+    graph = model.graph_
+    for label, curve in model.curves_.items():
+        colour = _SINGULAR_COLOURS[graph.nodes[label]["kind"] == "singular"]  # red on the black band
+        ax.plot(*((curve - mean) @ projection + middle).T, color=colour, linewidth=1, zorder=5)
+    points = [node["position"] for node in graph.nodes.values() if node["dimension"] == 0]
     if points:
         junctions = (np.array(points) - mean) @ projection + middle
         ax.plot(
