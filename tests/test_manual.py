@@ -161,7 +161,10 @@ EXAMPLES = {
         "k-means by silhouette",
     ),
     "evaluate_senses.py": (lambda get: ["sample:words", senses_file(get)], "Chinese Whispers"),
-    "fetch_data.py": (lambda get: [get("data"), "--check"], "checksum matches"),
+    "fetch_data.py": (
+        lambda get: [get("data"), "--check", "--only", "paper", "shapes", "senses"],
+        "checksum matches",
+    ),
     "fixed_against_persistent.py": (lambda get: [get("words_file")], "fixed-against-persistent.png"),
     "make_sample.py": (lambda get: [get("spacy_model")("lg"), "."], "bank.npz"),
     "map_a_corpus.py": (lambda get: [], "corpus-map.html"),

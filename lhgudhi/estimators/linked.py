@@ -23,7 +23,8 @@ from lhgudhi.links.cone import Cones
 from lhgudhi.links.radial import RadialLinks
 from lhgudhi.links.rips import RipsLink
 from lhgudhi.links.shell import Shells
-from lhgudhi.strata.link import FEWEST, LadderLink, may_have_strata
+from lhgudhi.strata.link import LadderLink, may_have_strata
+from lhgudhi.strata.sorting import FEWEST
 
 RADIAL: dict[str, type[RadialLinks]] = {"cone": Cones, "shell": Shells}
 _OF_POINTS = {
@@ -68,6 +69,7 @@ class LinkEstimator(Estimator):
     _usual_degree: ClassVar[int] = 3
     _scale_options: ClassVar[tuple[str, ...]]  # each is "auto" or None unless the user gives a scale
     _seeks_strata: ClassVar[bool] = False
+    _fewest: ClassVar[int] = FEWEST  # points, for "auto" to take cones
 
     def read(self, X: Data | Cloud, keep: bool = False) -> Cloud:
         """The validated input. With `keep` it no longer depends on the caller's array."""
@@ -118,7 +120,7 @@ class LinkEstimator(Estimator):
         if not may_have_strata(cloud) or len(cloud) < 10:
             return self._link("rips", cloud, work)
         cones = self._link("cone", cloud, work)
-        if isinstance(cones, LadderLink) and cones.if_stratified():
+        if isinstance(cones, LadderLink) and cones.if_stratified(self._fewest):
             return cones
         if self._seeks_strata:
             reason = (

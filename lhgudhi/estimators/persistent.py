@@ -65,6 +65,7 @@ class PersistentLocalHomology(TransformerMixin, Barcoded, LinkEstimator):
     _usual_degree = 2
     _scale_options = "max_epsilon", "n_neighbors"
     _least_degree = 0
+    _fewest = 500  # the barcodes of small clouds are mostly wanted in the data's own unit
 
     def fit(self, X: Data, y: object = None, *, points: Points | None = None) -> Self:
         """Compute the barcodes of all points, or at their own cost only those of some words or rows.

@@ -22,7 +22,7 @@ from lhgudhi.results.base import Findings, has_strata
 from lhgudhi.results.clusters import cluster_figures, middling_table, with_homology
 from lhgudhi.results.diagrams import Diagrams
 
-_OF_BOTH = "cluster", "kind", "dimension", "confidence", "singularity", "radius"
+_OF_BOTH = "cluster", "kind", "dimension", "confidence", "singularity"
 LONG_BARS = "a bar persists if it is twice the tolerance long, which is no test of significance: random data have such bars"
 
 

@@ -11,7 +11,7 @@ from lhgudhi.geometry.spaces import Space
 from lhgudhi.links.radial import TIE, RadialLinks
 
 INNER = 0.4  # of the radius; nearer points tell their direction badly
-_GAPS = 0.25, 0.25, 0.25, 0.4, 0.6  # between the unit directions of a thinned link, by its degree
+_GAPS = 0.25, 0.25, 0.25, 0.4, 0.6  # between the unit directions of a thinned link, by dimension
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Cones(RadialLinks):
     def filtrations(self, centres: Space, radii: Array, around: Neighbours) -> tuple[Array, Filtrations]:
         if not self.thin:
             return around.members, directions.angles_by_distances(self.space, around)
-        gap = _GAPS[min(self.degree or 4, 4)]
+        gap = _GAPS[self.dimension]
         kept, units = directions.spread_directions(self.space.data, centres.data[centres.rows], around, gap)
         return kept.members, self.of_directions(kept.starts, units)
 

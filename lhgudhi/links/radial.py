@@ -24,13 +24,14 @@ _BLOCK = 2**15  # neighbours
 class RadialLinks(ABC):
     """Links among the points of `space`, each with a radius that reaches the `neighbours`-th one.
 
-    With `thin`, a link keeps only well-spread points, which needs Euclidean coordinates.
+    With `thin`, a link keeps only well-spread points, which needs Euclidean coordinates, and fewer in a higher `dimension`.
     """
 
     space: Space
     neighbours: int
     degree: int | None
     thin: bool = False
+    dimension: int = 2
     name: ClassVar[str]
     unit: ClassVar[str]
     window: ClassVar[Interval]  # where bars are measured, unless the user says

@@ -1,17 +1,14 @@
 """The graph of neighbouring sites, on which strata are sorted."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from lhgudhi._runtime.arrays import Array, components, owners_of
 from lhgudhi._runtime.blocks import Work
 from lhgudhi.geometry import search
 from lhgudhi.geometry.spaces import Space
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 
 class Contacts:
@@ -71,8 +68,6 @@ class Contacts:
     @cached_property
     def adjacency(self) -> "csr_array":
         """With every site beside itself."""
-        from scipy.sparse import csr_array
-
         selves = np.arange(self.count, dtype=np.int32)
         ends = np.r_[self.tails, self.heads, selves], np.r_[self.heads, self.tails, selves]
         return csr_array((np.ones(len(ends[0]), np.float32), ends), (self.count, self.count))
@@ -92,7 +87,6 @@ class Contacts:
 
     def nearest(self, sources: Array, tolls: Array | None = None) -> tuple[Array, Array]:
         """The length of the way to the nearest source, and that source or -1. Sites may slow the way by `tolls`."""
-        from scipy.sparse import csr_array
         from scipy.sparse.csgraph import dijkstra
 
         if not sources.any():

@@ -22,7 +22,8 @@ class Deadline(Work):
     def of(cls, work: Work) -> "Deadline":
         options = {field.name: getattr(work, field.name) for field in fields(Work)}
         # No neighbourhood graph is built here, only a few pairs for each point.
-        return cls(**options | {"max_edges": 2**53}, end=time.time() + work.max_seconds)
+        options["max_edges"] = 2**53
+        return cls(**options, end=time.time() + work.max_seconds)
 
     def map(
         self, stage: str, function: Callable[..., Any], shared: Any, blocks: Iterable[Any], count: int

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from lhgudhi._runtime.arrays import Array, components
 from lhgudhi._runtime.blocks import Work
@@ -12,9 +13,6 @@ from lhgudhi.strata.contacts import Contacts
 from lhgudhi.strata.cores import TOLERANCE, front_weight
 from lhgudhi.strata.ladder import Reading
 from lhgudhi.strata.signs import Bars
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 if TYPE_CHECKING:
     pass
@@ -38,8 +36,6 @@ def dimensions_of(reading: Reading, clusters: Array) -> Array:
 
 def _near(graph: Contacts, clusters: Array, sites: Array) -> "csr_array":
     """For each marked site, a 1 for each cluster within two steps."""
-    from scipy.sparse import csr_array
-
     members = csr_array((np.ones(graph.count, np.float32), (np.arange(graph.count), clusters)))
     return (graph.adjacency[np.flatnonzero(sites)] @ graph.adjacency @ members).sign()
 
@@ -174,7 +170,9 @@ def _spheres(graph: Contacts, sites: Array, offsets: Array, dimension: int) -> i
         return 0
     found = 0
     for part in large:
-        links = Cones(ThinSpace(offsets[parts == part]), int((parts == part).sum()) - 1, dimension, True)
+        links = Cones(
+            ThinSpace(offsets[parts == part]), int((parts == part).sum()) - 1, dimension, True, dimension
+        )
         barcodes = links.barcodes(ThinSpace(offsets).guests(0 * offsets[:1]), Work(n_jobs=1))[0]
         found += Bars(links.window).shapes(barcodes)[0] == dimension
     return found

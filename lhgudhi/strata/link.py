@@ -23,9 +23,9 @@ from lhgudhi.strata.deadline import Deadline
 from lhgudhi.strata.ladder import Reading, Rung
 from lhgudhi.strata.sample import ENOUGH, Sample
 from lhgudhi.strata.signs import Bars, BettiNumbers, Reader
+from lhgudhi.strata.sorting import FEWEST
 from lhgudhi.topology.barcodes import Barcodes
 
-FEWEST = 60
 _NO_LENGTHS = "sqeuclidean", "cosine", "correlation"
 
 
@@ -69,9 +69,9 @@ class LadderLink(Link):
     def name(self) -> str:  # type: ignore[override]
         return self.kind.name
 
-    def if_stratified(self) -> Self | None:
+    def if_stratified(self, fewest: int = FEWEST) -> Self | None:
         """These links, if the cloud shows curves, surfaces or solids."""
-        if len(self.cloud) < FEWEST or (found := self._prepared(False)) is None:
+        if len(self.cloud) < fewest or (found := self._prepared(False)) is None:
             return None
         vars(self)["sample"] = found
         return self
@@ -105,7 +105,9 @@ class LadderLink(Link):
         found, degree = self.sample, self.degree
         if not self.exact and degree is not None and degree > 3 and size < ENOUGH[3] * self.kind.appetite:
             degree = 3
-        return self.kind(found.space, min(size, len(found.space) - 1), degree, found.frame is not None)
+        return self.kind(
+            found.space, min(size, len(found.space) - 1), degree, found.frame is not None, found.dimension
+        )
 
     def ladder(self, reader: Reader) -> tuple[int, ...]:
         """Betti numbers are read at one size alone."""

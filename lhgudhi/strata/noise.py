@@ -110,6 +110,8 @@ def _spacing_block(shared: tuple[Space, int], part: slice) -> tuple[Array, Array
 
 def strays(space: Space, work: Work) -> Array:
     """Which points lie far off the shape, going by the spacing around them and around their neighbours."""
+    if len(space) <= _COMPANY:
+        return np.zeros(len(space), bool)
     second, own, theirs = spacing(space, _COMPANY, work)
     return (own > _STRAY * theirs) & (second > theirs)
 

@@ -127,7 +127,8 @@ def _on_skeleton(frame: Frame, placed: Array, graphs: list[Skeleton], level: flo
         if node not in owners:
             point = search.ranked(sites.subspace(np.array([node])), space, 0)[0]
             owners[point], gaps[point] = node, 0
-    return Sample(sites, sites, owners, gaps, graphs[0].widths, 1, level, frame, None, tuple(graphs))
+    thick = level > 0 and len(sites) < 2 * ENOUGH[1]  # so short a curve might as well be a strip
+    return Sample(sites, sites, owners, gaps, graphs[0].widths, 1, level, frame, None, tuple(graphs), thick)
 
 
 def net(space: Space, rank: int, work: Work) -> Array:
@@ -149,7 +150,8 @@ def _shares(space: Space, floor: float, work: Work) -> Array:
             continue
         trials = coordinates.some_of(space, _TRIALS // 4 ** max(dimension - 2, 0))
         links = [
-            Cones(space, min(size, len(space) // 3), min(width, max(dimension, 2)), thin) for size in sizes
+            Cones(space, min(size, len(space) // 3), min(width, max(dimension, 2)), thin, dimension)
+            for size in sizes
         ]
         with contextlib.suppress(LinkTooLarge):  # which no sphere is
             plain = np.arange(len(trials))

@@ -35,7 +35,9 @@ def complex_of(reading: Reading, sites: Array, dimension: int) -> "gudhi.Simplex
         tree.insert_batch(pairs.T, np.zeros(len(pairs)))
         return tree
     if reading.positions is None:
-        raise ValueError("the shape of a cloud is computed only where its distances are Euclidean")
+        raise ValueError(
+            "the shape of a cloud needs Euclidean distances, and shell_neighbors='auto' or a list"
+        )
     space = ThinSpace(reading.positions[sites])
     if count > (most := _MOST_SITES[max(dimension, 1)]):
         space = ThinSpace(space.data[net(space, 2 * count // most, Work())])

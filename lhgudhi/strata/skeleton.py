@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from lhgudhi._runtime.arrays import Array, owners_of, slices
 from lhgudhi._runtime.blocks import Work
@@ -17,7 +18,6 @@ from lhgudhi.strata.noise import pooled, spacing
 
 if TYPE_CHECKING:
     import networkx as nx
-    from scipy.sparse import csr_array
 
 BAND = 2.5  # the radius within which points are averaged
 TWIG = 4.5  # the shortest arc, and the widest gap in the sample
@@ -82,8 +82,6 @@ def _straightness(space: Space) -> float:
 
 
 def _balls(points: Array, radii: Array, work: Work) -> "csr_array":
-    from scipy.sparse import csr_array
-
     parts, shared = slices(len(points), 1024), (ThinSpace(points), radii)
     found = Neighbours.stack(work.map("Following curves", _ball_block, shared, parts, len(parts)))
     return csr_array((np.ones(len(found.members)), found.members, found.starts), (len(points),) * 2)

@@ -10,6 +10,7 @@ from lhgudhi.strata.ladder import Reading
 
 KINDS = "boundary", "regular", "singular", "undetermined"
 BOUNDARY, REGULAR, SINGULAR, UNDETERMINED = range(4)
+FEWEST = 60  # points
 SURE = 0.5  # the least confidence of a point, or of a stratum, that is counted
 _STEADY = 0.92  # of the junctions of a skeleton must hold at other widths
 
@@ -66,6 +67,10 @@ def doubt(reading: Reading, found: Sorting) -> str | None:
             f"{unknown:.0%} of the points are undetermined, and the strata may be wrong: they are strays, or the "
             "sample does not resolve their part of the shape. A denser sample would help, or noise= if you know it"
         )
+    if len(found.kinds) < FEWEST or np.mean(found.kinds == BOUNDARY) > 0.6:
+        return "most links are not whole, so the strata may be wrong. More points would help, or more shell_neighbors"
+    if reading.positions is None and found.dimensions.max() == 1:
+        return "curves may hide junctions, which are best found with Euclidean distances and shell_neighbors='auto'"
     if reading.thick:
         return (
             "the noise is about as thick as the curves are long, so only their coarse course is found: short branches "

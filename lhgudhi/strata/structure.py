@@ -3,17 +3,17 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi.strata.ladder import Reading
 
 if TYPE_CHECKING:
     import networkx as nx
-    import pandas as pd
 
 
 def graph_of(
-    reading: Reading, of_sites: Array, table: "pd.DataFrame", labels: Array, points: Array | None
+    reading: Reading, of_sites: Array, table: pd.DataFrame, labels: Array, points: Array | None
 ) -> "nx.Graph":
     """A node for each stratum, at the mean of its points if they have coordinates."""
     import networkx as nx
@@ -28,7 +28,7 @@ def graph_of(
     return graph
 
 
-def curves_of(reading: Reading, of_sites: Array, table: "pd.DataFrame", positions: Array) -> dict[int, Array]:
+def curves_of(reading: Reading, of_sites: Array, table: pd.DataFrame, positions: Array) -> dict[int, Array]:
     """A closed curve ends where it began, and an arc runs on to the singular points at its ends."""
     import networkx as nx
 

@@ -13,9 +13,9 @@ import lhgudhi as lh
 
 def fit_all(X, **options):
     return (
-        lh.LocalHomology(**options).fit(X),
-        lh.PersistentLocalHomology(n_neighbors=20, **options).fit(X),
-        lh.PersistentLocalClustering(**options).fit(X),
+        lh.LocalHomology(**options, link="rips").fit(X),
+        lh.PersistentLocalHomology(n_neighbors=20, **options, link="rips").fit(X),
+        lh.PersistentLocalClustering(**options, link="rips").fit(X),
     )
 
 

@@ -39,7 +39,7 @@ def test_changing_the_array_changes_no_answer(estimator, given, X, tmp_path):
 @pytest.mark.parametrize("prepare", [np.asarray, lambda X: cdist(X, X)])
 def test_an_explanation_keeps_its_own_points(prepare, X):
     given = prepare(X)
-    link = lh.explain(given, 0)
+    link = lh.explain(given, 0, link="rips")
     before = link.enters(7)
     given *= 2
     assert link.enters(7) == before

@@ -125,7 +125,7 @@ def test_no_noise_changes_nothing(kind):
 
 
 def test_shells_claim_no_bound():
-    result = lh.stability(lh.make_figure_eight(600), [0.01], 1)
+    result = lh.stability(lh.make_figure_eight(600), [0.01], 1, link="shell")
     trial = result.trials.iloc[0]
     assert trial[["t", "barcode_shift", "height_shift", "bounds_hold"]].isna().all()
     assert 0 < trial["mean_barcode_shift"] < 0.05 and "no bound is proved" in result.headline()

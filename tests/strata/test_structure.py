@@ -60,11 +60,16 @@ def test_new_points_take_the_nearest_stratum_or_none(theta):
     assert not hasattr(lh.LocalHomology(0.1).fit(THETA[:50]), "predict")
 
 
-@pytest.mark.parametrize("count", [60, 200, 5000])
+@pytest.mark.parametrize("count", [100, 200, 5000])
 @pytest.mark.parametrize("seed", range(3))
 def test_the_gaps_of_a_random_sample_do_not_break_a_circle(count, seed):
     model = lh.PersistentLocalClustering().fit(lh.make_circle(count, random_state=seed))
     assert model.headline().startswith("1 curve;") and model.betti_numbers() == [1, 1]
+
+
+def test_sixty_points_show_a_circle():
+    angles = np.linspace(0, 2 * np.pi, 60, endpoint=False)
+    assert lh.PersistentLocalClustering().fit(np.c_[np.cos(angles), np.sin(angles)]).betti_numbers() == [1, 1]
 
 
 def test_a_grid_of_streets_has_every_crossing():

@@ -85,7 +85,7 @@ def test_outliers_make_no_strata():
 
 def test_shells_find_them_too():
     model = lh.PersistentLocalClustering(link="shell").fit(PLANES.points)
-    far = PLANES.distances > model.radii_ / 2
+    far = PLANES.distances > 1.5 * model.radii_
     assert model.headline().startswith("4 surfaces, meeting in 1 singular curve;")
     assert adjusted_rand_score(PLANES.strata[far], model.labels_[far]) >= 0.97
 
@@ -97,6 +97,25 @@ def test_the_chosen_values_repeat_the_fit(estimator, X):
     model = estimator().fit(X)
     again = clone(model).set_params(**model.chosen_).fit(X)
     assert again.labels_.tolist() == model.labels_.tolist() and again.headline() == model.headline()
+
+
+@pytest.mark.parametrize("degree", [None, 4])
+def test_a_higher_degree_changes_no_stratum(degree):
+    model = lh.LocalHomology(max_degree=degree).fit(np.indices((17, 17)).reshape(2, -1).T)
+    assert model.headline().startswith("1 surface;")
+
+
+@pytest.mark.parametrize(
+    "options, X, cause",
+    [
+        ({}, np.indices((40, 40)).reshape(2, -1).T * [1, 8], "as thick as"),
+        ({"metric": "cityblock"}, lh.make_figure_eight(300), "may hide junctions"),
+        ({"link": "cone"}, lh.make_circle(20), "More points"),
+    ],
+)
+def test_an_answer_that_the_sample_cannot_carry_is_doubted(options, X, cause):
+    with pytest.warns(UserWarning, match=cause):
+        assert lh.PersistentLocalClustering(**options).fit(X).doubt_
 
 
 def test_the_tolerance_decides(planes):

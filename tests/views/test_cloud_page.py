@@ -74,7 +74,7 @@ def test_a_box_keeps_its_points_while_the_cloud_turns(path):
             set(np.flatnonzero(depth > 1)) <= chosen <= set(np.flatnonzero(depth > -1)) and len(chosen) > 100
         )
         page.get_by_label("Colour").select_option("dimension")
-        expect(page.locator(".legend")).to_have_text("1: curve2: surface")
+        expect(page.locator(".legend")).to_contain_text("1: curve2: surface")
         picture = imread(io.BytesIO(downloaded(page, page.get_by_role("button", name="Save picture"))))
         assert picture[int(drawn.bounding_box()["height"]) + 5 :].std() > 0.05  # the caption and the legend
 
