@@ -61,7 +61,7 @@ def main(*names):
     table = pd.DataFrame([scores(*case) for case in cases], index)
     by_noise = table.groupby("noise")
     print("Mean, and in brackets the worst case:")
-    print(by_noise.mean().map("{:.2f}".format) + by_noise.min().map(" ({:.2f})".format))
+    print((by_noise.mean().map("{:.2f}".format) + by_noise.min().map(" ({:.2f})".format)).to_string())
     print("\nCases under 0.9 for the persistent clustering:")
     print(table.query("persistent < 0.9").round(2).to_string())
 

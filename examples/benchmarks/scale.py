@@ -52,17 +52,13 @@ def main():
         words = lh.load_embedding(given.source, limit=int(240_000 * given.size))
         np.savez(file := Path(folder) / "words.npz", words=words.words, vectors=words.vectors)
         warm = "small = lh.load_embedding('sample:bank'); lh.compare(small); lh.PersistentLocalHomology().fit(small)\n"
-        for count in len(words) // 10, len(words):
-            setup = f"{warm}words = lh.load_embedding({str(file)!r}, limit={count})"
-            measure(
-                f"Barcodes, {count:,} words, 50 neighbours", setup, "lh.PersistentLocalHomology().fit(words)"
-            )
+        count = len(words)
+        setup = f"{warm}words = lh.load_embedding({str(file)!r})"
         ask = "lh.PersistentLocalHomology(n_jobs=1).fit(words, points=[words.words[row]])"
         measure(f"The first question about one of {count:,} words", setup + "; row = 0", ask)
         measure("Each later question", f"{setup}; row = 0; {ask}", f"for row in range(1, 21): {ask}", 20)
-        for count in int(71_290 * given.size), len(words):
-            setup = f"words = lh.load_embedding({str(file)!r}, limit={count})"
-            measure(f"Map of {count:,} words, one thread", setup, "lh.WordMapper(n_jobs=1).fit(words)")
+        setup = f"words = lh.load_embedding({str(file)!r}, limit={int(71_290 * given.size)})"
+        measure("The map, one thread", setup, "lh.WordMapper(n_jobs=1).fit(words)")
         setup = f"words = lh.load_embedding({str(file)!r}, limit={int(50_000 * given.size)})"
         setup += "; model = lh.WordSenses().fit(words); model.senses(0)"
         measure(

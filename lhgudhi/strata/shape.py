@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 # A hole of the shape is ringed by the first scale, and outlasts the gaps of a sample, which close by the second.
 # Only then does a closed shape enclose anything, and that must last to the horizon.
-RINGED, CLOSED, ENCLOSING, HORIZON = 1.6, 2.6, 3.0, 3.2
+RINGED, CLOSED, ENCLOSING, HORIZON = 1.6, 2.8, 3.0, 3.2
 _MARGIN = 0.15
 _MOST_SITES = {1: 50_000, 2: 50_000, 3: 4000, 4: 2000}
 
@@ -83,7 +83,7 @@ def betti_numbers(
     if reading.steadiness is not None:
         shaky = any(betti[1:]) and (reading.confidence[sites & (reading.excesses > 0)] < 1).any()
         return betti, "a junction that other widths lack may close a loop" if shaky else None
-    if not lasting(-_MARGIN) == betti == lasting(_MARGIN):
+    if not lasting(-2 * _MARGIN) == betti == lasting(_MARGIN):
         return betti, "some holes are about as wide as the gaps of the sample"
     if np.mean(reading.confidence[sites] < 0.85) > 0.02 or np.mean(reading.dimensions[sites] == 0) > 0.2:
         return betti, "some parts are too thin for the sample to show their holes"
