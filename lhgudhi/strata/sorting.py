@@ -11,6 +11,7 @@ from lhgudhi.strata.ladder import Reading
 KINDS = "boundary", "regular", "singular", "undetermined"
 BOUNDARY, REGULAR, SINGULAR, UNDETERMINED = range(4)
 FEWEST = 60  # points
+_GAPLESS = 100  # points: among fewer, a chance gap can be too wide to bridge
 SURE = 0.5  # the least confidence of a point, or of a stratum, that is counted
 _STEADY = 0.92  # of the junctions of a skeleton must hold at other widths
 
@@ -77,6 +78,10 @@ def doubt(reading: Reading, found: Sorting) -> str | None:
             "are lost, and junctions are vague. Fewer noisy coordinates would help"
         )
     if reading.steadiness is not None:
+        if len(found.kinds) < _GAPLESS and (found.kinds == BOUNDARY).any():
+            return (
+                "among so few points, the ends of a curve may be a gap of the sample. More points would help"
+            )
         if reading.steadiness >= _STEADY:
             return None
         return (

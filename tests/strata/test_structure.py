@@ -67,6 +67,13 @@ def test_the_gaps_of_a_random_sample_do_not_break_a_circle(count, seed):
     assert model.headline().startswith("1 curve;") and model.betti_numbers() == [1, 1]
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_small_random_circle_is_closed_or_doubted():
+    models = [lh.PersistentLocalClustering().fit(lh.make_circle(60, random_state=seed)) for seed in range(30)]
+    wrong = [model for model in models if model.betti_numbers() != [1, 1]]
+    assert len(wrong) <= 6 and all(model.doubt_ for model in wrong)
+
+
 def test_sixty_points_show_a_circle():
     angles = np.linspace(0, 2 * np.pi, 60, endpoint=False)
     assert lh.PersistentLocalClustering().fit(np.c_[np.cos(angles), np.sin(angles)]).betti_numbers() == [1, 1]
