@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import contextvars
 import functools
 import os
 import threading
@@ -25,6 +26,8 @@ Result = TypeVar("Result")
 Shared = TypeVar("Shared")
 Block = TypeVar("Block")
 _THREAD_VARIABLES = "VECLIB_MAXIMUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"
+# It is told each stage, with how many of how many blocks are done. It may raise, to stop the work.
+observer = contextvars.ContextVar[Callable[[str, int, int], None]]("observer", default=lambda *_: None)
 
 
 @dataclass(frozen=True)
@@ -87,7 +90,11 @@ class Work:
         else:
             results = self.checkpoint.resume(run, (stage, function.__qualname__, shared), blocks)
         with contextlib.closing(results):
-            yield from progress(results, stage, count) if self.verbose and count > 1 else results
+            shown = progress(results, stage, count) if self.verbose and count > 1 else results
+            observer.get()(stage, 0, count)
+            for done, result in enumerate(shown, 1):
+                observer.get()(stage, done, count)
+                yield result
 
     def in_parts(self, function: Callable[[slice], Result], count: int, size: int) -> list[Result]:
         """`function` on slices of `count` items. For a step too short for a cluster, a checkpoint or a progress bar."""
@@ -99,6 +106,7 @@ class Work:
 
     def status(self, stage: str) -> contextlib.AbstractContextManager[Any]:
         """A spinner, for a stage that has no blocks."""
+        observer.get()(stage, 0, 0)
         return _console().status(stage) if self.verbose else contextlib.nullcontext()
 
     def _run(

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -32,19 +32,23 @@ def _compared(
     truth: str | None = None,
 ) -> "tuple[lh.Comparison, Callable[[], lh.SplitNeighborhoods | None]]":
     """The comparison, and a way to its split neighbourhoods that does not repeat the report's work."""
-    from lhgudhi.words.survey import Survey, split_of
+    from lhgudhi.words.survey import Survey, searched_for_split, split_of
 
     outputs = Outputs(out, f"{TABLES} {FIGURES} .html .tex", source, given)
     parsed, data = scales.parsed() | links.parsed(), given.load(source, engine.metric)
     shown = [o.point(data, text) for text in word or []]
     n_scales = 0 if brief and not outputs.wants(f"{FIGURES} .html .tex") else 7
-    both = lh.compare(data, n_scales=n_scales, truth=truth, **parsed, **vars(engine))
+    reader = lh.LocalHomology(**vars(engine))
+    cloud: Any = reader.read(data)
+    if (brief or outputs.wants(".html")) and engine.checkpoint is None:  # or the search could not be resumed
+        cloud = searched_for_split(cloud, reader.work())
+    both = lh.compare(cloud, n_scales=n_scales, truth=truth, **parsed, **vars(engine))
     panels: list[Panel] = [partial(lh.plot_comparison, both)]
     if not terminal.has_strata(both):
         panels.append(partial(lh.plot_merge_tree, both, 28))
 
     # Made only when the report is due, so that its faults cost none of the other files.
-    survey = cache(partial(Survey, data, both, shown))
+    survey = cache(partial(Survey, cloud, both, shown))
 
     def report(path: Path) -> None:
         from lhgudhi.views.pages.document import write_page
@@ -53,7 +57,7 @@ def _compared(
         write_page(report_page(survey(), source, opening), path)
 
     outputs.write(both, panels, html=report, tex=both.to_latex)
-    return both, lambda: survey().split if outputs.wants(".html") else split_of(data, both)
+    return both, lambda: survey().split if outputs.wants(".html") else split_of(cloud, both)
 
 
 def analyze(

@@ -20,7 +20,7 @@ def split(
     out: o.Out = None,
     *,
     given: o.Input,
-    engine: o.Engine,
+    engine: o.Search,
 ) -> None:
     """The words whose neighbours fall into two unrelated sides."""
     outputs, data = Outputs(out, f"{TABLES} .html", source, given), given.load(source, engine.metric)

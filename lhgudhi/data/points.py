@@ -29,6 +29,7 @@ class PointCloud(Cloud):
     twins: Twins | None = None  # only a cloud of the user's own rows can place new ones
     # A radius graph of the space that is already at hand, and its radius.
     searched: tuple[Neighbours, float] | None = None
+    nearest: tuple[int, Surroundings] | None = None  # likewise, so many neighbours of every point
 
     @classmethod
     def of_space(cls, space: Space, metric: str) -> Self:
@@ -91,7 +92,22 @@ class PointCloud(Cloud):
     def _search(self, reach: float, work: Work) -> Neighbours:
         if self.searched and reach <= self.searched[1]:
             return self.searched[0]
-        return search.radius_graph(self.space, reach, work)
+        if self.nearest is None:
+            return search.radius_graph(self.space, reach, work)
+        # Only the points whose neighbours are all within reach can have more.
+        around, horizons, _ = self.nearest[1]
+        known, crowded = np.flatnonzero(horizons > reach), np.flatnonzero(horizons <= reach)
+        if len(crowded) > len(known):
+            return search.radius_graph(self.space, reach, work)
+        parts = [around.take(known).within(reach)]
+        if len(crowded):
+            parts.append(search.within(self.space.subspace(crowded), self.space, reach, crowded, work))
+        edges, lengths = Neighbours.stack(parts).take(np.argsort(np.r_[known, crowded])).edges()
+        return Neighbours.graph(len(self), edges[:, 0], edges[:, 1], lengths)
+
+    def with_nearest(self, k: int, work: Work) -> Self:
+        """The cloud with every point's k nearest at hand, from which its radius graphs mostly follow too."""
+        return replace(self, nearest=(k, self.neighbourhoods(None, k, np.inf, work)))
 
     def shortest_pairs(self, pairs: list[int], work: Work) -> tuple[list[int], Neighbours]:
         if self.searched and scales.holds(self.searched[0], max(pairs), self.rounding):
@@ -103,11 +119,17 @@ class PointCloud(Cloud):
             if radius is not None:
                 reach = self.rounding.reach(radius)
                 return replace(self, searched=(self._search(reach, work), reach))
-            graph = scales.shortest_pairs(self.space, scales.pair_count(neighbours, len(self)), work)
+            pairs = scales.pair_count(neighbours, len(self))
+            if self.nearest and 3 * pairs < len(lengths := self.nearest[1].around.distances):
+                # No pair is listed more than twice, so this reach holds more pairs than are needed.
+                return self.with_search(np.partition(lengths, 3 * pairs)[3 * pairs], neighbours, work)
+            graph = scales.shortest_pairs(self.space, pairs, work)
             return replace(self, searched=(graph, graph.distances.max(initial=0)))
         return self
 
     def neighbourhoods(self, points: Array | None, k: int | None, radius: float, work: Work) -> Surroundings:
+        if points is None and self.nearest and (k, radius) == (self.nearest[0], np.inf):
+            return self.nearest[1]
         if points is None and k is None:
             graph = self.graph_within(radius, work)
             return Surroundings(*up_to_horizon(graph, None, radius), graph)

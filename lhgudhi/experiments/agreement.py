@@ -33,6 +33,12 @@ def rand_index_of_rest(clean: Array, kept: Array, noisy: Array) -> float:
     return rand_index(clean[kept][rest], noisy[rest]) if rest.sum() > 1 else np.nan
 
 
+def betti_changed(a: Array, b: Array) -> Array:
+    """For each point, whether two tables of Betti numbers differ. They may end at different degrees."""
+    width = min(a.shape[1], b.shape[1])
+    return (a[:, :width] != b[:, :width]).any(axis=1) | a[:, width:].any(axis=1) | b[:, width:].any(axis=1)
+
+
 def cut_for(heights: Array, merges: int) -> float:
     """The cut that makes as nearly this many merges as ties allow; -inf for none."""
     cuts, counts = np.unique(heights, return_counts=True)

@@ -15,8 +15,8 @@ from lhgudhi.data.types import Data
 from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.estimators.fixed import LocalHomology
 from lhgudhi.estimators.linked import ClusterOptions
-from lhgudhi.experiments.agreement import METHODS, rand_index, rivals
-from lhgudhi.experiments.within_window import at_scales_beside, betti_changed
+from lhgudhi.experiments.agreement import METHODS, betti_changed, rand_index, rivals
+from lhgudhi.experiments.sweep import at_scales
 from lhgudhi.links.base import Link
 from lhgudhi.results.base import Findings, has_strata
 from lhgudhi.results.clusters import cluster_figures, middling_table, with_homology
@@ -176,7 +176,7 @@ def compare(
         known = None if truth is None else _true_labels(truth, link.cloud.rows)
         link = fit_both(fixed, persistent, link)
         scales, rows = np.linspace(*persistent.window_, n_scales), []
-        for scale, (betti, labels) in zip(scales, at_scales_beside(persistent, link, scales)):
+        for scale, (betti, labels) in zip(scales, at_scales(link, scales)):
             agreements = {
                 "betti_changed": betti_changed(betti, fixed.betti_).mean(),
                 "ari_with_fixed": rand_index(labels, fixed.labels_),

@@ -113,14 +113,10 @@ class Stability(Findings):
             "ari_{}": "ARI",
             "ari_{}_rest": "ARI without the largest cluster",
         }
-        methods = METHODS | {
-            "fixed_averaged": "fixed ε, averaged",
-            "persistent_averaged": "persistent, averaged",
-        }
         rows = [
             [level, name, *(row.get(column.format(method), "–") for column in columns)]
             for level, row in cells.iterrows()
-            for method, name in methods.items()
+            for method, name in METHODS.items()
             if f"ari_{method}" in row
         ]
         labels = pd.DataFrame(rows, columns=["noise", "method", *columns.values()]).set_index("noise")

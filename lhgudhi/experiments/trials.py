@@ -10,9 +10,9 @@ from lhgudhi._runtime.arrays import Array
 from lhgudhi.data.points import PointCloud
 from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.experiments import noise
-from lhgudhi.experiments.agreement import near_pairs, rand_index, rand_index_of_rest, rivals
+from lhgudhi.experiments.agreement import betti_changed, near_pairs, rand_index, rand_index_of_rest, rivals
 from lhgudhi.experiments.second import Second
-from lhgudhi.experiments.within_window import at_scales_beside, betti_changed
+from lhgudhi.experiments.sweep import at_scales
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.geometry.spaces import Space
 from lhgudhi.links.base import Link
@@ -20,11 +20,9 @@ from lhgudhi.results.base import has_strata
 from lhgudhi.topology.bottleneck import barcode_distances
 from lhgudhi.topology.single_linkage import height_shift
 
-_GRID = (np.arange(7) + 0.5) / 7  # where in its range each method's parameter is sampled for the averages
-
 
 class Outcome(NamedTuple):
-    """The methods on one cloud. Each has one labelling or, if it is averaged, one for each place in the grid."""
+    """The methods on one cloud."""
 
     link: Link
     space: Space
@@ -32,19 +30,17 @@ class Outcome(NamedTuple):
     epsilon: float
     betti: Array
     persistent: PersistentLocalClustering
-    labels: dict[str, list[Array]]
+    labels: dict[str, Array]
 
 
 def outcome(link: Link, epsilon: float, persistent: PersistentLocalClustering) -> Outcome:
     """Of links on which `persistent` was fitted."""
-    low, high = persistent.window_
-    graph = link.cloud.graph_within(max(high, epsilon), link.work) if link.bounded else None
-    fixed = at_scales_beside(persistent, link, np.r_[epsilon, low + (high - low) * _GRID])
-    labels = {name: [found] for name, found in rivals(link, epsilon, fixed[0][1], persistent).items()}
-    labels["fixed_averaged"] = [found for _, found in fixed[1:]]
-    labels["persistent_averaged"] = list(map(persistent.labels_at, (high - low) / 2 * _GRID))
+    graph = link.cloud.graph_within(max(persistent.window_[1], epsilon), link.work) if link.bounded else None
+    ((betti, fixed),) = at_scales(link, np.array([epsilon]))
     assert isinstance(link.cloud, PointCloud)
-    return Outcome(link, link.cloud.space, graph, epsilon, fixed[0][0], persistent, labels)
+    return Outcome(
+        link, link.cloud.space, graph, epsilon, betti, persistent, rivals(link, epsilon, fixed, persistent)
+    )
 
 
 def _repeated(clean: Outcome, space: Space, rescaled: bool) -> Outcome:
@@ -100,11 +96,9 @@ def trial(
     figures |= {"t": np.nan, "betti_changed": changed[kept].mean()}
     figures |= dict.fromkeys(["barcode_shift", "mean_barcode_shift", "height_shift", "height_bound"], np.nan)
     for method, found in after.labels.items():
-        own = before.labels[method]
-        figures[f"ari_{method}"] = np.mean([rand_index(a[ours], b[theirs]) for a, b in zip(own, found)])
-        if len(found) == 1:
-            figures[f"ari_{method}_rest"] = rand_index_of_rest(own[0], ours, found[0][theirs])
-        figures[f"clusters_{method}"] = np.mean([labels.max() + 1 for labels in found])
+        figures[f"ari_{method}"] = rand_index(before.labels[method][ours], found[theirs])
+        figures[f"ari_{method}_rest"] = rand_index_of_rest(before.labels[method], ours, found[theirs])
+        figures[f"clusters_{method}"] = float(found.max() + 1)
     shifts = {} if rescaled else _shifts(clean, after, kept, kind != "drop")
     return figures | {"bounds_hold": np.nan} | shifts, changed
 

@@ -1,6 +1,7 @@
 """The results behind a served page: one point's at once, and those of the whole input when they are wanted."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from lhgudhi._runtime import checks
@@ -15,7 +16,9 @@ from lhgudhi.mapper.graph import Mapper, word_barcodes
 from lhgudhi.words.explainer import Explainer
 from lhgudhi.words.explanation import Explanation
 from lhgudhi.words.senses.static import Sense, WordSenses
-from lhgudhi.words.split import FEWEST_WORDS, SplitNeighborhoods, directions_of
+from lhgudhi.words.split import SplitNeighborhoods
+from lhgudhi.words.split_signs import FEWEST_WORDS, Directions
+from lhgudhi.words.survey import searched_for_split
 
 _MOST_SHADED = 20_000  # words of a map; beyond, every word's barcode would take longer than the map
 
@@ -50,10 +53,12 @@ class Analyses:
         self.link = self.explain(0).link_
 
         angular = cloud.metric == "angular" and self.link == "rips" and len(cloud) >= FEWEST_WORDS
-        self._directions = directions_of(cloud) if angular else None
+        self._directions = Directions.of(cloud) if angular else None
         self.vocabulary = embedding if angular and self.rows.words is not None else None
         self.shades_map = len(self.rows) <= _MOST_SHADED
-        self.comparison = Job(lambda: compare(cloud, epsilon, window, tolerance, max_degree, **self._options))
+        self.comparison = Job(
+            lambda: compare(self.cloud, epsilon, window, tolerance, max_degree, **self._options)
+        )
         self.split, self.word_map = Job(self._split), Job(self._word_map)
         # On one thread, which leaves the others to requests.
         self.word_senses = Job(lambda: WordSenses(n_jobs=1).fit(self.vocabulary))
@@ -70,7 +75,7 @@ class Analyses:
         if self._directions is None:
             return None
         k = min(SplitNeighborhoods.n_neighbors, len(self.cloud) - 1)
-        found = self._directions.splits(self.rows.points[[row]], k, self.work.inner())
+        found = self._directions.splits(self.cloud, self.rows.points[[row]], k, self.work.inner())
         members, first = self.rows.distinct[found.members[0]], found.first[0]
         return list(map(self.rows.name, members[first])), list(map(self.rows.name, members[~first]))
 
@@ -84,6 +89,7 @@ class Analyses:
 
     def _split(self) -> SplitNeighborhoods:
         shared = {name: getattr(self.work, name) for name in ("max_edges", "block_size", "n_jobs")}
+        self.cloud = searched_for_split(self.cloud, replace(self.work, verbose=False))
         return SplitNeighborhoods(**shared).fit(self.cloud)
 
     def _word_map(self) -> Mapper:

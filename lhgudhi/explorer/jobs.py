@@ -1,33 +1,30 @@
 """Long computations that run once, tell how far they are, and can be cancelled."""
 
-import sys
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, wait
 from contextlib import suppress
-from types import FrameType
 from typing import Generic, TypeVar
 
-from lhgudhi._runtime.blocks import Work
+from lhgudhi._runtime.blocks import observer
 from lhgudhi._runtime.interrupts import stopped_at_exit
 
 Value = TypeVar("Value")
 _PATIENCE = 0.3  # seconds that a question about progress waits for the end
-_STAGES = Work.map.__code__, Work.status.__code__
 
 
 class _Run(threading.Thread, Generic[Value]):
-    """One attempt. It follows `Work` from outside, so no estimator needs an option for being watched."""
+    """One attempt."""
 
     def __init__(self, compute: Callable[[], Value]) -> None:
         super().__init__(daemon=True)
         self._compute, self.outcome = compute, Future[Value]()
         self.began = self.stage_began = time.monotonic()
-        self.stage, self.done, self.count, self._frame = "Preparing", 0, 0, 0
+        self.stage, self.done, self.count = "Preparing", 0, 0
 
     def run(self) -> None:
-        sys.settrace(self._called)
+        observer.set(self._told)
         try:
             value = stopped_at_exit()(self._compute)()
             if self.outcome.set_running_or_notify_cancel():
@@ -36,23 +33,12 @@ class _Run(threading.Thread, Generic[Value]):
             if self.outcome.set_running_or_notify_cancel():
                 self.outcome.set_exception(fault)
 
-    def _called(self, frame: FrameType, *_: object) -> None:
-        """`Work.map` is entered anew for each block."""
-        if frame.f_code not in _STAGES:
-            return
+    def _told(self, stage: str, done: int, count: int) -> None:
         if self.outcome.cancelled():
             raise CancelledError
-        outer = frame.f_back
-        while outer is not None and outer.f_code not in _STAGES:
-            outer = outer.f_back
-        if outer is not None:  # a part of one block
-            return
-        stage, count = frame.f_locals["stage"], frame.f_locals.get("count", 0)
-        if (id(frame), stage) == (self._frame, self.stage) and self.done < count:
-            self.done += 1
-        else:
-            self.stage, self.done, self.count, self._frame = stage, 0, count, id(frame)
-            self.stage_began = time.monotonic()
+        if (stage, count) == (self.stage, self.count) or self.done == self.count:  # else a part of one block
+            self.stage_began = self.stage_began if done else time.monotonic()
+            self.stage, self.done, self.count = stage, done, count
 
 
 class Job(Generic[Value]):

@@ -55,7 +55,7 @@ SCHEMAS: list[Schema] = [
         PointCloud,
         same("rows", "metric", "given"),
         build=_point_cloud,
-        unsaved=("births", "space", "twins", "searched"),
+        unsaved=("births", "space", "twins", "searched", "nearest"),
     ),
     Schema("UnmeasuredCloud", UnmeasuredCloud, same("rows"), unsaved=("metric", "births")),
     Schema("GraphCloud", GraphCloud, _GRAPH, upgrades=_NO_HORIZON),

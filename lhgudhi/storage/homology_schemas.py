@@ -153,7 +153,7 @@ SCHEMAS: list[Schema] = [
     Schema(
         "SplitNeighborhoods",
         SplitNeighborhoods,
-        same("n_neighbors") | _OPTIONS,
+        same("n_neighbors") | _SEARCH_OPTIONS,
         {
             **_INPUT,
             "used_n_neighbors": "n_neighbors_",
@@ -163,6 +163,7 @@ SCHEMAS: list[Schema] = [
             "members": "_members",
             "first": "_first",
         },
+        upgrades=(unchanged,),  # version 1 had four more options, and ignored them
     ),
     Schema(
         "PinchTest",

@@ -1,47 +1,26 @@
 """Ranks words by how clearly their neighbours fall into two unrelated sides."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array, starts_of
 from lhgudhi._runtime.types import Point, Points
 from lhgudhi.data.cloud import Cloud
-from lhgudhi.data.points import PointCloud
 from lhgudhi.data.reading import read_cloud
 from lhgudhi.data.rows import brief
 from lhgudhi.data.types import Data
-from lhgudhi.estimators.base import Estimator
-from lhgudhi.geometry.spaces import VectorSpace
+from lhgudhi.estimators.base import DirectionEstimator
 from lhgudhi.words.split_signs import Directions, scores_of
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-FEWEST_WORDS = 20
 _SHOWN = 5  # words of a side in a table
 
 
-def directions_of(cloud: Cloud) -> Directions:
-    if (
-        not isinstance(cloud, PointCloud)
-        or not isinstance(cloud.space, VectorSpace)
-        or cloud.metric != "angular"
-    ):
-        raise ValueError(
-            f"split neighbourhoods need vectors and their angles, but the metric is {cloud.metric!r}"
-        )
-    if len(cloud) < FEWEST_WORDS:
-        raise ValueError(
-            f"split neighbourhoods need {FEWEST_WORDS} distinct vectors or more, not {len(cloud)}"
-        )
-    return Directions.of(cloud.space)
-
-
 @dataclass(repr=False, eq=False)
-class SplitNeighborhoods(Estimator):
+class SplitNeighborhoods(DirectionEstimator):
     """Finds the words whose neighbours fall into two unrelated sides, such as boot: shoe, heel | disk, linux.
 
     A word scores high if, seen from it, its neighbours lie in opposite directions, if a blend of them comes much
@@ -49,7 +28,8 @@ class SplitNeighborhoods(Estimator):
     taken off. It is no test for homonyms: one with a rare second sense scores low. Memory grows with words times
     neighbours.
 
-    The keyword options are those of `Estimator`. The metric is the angle.
+    Of the options of `Estimator` it takes `max_edges`, `block_size`, `n_jobs`, `verbose`, `checkpoint` and
+    `metric`, which must come to the angle.
 
     Parameters
     ----------
@@ -84,9 +64,9 @@ class SplitNeighborhoods(Estimator):
         cloud = read_cloud(X, self.metric)
         if checks.is_auto(self.metric) and cloud.metric == "euclidean":
             cloud = read_cloud(X, "angular")
-        directions, k = directions_of(cloud), min(k, len(cloud) - 1)
+        directions, k = Directions.of(cloud), min(k, len(cloud) - 1)
         with self._running(cloud) as work:
-            found = directions.splits(None, k, work)
+            found = directions.splits(cloud, None, k, work)
         self._describe_input(cloud)
         points = cloud.rows.points
         self.scores_, self.horizons_ = scores_of(found)[points], found.spreads[points, 0]
@@ -104,7 +84,7 @@ class SplitNeighborhoods(Estimator):
         ours, theirs = ([rows.name(member) for member in members[side][:count]] for side in (first, ~first))
         return ours, theirs
 
-    def top(self, count: int = 20, words: Points | None = None) -> "pd.DataFrame":
+    def top(self, count: int = 20, words: Points | None = None) -> pd.DataFrame:
         """The words of the highest scores, with their sides. Of twins, only the first is listed.
 
         With `words`, those come first.
@@ -130,7 +110,7 @@ class SplitNeighborhoods(Estimator):
         figures = {"score": self.scores_, "horizon": self.horizons_, "dimension": self.dimensions_}
         return {name: float(column[row]) for name, column in figures.items()} | {"sides": self._sides(row)}
 
-    def tables(self) -> "dict[str, pd.DataFrame]":
+    def tables(self) -> dict[str, pd.DataFrame]:
         return {"The most split neighbourhoods": self.top()}
 
     def headline(self) -> str:

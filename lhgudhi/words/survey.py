@@ -1,14 +1,17 @@
 """What a report holds beyond a comparison: the most telling links, and a short stability experiment."""
 
+import contextlib
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array, owners_of
+from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.checks import BudgetError
 from lhgudhi._runtime.types import Auto, Points
 from lhgudhi.data.cloud import Cloud
+from lhgudhi.data.points import PointCloud
 from lhgudhi.data.types import Data
 from lhgudhi.experiments.comparison import Comparison
 from lhgudhi.experiments.stability import Stability, stability
@@ -16,13 +19,22 @@ from lhgudhi.experiments.summaries import bar_lengths
 from lhgudhi.results.base import has_strata
 from lhgudhi.words.explainer import Explainer
 from lhgudhi.words.explanation import Explanation
-from lhgudhi.words.split import FEWEST_WORDS, SplitNeighborhoods
+from lhgudhi.words.split import SplitNeighborhoods
+from lhgudhi.words.split_signs import CANDIDATES, FEWEST_WORDS
 
 _MOST_LINKS, _MOST_SHELLS = 100, 40
 _MOST_TESTED = 2000
 _NEIGHBOURS = 40
 _NEAREST = 10
 _TRIALS = 2
+
+
+def searched_for_split(cloud: Cloud, work: Work) -> Cloud:
+    """With the neighbours that a default `SplitNeighborhoods` needs, if it applies. They serve `compare` too."""
+    if isinstance(cloud, PointCloud) and cloud.metric == "angular" and len(cloud) >= FEWEST_WORDS:
+        with contextlib.suppress(BudgetError):  # each fit then shrinks or refuses by its own rule
+            return cloud.with_nearest(min(CANDIDATES * SplitNeighborhoods.n_neighbors, len(cloud) - 1), work)
+    return cloud
 
 
 def split_of(X: Data | Cloud, both: Comparison) -> SplitNeighborhoods | None:

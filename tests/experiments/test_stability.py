@@ -58,10 +58,7 @@ def test_a_trial_equals_brute_force(metric):
     a, b = (lh.compare(X, epsilon, window, tolerance, n_scales=0, metric=metric) for X in given)
     D, E = (oracles.distances(X, metric) for X in given)
     heights = [oracles.merge_heights(both.persistent.linkage_) for both in (a, b)]
-    changed, grid = (a.fixed.betti_ != b.fixed.betti_).any(axis=1), (np.arange(7) + 0.5) / 7
-    width = window[1] - window[0]
-    swept = [lh.sweep(X, window[0] + width * grid, metric=metric).labels for X in given]
-    cut = [[both.persistent.labels_at(height) for height in width / 2 * grid] for both in (a, b)]
+    changed = (a.fixed.betti_ != b.fixed.betti_).any(axis=1)
     expected = {
         "t": np.abs(D - E)[np.minimum(D, E) <= window[1]].max(),
         "betti_changed": changed.mean(),
@@ -71,9 +68,6 @@ def test_a_trial_equals_brute_force(metric):
         "ari_persistent": adjusted_rand_score(a.persistent.labels_, b.persistent.labels_),
         "clusters_fixed": len(set(b.fixed.labels_)),
         "clusters_persistent": len(set(b.persistent.labels_)),
-        "ari_fixed_averaged": np.mean(list(map(adjusted_rand_score, *swept))),
-        "ari_persistent_averaged": np.mean(list(map(adjusted_rand_score, *cut))),
-        "clusters_persistent_averaged": np.mean([len(set(labels)) for labels in cut[1]]),
     }
     counts = [len(set(both.fixed.labels_)) for both in (a, b)]
     trees = [linkage(squareform(distances, checks=False), "single") for distances in (D, E)]

@@ -15,6 +15,7 @@ import lhgudhi as lh
 
 SAVED = Path(__file__).parents[1] / "saved"
 FILES = sorted(SAVED.glob("format-*/*.lhg"))
+IGNORED_BY_SPLIT = "homology_coeff_field", "flag", "max_simplices", "max_seconds"  # no longer its options
 
 # format-1.lhg holds a dict from a name to a result and the CSV text of its table.
 CHECK = """
@@ -53,6 +54,8 @@ def test_a_released_file_answers_as_it_did_and_again_once_saved_anew(file, tmp_p
     for path in file, tmp_path / "again.lhg":
         found = leaves(answers(file.stem, lh.load(path)))
         for key, value in expected.items():  # a later release may answer more
+            if file.stem == "split" and key.removeprefix("/parameters/") in IGNORED_BY_SPLIT:
+                continue
             if isinstance(value, float):  # senses are computed in single precision
                 assert found[key] == pytest.approx(value, rel=1e-5, abs=1e-6, nan_ok=True), key
             elif (file.stem, key) == ("stability", "/headline"):

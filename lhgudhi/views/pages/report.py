@@ -7,6 +7,7 @@ from lhgudhi._runtime.atomic import check_writable
 from lhgudhi._runtime.types import FilePath, Points
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.types import Data
+from lhgudhi.estimators.fixed import LocalHomology
 from lhgudhi.experiments.comparison import Comparison, compare
 from lhgudhi.views.figures.style import expect
 from lhgudhi.views.pages.cloud import cloud_view
@@ -16,7 +17,7 @@ from lhgudhi.views.pages.findings import split_view
 from lhgudhi.views.pages.packing import list_data
 from lhgudhi.views.pages.points import clusters_view, point_data, points_view
 from lhgudhi.words.split import SplitNeighborhoods
-from lhgudhi.words.survey import Survey
+from lhgudhi.words.survey import Survey, searched_for_split
 
 
 def write_report(
@@ -47,9 +48,15 @@ def write_report(
     True
     """
     check_writable(path)
-    both = compare(X, **options) if comparison is None else comparison
-    expect(both, Comparison)
-    write_page(report_page(Survey(X, both, words), source), path)
+    data: Any = X
+    if comparison is None:
+        reader = LocalHomology(
+            **{name: options[name] for name in options.keys() & LocalHomology().get_params()}
+        )
+        data = reader.read(X) if reader.checkpoint else searched_for_split(reader.read(X), reader.work())
+        comparison = compare(data, **options)
+    expect(comparison, Comparison)
+    write_page(report_page(Survey(data, comparison, words), source), path)
 
 
 def analysis_views(
