@@ -23,8 +23,8 @@ import numpy as np
 from scipy.io import loadmat
 from scipy.io.matlab import MatReadError
 
-from lhgudhi.readers.files import open_file
 from lhgudhi.readers.mesh_files import read_obj, read_off
+from lhgudhi.readers.registry import open_file
 from lhgudhi.readers.table import Reading
 
 HOST = "https://raw.githubusercontent.com"

@@ -1,7 +1,7 @@
 from ._runtime.checks import BudgetError as BudgetError
 from .data.embedding import Embedding as Embedding
+from .data.load import load_complex as load_complex
 from .data.load import load_embedding as load_embedding
-from .data.load_complex import load_complex as load_complex
 from .data.rows import Rows as Rows
 from .datasets.sampling import ShapeSample as ShapeSample
 from .datasets.shapes import make_book as make_book

@@ -7,6 +7,7 @@ import contextlib
 import hashlib
 import json
 import logging
+import operator
 import os
 import time
 import warnings
@@ -50,10 +51,8 @@ def capacity() -> int:
 
 def _stamps(paths: Iterable[FilePath]) -> dict[str, list[int]]:
     """A program can restore the time of modification, but not that of the last change of status."""
-    statuses = {os.fspath(path): os.stat(path) for path in paths}
-    return {
-        path: [status.st_size, status.st_mtime_ns, status.st_ctime_ns] for path, status in statuses.items()
-    }
+    stamp = operator.attrgetter("st_size", "st_mtime_ns", "st_ctime_ns")
+    return {os.fspath(path): list(stamp(os.stat(path))) for path in paths}
 
 
 def _stamps_of(source: str) -> dict[str, list[int]]:

@@ -2,10 +2,11 @@
 
 import difflib
 import itertools
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -14,11 +15,25 @@ from numpy.typing import ArrayLike
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array, read_only
 from lhgudhi._runtime.matrices import as_matrix, as_numbers
-from lhgudhi.data.alphabet import is_alphabetical
 from lhgudhi.geometry.principal import centred_directions
 from lhgudhi.readers.table import as_counts
 
 METRICS = ("auto", "angular", "euclidean", "precomputed")
+
+
+def _letters(word: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word.casefold())))
+
+
+def is_alphabetical(words: Sequence[str] | None, fewest: int = 10) -> bool:
+    """Then their order says nothing of frequency. Fewer words than `fewest` can be so by chance."""
+    # Programs put tokens such as <unk> and [PAD] around a sorted vocabulary.
+    plain = [word for word in (words or [])[:2000] if not re.fullmatch(r"<.+>|\[.+\]", word)]
+    if len(set(plain)) < fewest or (fewest and len({re.sub(r"\d+", "", word) for word in plain}) == 1):
+        return False  # names such as p01, p02 only number their rows
+    return any(
+        all(a <= b for a, b in itertools.pairwise(map(key, plain))) for key in (str, str.lower, _letters)
+    )
 
 
 class UnknownWord(KeyError, ValueError):
@@ -70,25 +85,21 @@ class Vocabulary:
         """The word as the vocabulary has it."""
         return word if word in self.rows else self._folded.get(folded(word))
 
-    def get(self, word: str) -> int | None:
-        """The row of a word, if it has one. A name of several rows is refused."""
-        rows = self.all_rows(word)
-        if len(rows) > 1:
-            shown = ", ".join(map(str, rows[:10])) + (", …" if len(rows) > 10 else "")
-            raise ValueError(f"{word!r} names {len(rows):,} rows ({shown}); choose one by its number")
-        return rows[0] if rows else None
-
     def all_rows(self, word: str) -> list[int]:
         spelling = self.spelling(word)
         return [] if spelling is None else [self.rows[spelling], *self._later_rows.get(spelling, ())]
 
     def index(self, word: str) -> int:
-        row = self.get(word)
-        if row is None:
+        """The row of a word. A name of several rows is refused."""
+        rows = self.all_rows(word)
+        if len(rows) > 1:
+            shown = ", ".join(map(str, rows[:10])) + (", …" if len(rows) > 10 else "")
+            raise ValueError(f"{word!r} names {len(rows):,} rows ({shown}); choose one by its number")
+        if not rows:
             alike = difflib.get_close_matches(word, self.words[:20_000], 3, 0.8)
             hint = f"; did you mean {' or '.join(map(repr, alike))}?" if alike else ""
             raise UnknownWord(f"{word!r} is not among the {len(self.words):,} words{hint}")
-        return row
+        return rows[0]
 
 
 def _as_distances(distances: ArrayLike, copy: bool) -> Array:
@@ -208,11 +219,8 @@ class Embedding:
             raise ValueError(
                 "the words are in alphabetical order, so their frequencies are unknown; give counts= to load_embedding"
             )
-        return (
-            np.arange(len(self))
-            if self.counts is None
-            else np.argsort(np.argsort(-self.counts.astype(float), kind="stable"))
-        )
+        counts = np.zeros(len(self)) if self.counts is None else self.counts.astype(float)
+        return np.argsort(np.argsort(-counts, kind="stable"))
 
     def index(self, word: str) -> int:
         """The row of a word: as written, then among the aliases, then in another letter case.
@@ -228,7 +236,10 @@ class Embedding:
 
     def take(self, rows: slice | Sequence[int | str] | Array) -> "Embedding":
         """The rows of a slice, a mask, numbers or words, with all that is known of them. Of distances, their columns too."""
-        chosen = np.arange(len(self))[rows if isinstance(rows, slice) else self._numbers(rows)]
+        if not isinstance(rows, slice) and not (isinstance(rows, np.ndarray) and rows.dtype.kind in "iub"):
+            keys = [rows] if isinstance(rows, str) else rows
+            rows = [self.index(key) if isinstance(key, str) else key for key in keys]
+        chosen = np.arange(len(self))[cast(Array, rows)]
         part = None if self.vocabulary is None else self.vocabulary.take(chosen)
         return Embedding(
             None if part is None else part.words,
@@ -240,12 +251,6 @@ class Embedding:
             columns=None if self.metric == "precomputed" else self.columns,
             copy=False,
         )
-
-    def _numbers(self, rows: Sequence[int | str] | Array) -> list[int] | Array:
-        if isinstance(rows, np.ndarray) and rows.dtype.kind in "iub":
-            return rows
-        keys = [rows] if isinstance(rows, str) else rows
-        return [self.index(key) if isinstance(key, str) else key for key in keys]
 
     def centered(self, n_components: int = 3) -> "Embedding":
         """Make the vectors unit, take away their mean and first principal components, and make them unit again.
@@ -259,14 +264,9 @@ class Embedding:
         vectors = centred_directions(
             self.vectors, count, lambda row: f"row {row}" if self.words is None else repr(self.words[row])
         )
+        counts, aliases, metadata = self.counts, self.aliases, self.metadata
         return Embedding(
-            self.words,
-            vectors,
-            self.counts,
-            self.aliases,
-            metric="angular",
-            metadata=self.metadata,
-            copy=False,
+            self.words, vectors, counts, aliases, metric="angular", metadata=metadata, copy=False
         )
 
     def __len__(self) -> int:

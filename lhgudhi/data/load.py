@@ -1,10 +1,10 @@
-"""The front door for vectors: files, model names and live objects."""
+"""The front doors: `load_embedding` for files, model names and live objects, and `load_complex`."""
 
 import mmap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,14 +12,16 @@ from numpy.typing import ArrayLike
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.types import Auto, FilePath
 from lhgudhi.data import cache, selection
-from lhgudhi.data.alphabet import is_alphabetical
-from lhgudhi.data.embedding import METRICS, Embedding
+from lhgudhi.data.embedding import METRICS, Embedding, is_alphabetical
 from lhgudhi.data.objects import embedding_from
 from lhgudhi.data.types import Vectors
 from lhgudhi.readers import word_lists
-from lhgudhi.readers.files import open_source
+from lhgudhi.readers.registry import open_source, read_simplices
 from lhgudhi.readers.table import Reading, Table, as_counts, listed
-from lhgudhi.readers.word_lists import WordList
+from lhgudhi.readers.word_lists import WordList, is_path
+
+if TYPE_CHECKING:
+    import gudhi
 
 Words: TypeAlias = Iterable[str] | FilePath
 CountsByWord: TypeAlias = Mapping[str, float]
@@ -99,7 +101,7 @@ def load_embedding(
     if header not in ("auto", None, True, False):
         header = checks.integer("header", header, 0, 2**20)
     wanted = None if words is None else word_lists.read_words(words, encoding)
-    given: Any = word_lists.read_counts(counts, encoding) if word_lists.is_path(counts) else counts
+    given: Any = word_lists.read_counts(counts, encoding) if is_path(counts) else counts
     # A pandas Series has keys, but is no Mapping.
     by_word, by_row = (given, None) if hasattr(given, "keys") else (None, given)
     reading = Reading(
@@ -117,7 +119,7 @@ def load_embedding(
     )
     read = partial(_read, source, wanted, limit, by_word, by_row, reading)
     # A pickle may draw on any other file, and a mapping of the user's own may answer as it likes.
-    if not word_lists.is_path(source) or allow_pickle or not isinstance(by_word, dict | None):
+    if not is_path(source) or allow_pickle or not isinstance(by_word, dict | None):
         return read()
     return cache.read_once(source, (reading, limit, wanted, by_word, np.asarray(by_row).tolist()), read)
 
@@ -158,7 +160,7 @@ def _read(
         if wanted is not None:
             selection.report_twins(chosen)
         # The caller may change an object later, or overwrite a file that is mapped into memory.
-        borrowed = not word_lists.is_path(source) or _is_mapped(chosen.vectors)
+        borrowed = not is_path(source) or _is_mapped(chosen.vectors)
         return embedding_from(chosen, copy=borrowed and chosen.vectors is table.vectors)
 
 
@@ -217,3 +219,56 @@ def _counts_of(words: list[str] | None, counts: CountsByWord) -> list[float]:
     if missing := [word for word in words if not found[word]]:
         raise ValueError(f"counts has no entry for {listed(missing)}; choose the counted ones with words")
     return [counts[found[word][0]] for word in words]
+
+
+def load_complex(
+    path: FilePath, *, encoding: str = "utf-8", max_simplices: int = checks.MAX_SIMPLICES
+) -> "gudhi.SimplexTree":
+    """Read a simplicial complex from a mesh or a list of simplices.
+
+    Parameters
+    ----------
+    path : path
+        A mesh (OFF, PLY, OBJ, STL, SWC), or a text file with the vertex ids of one simplex on each line; plain or
+        compressed. A mesh's vertices are numbered from 0, like the rows that `load_embedding` gives for it.
+        Its polygons are cut into triangles, and a vertex without a face stays as an isolated one.
+        Where an exporter split the surface along a seam, the first vertex at each place stands for its copies.
+    encoding : str, default="utf-8"
+        Of a text file.
+    max_simplices : int, optional
+        A complex with more simplices, faces included, is refused.
+
+    Returns
+    -------
+    gudhi.SimplexTree
+        The simplices and their faces, all with the filtration value 0.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> from lhgudhi import load_complex
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "kite.txt")
+    ...     _ = path.write_text("0 1 2\\n2 3\\n")
+    ...     load_complex(path).num_simplices()
+    9
+    """
+    from lhgudhi.topology.held_tree import HeldTree
+
+    if not is_path(path):
+        raise TypeError(f"path must name a file, not be a {type(path).__name__}")
+    max_simplices = checks.integer("max_simplices", max_simplices, 1)
+    too_large = checks.BudgetError(f"{path}: the complex has more than max_simplices={max_simplices:,}")
+    tree, bound = HeldTree(), 0
+    for simplex in read_simplices(path, Reading(encoding, needs_faces=True)):
+        faces = 2 ** len(simplex) - 1
+        # Counting is slow and the bound counts shared faces again and again, so it is corrected rarely.
+        if bound + faces > 2 * max_simplices:
+            bound = tree.num_simplices()
+            if max(bound, faces) > max_simplices:
+                raise too_large
+        bound += faces
+        tree.insert(simplex)
+    if tree.num_simplices() > max_simplices:
+        raise too_large
+    return tree

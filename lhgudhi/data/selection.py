@@ -10,8 +10,7 @@ import numpy as np
 
 from lhgudhi._runtime.arrays import Array, slices
 from lhgudhi._runtime.export import unescaped
-from lhgudhi.data.alphabet import is_alphabetical
-from lhgudhi.data.embedding import UnknownWord, Vocabulary
+from lhgudhi.data.embedding import UnknownWord, Vocabulary, is_alphabetical
 from lhgudhi.readers.table import Reading, Table, listed
 from lhgudhi.readers.word_lists import WordList
 

@@ -29,8 +29,10 @@ class _Triple(NamedTuple):
 class ShapeSample(_Triple):
     """What a `make_*` shape gives for `return_strata=True`. It unpacks as `points, strata, distances`.
 
-    Without it, a shape gives the points alone. Every shape takes the same options:
+    Without it, a shape gives the points alone. Every shape is called as
+    `make_sphere(n_samples, noise=0.0, random_state=0, *, density=1.0, n_features=None, return_strata=False)`:
 
+    - `n_samples` is by default enough to find the strata: from 2,000 for a curve to 30,000 for a solid.
     - `noise` is the deviation of the Gaussian noise in each coordinate.
     - `density`, 1 or more, is the ratio of the densest part to the sparsest. The density rises smoothly
       along the shape's x axis, and is level on the first and the last tenth of the shape.

@@ -14,7 +14,7 @@ from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.types import Auto, Interval, Points
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.complexes import FlagComplex
-from lhgudhi.data.gaps import horizon_of
+from lhgudhi.data.graphs import horizon_of
 from lhgudhi.data.reading import read_cloud
 from lhgudhi.data.types import Data
 from lhgudhi.estimators.barcoded import Barcoded, as_words

@@ -1,1 +1,1 @@
-"""A module for each format. All return the same table."""
+"""A module for each kind of format. All return the same table, and `registry` lists them."""

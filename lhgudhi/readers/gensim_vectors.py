@@ -1,20 +1,19 @@
 """Binary word2vec, and what gensim reads for us: fastText models, its own pickles, and its downloads."""
 
-import contextlib
 import itertools
 import re
 import struct
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from lhgudhi.readers.objects import keyed_table, table_of
-from lhgudhi.readers.other_formats import damaged, refuse_columns
-from lhgudhi.readers.table import File, Reading, Table
-from lhgudhi.readers.unpacking import on_disk
+from lhgudhi.readers.table import File, Reading, Table, damaged
+from lhgudhi.readers.word_vectors import check_count
 
 
 def is_fasttext(head: bytes) -> bool:
@@ -43,20 +42,14 @@ def is_pickle(head: bytes) -> bool:
 
 def read_word2vec(file: File, reading: Reading) -> Iterator[Table]:
     """gensim's reader needs a path, cannot resume, and ignores the rows beyond the header's count."""
-    refuse_columns(reading)
-    header = word2vec_header(file.head)
-    assert header is not None
-    count, dimension = header
+    count, dimension = word2vec_header(file.head) or (0, 0)
     reading.check_header(count, dimension)
     file.stream.readline()
     rows, total = _binary_rows(file, 4 * dimension), 0
     size = max(1, min(2**18 // dimension, reading.limit or count))
     while batch := list(itertools.islice(rows, size)):
-        total += len(batch)
-        if total > count:
-            raise ValueError(
-                f"the header promises {count} words and the file has more; correct its first line"
-            )
+        if (total := total + len(batch)) > count:
+            break
         words = [word.decode(reading.encoding, "replace") for word, _ in batch]
         if any("\ufffd" in word for word in words):
             warnings.warn(
@@ -64,8 +57,7 @@ def read_word2vec(file: File, reading: Reading) -> Iterator[Table]:
             )
         vectors = np.frombuffer(bytearray().join(vector for _, vector in batch), "<f4")
         yield Table(words, vectors.reshape(len(batch), dimension))
-    if total < count:
-        raise ValueError(f"the header promises {count} words and the file has {total}: it is cut short")
+    check_count(count, total)
 
 
 def _binary_rows(file: File, width: int) -> Iterator[tuple[bytes, bytes]]:
@@ -86,15 +78,12 @@ def _binary_rows(file: File, width: int) -> Iterator[tuple[bytes, bytes]]:
 def read_fasttext(file: File, reading: Reading) -> Table:
     from gensim.models.fasttext import load_facebook_vectors
 
-    refuse_columns(reading)
-    if not file.compressed:
-        reading.check_bytes(file.path.stat().st_size, "the fastText model, which gensim reads whole,")
-    # Given a compressed file, gensim takes its packed bytes for the numbers.
-    with (
-        on_disk(file, reading, "the fastText model, which gensim reads whole,") as path,
-        damaged("fastText model, unless it is a supervised or quantized one, which gensim cannot read,"),
-    ):
-        return keyed_table(load_facebook_vectors(str(path), reading.encoding))
+    reading.refuse_columns()
+    what = "the fastText model, which gensim reads whole,"
+    with file.on_disk(reading, what) as path:  # or gensim takes packed bytes for the numbers
+        reading.check_bytes(path.stat().st_size, what)
+        with damaged("fastText model, unless it is a supervised or quantized one, which gensim cannot read,"):
+            return keyed_table(load_facebook_vectors(str(path), reading.encoding))
 
 
 def read_pickle(file: File, reading: Reading) -> Table:
@@ -103,11 +92,8 @@ def read_pickle(file: File, reading: Reading) -> Table:
     from gensim import utils
 
     # gensim finds a model's large arrays beside it, so only a file from an archive is copied.
-    in_place = contextlib.nullcontext(file.path.absolute())
-    with (
-        in_place if file.path.exists() else on_disk(file, reading, "the pickle,") as path,
-        damaged("pickle"),
-    ):
+    unpacked = replace(file, compressed=not file.path.exists())
+    with unpacked.on_disk(reading, "the pickle,") as path, damaged("pickle"):
         try:
             content: Any = utils.SaveLoad.load(str(path))
         except AttributeError:  # not one of gensim's classes

@@ -1,26 +1,27 @@
-"""OFF, OBJ, PLY and STL.
-
-OFF and OBJ are parsed here: trimesh cuts their polygons in ways that can glue faces, and meshio refuses them.
-"""
+"""OFF, OBJ, PLY and STL. trimesh parses only the last: of the others it refuses sound files, or glues faces."""
 
 import io
 import itertools
 import re
-import shutil
-import tempfile
+import struct
 from collections.abc import Iterator, Sequence
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
 
 from lhgudhi.readers.cells import as_floats
 from lhgudhi.readers.meshes import AXES, Mesh
-from lhgudhi.readers.other_formats import damaged
-from lhgudhi.readers.table import File, Reading
+from lhgudhi.readers.table import File, Reading, damaged
 from lhgudhi.readers.text import whole_text
 
 Row = tuple[int, list[str]]  # a line's number and its cells
 _COLOURS = ["red", "green", "blue", "alpha"]
+_PLY_ORDERS = {"ascii": "", "binary_little_endian": "<", "binary_big_endian": ">"}
+_PLY_TYPES = (
+    "char uchar short ushort int uint float double int8 uint8 int16 uint16 int32 uint32 float32 float64"
+)
+_PLY_CODES = dict(zip(_PLY_TYPES.split(), 2 * "bBhHiIfd"))  # as struct and NumPy write them
 _OFF = r"(ST)?(C)?(N)?(4)?(n)?OFF"
 
 
@@ -136,52 +137,83 @@ def is_ply(head: bytes) -> bool:
     return re.match(rb"ply\s+((comment|obj_info).*\s+)*format (ascii|binary)", head) is not None
 
 
-def _ply_header(file: File, reading: Reading) -> bytes:
-    """What plyfile needs of the header. It takes no comment beyond ASCII, and no element without properties."""
-    lines = itertools.takewhile(lambda line: line != b"end_header", map(bytes.strip, file.stream))
-    header = b"".join(
-        line + b"\n" for line in lines if line and not line.startswith((b"comment", b"obj_info"))
-    )
-    header = re.sub(rb"element .*\n(?!property)", b"", header)
-    if b"format ascii" in header:  # text holds more digits than the float that it declares
-        header = re.sub(rb"property float(32)? ", b"property double ", header)
-    for count in re.findall(rb"element \S+ +(\d+)", header):
-        reading.check_bytes(24 * int(count), "the elements that the header promises")
-    return header
+def _ply_header(stream: IO[bytes]) -> tuple[str, dict[str, tuple[int, dict[str, str]]]]:
+    """The byte order, and each element's count and properties. A list has two types: of its size, and of its items."""
+    order, elements, properties = "", {}, dict[str, str]()
+    for line in stream:
+        match line.decode("latin-1").split():
+            case ["format", name, *_]:
+                order = _PLY_ORDERS[name]
+            case ["element", name, count]:
+                elements[name] = int(count), (properties := {})
+            case ["property", *types, name]:
+                codes = "".join(_PLY_CODES[kind] for kind in types if kind != "list")
+                # Text holds more digits than the float that it declares.
+                properties[name.lower()] = codes if order else codes.replace("f", "d")
+            case ["end_header"]:
+                return order, elements
+    raise ValueError("its header has no end")
+
+
+def _ply_element(stream: IO[bytes], order: str, count: int, properties: dict[str, str]) -> pd.DataFrame:
+    lines = itertools.islice(filter(bytes.strip, stream), count)
+    if all(len(codes) == 1 for codes in properties.values()):
+        layout = np.dtype([(name, order + code) for name, code in properties.items()])
+        rows = (
+            np.frombuffer(stream.read(count * layout.itemsize), layout)
+            if order
+            else np.loadtxt(lines, layout)
+        )
+        return pd.DataFrame(rows.reshape(-1).astype(layout.newbyteorder("=")))
+
+    def take(code: str, size: int, cells: Iterator[bytes]) -> Sequence[Any]:
+        if order:
+            return struct.unpack(
+                form := f"{order}{size}{code}", stream.read(min(struct.calcsize(form), 2**20))
+            )
+        return [(float if code == "d" else int)(next(cells)) for _ in range(size)]
+
+    found: dict[str, list[Any]] = {name: [] for name in properties}
+    for cells in (iter(line.split()) for line in (itertools.repeat(b"", count) if order else lines)):
+        for name, codes in properties.items():
+            (first,) = take(codes[0], 1, cells)
+            found[name].append(take(codes[1], first, cells) if codes[1:] else first)
+        if any(cells):
+            raise ValueError("a row has too many numbers")
+    return pd.DataFrame(found)
 
 
 def read_ply(file: File, reading: Reading) -> Mesh:
-    from plyfile import PlyData
-
-    header = _ply_header(file, reading)
-    has_faces = re.search(rb"element (face|tristrips) +[1-9]", header) is not None
-    if not reading.needs_faces:
-        header = re.sub(rb"(element vertex .*\n(property .*\n)*)(?s:.*)", rb"\1", header)
-    # From a real file, plyfile maps binary vertices in one piece.
-    with tempfile.TemporaryFile() as copy, damaged("PLY file"):
-        copy.write(header + b"end_header\n")
-        if b"format ascii" in header:
-            copy.writelines(line for line in file.stream if line.strip())
-        else:
-            shutil.copyfileobj(file.stream, copy)
-        copy.seek(0)
-        elements = {element.name: element.data for element in PlyData.read(copy)}
-        given = elements["vertex"]
-        kinds = {name: given.dtype[name].newbyteorder("=") for name in given.dtype.names}
-        vertices = pd.DataFrame(
-            {name.lower(): given[name].astype(k) for name, k in kinds.items() if k.kind != "O"}
+    with damaged("PLY file"):
+        order, promised = _ply_header(file.stream)
+    promised = {name: element for name, element in promised.items() if all(element)}
+    if reading.needs_faces and "tristrips" in promised:
+        raise ValueError("the PLY file holds strips of triangles; export it with plain faces")
+    reading.check_bytes(
+        24 * sum(count for count, _ in promised.values()), "the elements that the header promises"
+    )
+    elements: dict[str, pd.DataFrame] = {}
+    with damaged("PLY file"):
+        for name, (count, properties) in promised.items():
+            if reading.needs_faces or "vertex" not in elements:
+                elements[name] = _ply_element(file.stream, order, count, properties)
+                if len(elements[name]) < count:
+                    raise ValueError(f"{name!r} lacks row {len(elements[name])} of {count:,}")
+        vertices = elements["vertex"].select_dtypes("number")
+        faces = elements["edge"].iloc[:, :2].to_numpy(int).tolist() if "edge" in elements else []
+        faces += (
+            elements["face"].filter(regex="^vertex_ind").iloc[:, 0].tolist() if "face" in elements else []
         )
-        faces = [edge.item()[:2] for edge in elements.get("edge", [])]
-        if (polygons := elements.get("face")) is not None:
-            name = "vertex_index" if "vertex_index" in polygons.dtype.names else "vertex_indices"
-            faces += [face.tolist() for face in polygons[name]]
         if not all(0 <= vertex < len(vertices) for face in faces for vertex in face):
             raise ValueError("a face has a vertex that does not exist")
-    if "tristrips" in elements:
-        raise ValueError("the PLY file holds strips of triangles; export it with plain faces")
     if "x" not in vertices or "y" not in vertices:
         raise ValueError(f"the vertices have no x and y, only {', '.join(vertices)}")
-    return Mesh(vertices, [axis for axis in AXES if axis in vertices], faces, has_faces)
+    return Mesh(
+        vertices,
+        [axis for axis in AXES if axis in vertices],
+        faces,
+        bool({"face", "tristrips"} & {*promised}),
+    )
 
 
 def read_stl(file: File, reading: Reading) -> Mesh:

@@ -8,40 +8,32 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lhgudhi._runtime.matrices import as_numbers
-from lhgudhi.readers.annotated import annotated_table
+from lhgudhi.readers.arrays import annotated_table
 from lhgudhi.readers.meaning import of_array, of_frame
 from lhgudhi.readers.spacy_vectors import read_spacy_vocab
 from lhgudhi.readers.table import Reading, Table
 
-_DEFAULTS = Reading()
 
-
-def _spacy_vocab(X: Any) -> Any:
-    from_spacy = any(kind.__module__.startswith("spacy.") for kind in type(X).__mro__)
-    return getattr(X, "vocab", X) if from_spacy else None
-
-
-def worded_table(X: Any, reading: Reading = _DEFAULTS) -> Table | None:
+def worded_table(X: Any, reading: Reading) -> Table | None:
     """The table of a DataFrame, or of another object that names its vectors."""
     if hasattr(X, "iloc"):
         return of_frame(X, reading) if X.ndim == 2 else mapping_table(X, reading)
     if hasattr(X, "obsm"):
         return annotated_table(X, reading)
-    if all(hasattr(X, name) for name in ("words", "vectors", "counts", "aliases")):  # an Embedding
-        metric = getattr(X, "metric", None) if reading.metric == "auto" else reading.metric
+    if all(hasattr(X, name) for name in ("words", "vectors", "aliases", "metadata")):  # an Embedding
+        metric = X.metric if reading.metric == "auto" else reading.metric
         table = Table(X.words, X.vectors, X.counts, aliases=X.aliases, metric=metric, is_vocabulary=False)
-        table.metadata, table.columns = getattr(X, "metadata", None), getattr(X, "columns", None)
+        table.metadata, table.columns = X.metadata, X.columns
         return table
     if hasattr(keyed := getattr(X, "wv", X), "index_to_key"):
         return keyed_table(keyed)
-    if (vocab := _spacy_vocab(X)) is not None:
+    if any(kind.__module__.startswith("spacy.") for kind in type(X).__mro__):
+        vocab = getattr(X, "vocab", X)
         return read_spacy_vocab(vocab, getattr(X, "lang", None) or vocab.lang)
-    if isinstance(X, Mapping):
-        return mapping_table(X, reading)
-    return None
+    return mapping_table(X, reading) if isinstance(X, Mapping) else None
 
 
-def table_of(X: Any, reading: Reading = _DEFAULTS) -> Table:
+def table_of(X: Any, reading: Reading) -> Table:
     table = worded_table(X, reading)
     return of_array(X, reading) if table is None else table
 

@@ -1,10 +1,8 @@
 """Formats that are not read, each with its name and the way to convert it."""
 
-import contextlib
 import re
-from collections.abc import Iterator
 
-from lhgudhi.readers.table import File, Reading
+from lhgudhi.readers.table import File
 
 TORCH = "a PyTorch file; convert it with numpy.save('vectors.npy', torch.load(path).detach().float().numpy())"
 SPREADSHEET = "a spreadsheet or a document; save the table as CSV"
@@ -50,24 +48,6 @@ _BY_START = {
     rb"%%MatrixMarket": "a Matrix Market file, as a rule sparse; save scipy.io.mmread(path).toarray() with numpy.save",
     rb"FCS\d\.\d  ": "cytometry in FCS; export its events as CSV",
 }
-
-
-@contextlib.contextmanager
-def damaged(what: str) -> Iterator[None]:
-    """Around a library's parser, which may report damage by an error of any kind."""
-    try:
-        yield
-    except MemoryError:
-        raise
-    except Exception as fault:
-        raise ValueError(
-            f"the {what} is damaged or cut short ({str(fault) or type(fault).__name__})"
-        ) from None
-
-
-def refuse_columns(reading: Reading) -> None:
-    if reading.columns is not None:
-        raise ValueError("columns chooses among the columns of a table, and this source holds whole vectors")
 
 
 def refuse_other_formats(file: File) -> None:

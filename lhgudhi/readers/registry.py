@@ -1,15 +1,21 @@
-"""Which reader reads what. A new source is a module in this folder and one line here."""
+"""Opens a source with its reader: an object, a name, or a file of any format and compression."""
 
+import bz2
+import contextlib
+import gzip
+import lzma
+import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
+from lhgudhi._runtime.types import FilePath
 from lhgudhi.readers import (
-    annotated,
+    arrays,
     gensim_vectors,
-    mat_files,
     mesh_files,
     meshes,
-    numpy_files,
     parquet,
     samples,
     scans,
@@ -19,11 +25,13 @@ from lhgudhi.readers import (
     tokens,
     zip_files,
 )
+from lhgudhi.readers.objects import table_of
+from lhgudhi.readers.other_formats import refuse_other_formats
 from lhgudhi.readers.table import Content, File, Reading, Table
+from lhgudhi.readers.word_lists import is_path
 
 # The ending of a file's name in lower case, its first bytes, or a test of its first bytes.
 Sign = str | bytes | Callable[[bytes], object]
-FileReader = Callable[[File, Reading], Content]
 
 # For "scheme:name". Each gives the table, or a file that holds it.
 SCHEMES: dict[str, Callable[[str, Reading], Table | Path]] = {
@@ -48,37 +56,23 @@ MESHES: dict[Sign, Callable[[File, Reading], meshes.Mesh]] = {
 }
 
 # The first whose sign fits reads the file. A file that none fits is a text table.
-FORMATS: dict[Sign, FileReader] = {
+FORMATS: dict[Sign, Callable[[File, Reading], Content]] = {
     zip_files.MAGIC: zip_files.read_zip,
-    b"\x93NUMPY": numpy_files.read_npy,
+    b"\x93NUMPY": arrays.read_npy,
     b"PAR1\x15": parquet.read_parquet,
     gensim_vectors.is_pickle: gensim_vectors.read_pickle,
-    mat_files.MAGIC: mat_files.read_mat,
-    ".h5ad": annotated.read_h5ad,
+    arrays.MAT_MAGIC: arrays.read_mat,
+    ".h5ad": arrays.read_h5ad,
     **{sign: meshes.as_points(read) for sign, read in MESHES.items()},
     gensim_vectors.is_fasttext: gensim_vectors.read_fasttext,
     gensim_vectors.word2vec_header: gensim_vectors.read_word2vec,
 }
+_OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_DAMAGE = EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError
 
 
-def read_file(file: File, reading: Reading) -> Content:
-    for sign, read in FORMATS.items():
-        if _fits(sign, file):
-            return read(file, reading)
-    return text.read_text(file, reading)
-
-
-def read_simplices(file: File, reading: Reading) -> Iterator[list[int]]:
-    for sign, read in MESHES.items():
-        if _fits(sign, file):
-            return simplex_lists.mesh_simplices(read(file, reading).measured())
-    if file.head.startswith((zip_files.MAGIC, b"\x93NUMPY", b"PAR1", mat_files.MAGIC)):
-        raise ValueError(
-            "a complex is read from a mesh (OFF, PLY, OBJ, STL, SWC) or from text with a simplex a line"
-        )
-    return simplex_lists.listed_simplices(
-        text.whole_text(file.stream, reading.encoding, "replace").split("\n")
-    )
+def _reader(readers: dict[Sign, Any], file: File) -> Any:
+    return next((read for sign, read in readers.items() if _fits(sign, file)), None)
 
 
 def _fits(sign: Sign, file: File) -> bool:
@@ -87,3 +81,68 @@ def _fits(sign: Sign, file: File) -> bool:
     if isinstance(sign, bytes):
         return file.head.startswith(sign)
     return bool(sign(file.head))
+
+
+@contextlib.contextmanager
+def open_source(source: object, reading: Reading) -> Iterator[Content]:
+    found = _located(source, reading)
+    if isinstance(found, Table):
+        if found.compose and not found.words and (reading.keeps_all or reading.limit):
+            raise ValueError(
+                "this model builds a vector for any word, and no list of its language's words is known: "
+                "name the ones that you want with words"
+            )
+        yield found
+        return
+    with open_file(found, source) as file:
+        yield (_reader(FORMATS, file) or text.read_text)(file, reading)
+
+
+def read_simplices(path: FilePath, reading: Reading) -> Iterator[list[int]]:
+    with open_file(Path(path).expanduser(), path) as file:
+        if read := _reader(MESHES, file):
+            yield from simplex_lists.mesh_simplices(read(file, reading).measured())
+        elif file.head.startswith((zip_files.MAGIC, b"\x93NUMPY", b"PAR1", arrays.MAT_MAGIC)):
+            raise ValueError(
+                "a complex is read from a mesh (OFF, PLY, OBJ, STL, SWC) or from text with a simplex a line"
+            )
+        else:
+            yield from simplex_lists.listed_simplices(
+                text.whole_text(file.stream, reading.encoding, "replace")
+            )
+
+
+def _located(source: object, reading: Reading) -> Table | Path:
+    if not is_path(source):
+        return table_of(source, reading)
+    if isinstance(source, str):
+        scheme, _, name = source.partition(":")
+        # Asked for no name, the samples answer with a list of theirs.
+        if scheme in SCHEMES and (name or scheme == "sample"):
+            return SCHEMES[scheme](name, reading)
+    path = Path(source).expanduser()
+    if not path.exists():
+        raise FileNotFoundError(
+            f"there is no file {str(source)!r}; a model is named spacy:NAME, gensim:NAME or hf:NAME"
+        )
+    return path
+
+
+@contextlib.contextmanager
+def open_file(path: Path, source: object) -> Iterator[File]:
+    """The decompressed file, or the only one in an archive. Errors in reading it name the source."""
+    if path.is_dir():
+        raise IsADirectoryError(f"{path} is a folder; for a model, write spacy:{path} or hf:{path}")
+    with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
+        try:
+            file = File(path, stream, stream.peek(2**12), path.suffix.lower() in _OPENERS)
+            refuse_other_formats(file)
+            if member := zip_files.only_member(file):
+                refuse_other_formats(member)
+            yield member or file
+        except _DAMAGE as fault:
+            raise ValueError(f"{source}: the file is damaged or cut short ({fault})") from None
+        except ValueError as fault:
+            if not isinstance(fault, UnicodeError):
+                fault.args = (f"{source}: {fault}",)
+            raise

@@ -1,6 +1,5 @@
 """The words, sentences and shapes that come with the package."""
 
-import importlib.resources
 from pathlib import Path
 
 from lhgudhi._runtime import checks
@@ -9,10 +8,7 @@ from lhgudhi.readers import meaning
 from lhgudhi.readers.table import Reading, Table
 
 SENTENCES = "sample:sentences"
-
-
-def _bundled(name: str) -> Path:
-    return Path(str(importlib.resources.files("lhgudhi.datasets") / "sample" / name))
+_FOLDER = Path(__file__).parents[1] / "datasets" / "sample"
 
 
 def text_file(path: Path) -> Path:
@@ -20,13 +16,11 @@ def text_file(path: Path) -> Path:
     if not str(path).startswith("sample:"):
         return path.expanduser()
     checks.choice("a sample of text", str(path), (SENTENCES,))
-    return _bundled("sentences.txt")
+    return _FOLDER / "sentences.txt"
 
 
 def read_sample(name: str, reading: Reading) -> Table | Path:
     if f"sample:{name}" == SENTENCES:
         raise ValueError(f"{SENTENCES} is a text, not vectors: give it to senses_in_text or senses --corpus")
     checks.choice("the sample", name, ("words", "bank", *SHAPES))
-    if name in SHAPES:
-        return meaning.of_array(SHAPES[name](), reading)
-    return _bundled(f"{name}.npz")
+    return meaning.of_array(SHAPES[name](), reading) if name in SHAPES else _FOLDER / f"{name}.npz"

@@ -12,8 +12,7 @@ from lhgudhi.readers.delimited import Sheet
 from lhgudhi.readers.layout import separator_of
 from lhgudhi.readers.meaning import heading, kind_of
 from lhgudhi.readers.meshes import AXES, Mesh
-from lhgudhi.readers.other_formats import damaged
-from lhgudhi.readers.table import File, Reading
+from lhgudhi.readers.table import File, Reading, damaged
 from lhgudhi.readers.text import whole_text
 
 ENDINGS = ".xyz", ".xyzn", ".xyzi", ".xyzrgb", ".pts", ".pwn", ".extxyz"

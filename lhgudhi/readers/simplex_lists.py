@@ -27,9 +27,9 @@ def _is_title(cells: list[str]) -> bool:
     return not re.match(r"[-+.\d]", cells[0]) and not (cells[1:] and all(map(_is_vertex, cells[1:])))
 
 
-def listed_simplices(lines: list[str]) -> Iterator[list[int]]:
+def listed_simplices(text: str) -> Iterator[list[int]]:
     begun = False
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(text.split("\n"), 1):
         cells = _CELL.findall(_COMMENT.sub("", line))
         if not cells:
             continue

@@ -11,7 +11,6 @@ import numpy as np
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.extras import require
-from lhgudhi.readers.other_formats import refuse_columns
 from lhgudhi.readers.table import Reading, Table
 
 # wordfreq pools all numbers of equal length under one entry, such as 00.
@@ -21,11 +20,17 @@ _LISTED_AS = {"bs": "sh", "hr": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
 
 
 def read_spacy_model(name: str, reading: Reading) -> Table:
-    refuse_columns(reading)
-    spacy = require("spacy", "spacy")
-    # Only the vocabulary is read: no pipeline is built, and none of a package's code runs.
-    vocab = _vocab_folder(name)
-    return _read_folder(spacy, vocab, spacy.util.load_meta(vocab.parent / "meta.json")["lang"])
+    """Only the vocabulary is read, with its vectors mapped: no pipeline is built, and none of a package's code runs."""
+    reading.refuse_columns()
+    spacy, folder = require("spacy", "spacy"), _vocab_folder(name)
+    srsly, language = require("srsly", "spacy"), spacy.util.load_meta(folder.parent / "meta.json")["lang"]
+    rows = srsly.read_msgpack(folder / "key2row") if (folder / "key2row").exists() else {}
+    if not rows:  # floret, or no vectors
+        return read_spacy_vocab(spacy.vocab.Vocab().from_disk(folder, exclude=["lookups"]), language)
+    # Strings such as "number" are built into spaCy, and may be absent from the file.
+    words = [*srsly.read_json(folder / "strings.json"), *spacy.symbols.IDS]
+    strings = dict(zip(map(spacy.strings.get_string_id, words), words))
+    return _ranked(rows, strings, np.load(folder / "vectors", mmap_mode="r"), language)
 
 
 def model_files(name: str) -> list[Path]:
@@ -48,19 +53,6 @@ def _vocab_folder(name: str) -> Path:
     for vocab in [*folder.glob("vocab"), *folder.glob("*/vocab")]:
         return vocab
     raise ValueError(f"{name!r} is not a spaCy model: it has no vocab folder")
-
-
-def _read_folder(spacy: Any, folder: Path, language: str) -> Table:
-    """A mapped array costs only the rows that are used, where spaCy would read them all."""
-    from srsly import read_json, read_msgpack
-
-    rows = read_msgpack(folder / "key2row") if (folder / "key2row").exists() else {}
-    if not rows:  # floret, or no vectors
-        return read_spacy_vocab(spacy.vocab.Vocab().from_disk(folder, exclude=["lookups"]), language)
-    # Strings such as "number" are built into spaCy, and may be absent from the file.
-    words = [*read_json(folder / "strings.json"), *spacy.symbols.IDS]
-    strings = dict(zip(map(spacy.strings.get_string_id, words), words))
-    return _ranked(rows, strings, np.load(folder / "vectors", mmap_mode="r"), language)
 
 
 def read_spacy_vocab(vocab: Any, language: str) -> Table:

@@ -1,5 +1,7 @@
 """What a reader is given, and what it gives: rows as the source has them, before any is checked or chosen."""
 
+import contextlib
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from io import BufferedReader
@@ -20,13 +22,23 @@ def listed(words: Sequence[object]) -> str:
 
 def as_counts(counts: ArrayLike, size: int) -> Array:
     counts = np.array(counts)
-    if (
-        counts.shape != (size,)
-        or counts.dtype.kind not in "iuf"
-        or not (np.isfinite(counts) & (counts >= 0)).all()
-    ):
+    numeric = counts.shape == (size,) and counts.dtype.kind in "iuf"
+    if not numeric or not (np.isfinite(counts) & (counts >= 0)).all():
         raise ValueError(f"counts must be {size:,} finite numbers that are not negative, one for each word")
     return counts
+
+
+@contextlib.contextmanager
+def damaged(what: str) -> Iterator[None]:
+    """Around a library's parser, which may report damage by an error of any kind."""
+    try:
+        yield
+    except (MemoryError, BudgetError):
+        raise
+    except Exception as fault:
+        raise ValueError(
+            f"the {what} is damaged or cut short ({str(fault) or type(fault).__name__})"
+        ) from None
 
 
 @dataclass
@@ -89,6 +101,20 @@ class File:
         """In lower case, and without the ending of its compression."""
         return (self.path.stem if self.compressed else self.path.name).lower()
 
+    @contextlib.contextmanager
+    def on_disk(self, reading: "Reading", what: str) -> Iterator[Path]:
+        """A real path, for the libraries that cannot read a stream. An unpacked copy is held to `max_bytes`."""
+        if not self.compressed:
+            yield self.path.absolute()
+            return
+        with tempfile.TemporaryDirectory() as folder:
+            self.stream.seek(0)
+            with open(path := Path(folder, "unpacked"), "wb") as copy:
+                while chunk := self.stream.read(2**20):
+                    reading.check_bytes(copy.tell() + len(chunk), f"{what} unpacked in part,")
+                    copy.write(chunk)
+            yield path
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -114,7 +140,15 @@ class Reading:
                 "read a part with limit or words, or raise max_bytes"
             )
 
+    def refuse_columns(self) -> None:
+        if self.columns is not None:
+            raise ValueError(
+                "columns= chooses among the columns of a table, and this source holds whole vectors"
+            )
+
     def check_header(self, count: int, dimension: int) -> None:
+        """Of a word2vec file."""
+        self.refuse_columns()
         if count >= 2**31 or not 0 < dimension < 2**20:
             raise ValueError(
                 f"the header promises {count} words of {dimension} numbers, which cannot be true"

@@ -58,8 +58,6 @@ def _read(head: list[str], rest: IO[str], reading: Reading) -> Content:
     lines = (line for line in onward if line[1].strip(" \t\n"))
     as_words = reading.labelled is not False and reading.metric != "precomputed" and reading.header == "auto"
     if as_words and (shape := word_vectors.declared_shape(first)):
-        if reading.columns is not None:
-            raise ValueError("columns= chooses among the columns of a table, and this is a word2vec file")
         reading.check_header(*shape)
         return word_vectors.read_vectors(itertools.islice(lines, 1, None), shape[1], shape[0], reading)
     separator = reading.sep or separator_of(head)

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from lhgudhi._runtime.extras import require
-from lhgudhi.readers.other_formats import refuse_columns
 from lhgudhi.readers.table import Reading, Table
 
 # The names that models give their token embeddings, the surest first.
@@ -27,7 +26,7 @@ _HIDDEN_BYTES = dict(enumerate([*range(33), *range(127, 161), 173], 256))
 
 
 def read_tokens(model: str, reading: Reading) -> Table:
-    refuse_columns(reading)
+    reading.refuse_columns()
     safetensors = require("safetensors", "hf")
     require("ml_dtypes", "hf")  # teaches NumPy bfloat16
     found, weights = _weights(model)
@@ -91,9 +90,8 @@ def _fetch(model: str, name: str) -> Path | None:
     try:
         return Path(hub.hf_hub_download(repository, name, revision=revision or None))
     except Exception as fault:  # the hub's errors share no base across its versions
-        if isinstance(fault, hub.errors.EntryNotFoundError) and not isinstance(
-            fault, hub.errors.LocalEntryNotFoundError
-        ):
+        offline = isinstance(fault, hub.errors.LocalEntryNotFoundError)
+        if isinstance(fault, hub.errors.EntryNotFoundError) and not offline:
             return None
         cause = str(fault).strip().partition("\n")[0]
         command = f"hf download {repository}" + f" --revision {revision}" * bool(revision)

@@ -2,16 +2,15 @@
 
 import io
 import zipfile
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import cast
 
 import pandas as pd
 
 from lhgudhi._runtime.container import MANIFEST, Record, TooNew, read, saved_kind
-from lhgudhi.readers.numpy_files import load_array, read_arrays
-from lhgudhi.readers.other_formats import SPREADSHEET, TORCH, refuse_columns
+from lhgudhi.readers.arrays import load_array, read_arrays
+from lhgudhi.readers.other_formats import SPREADSHEET, TORCH
 from lhgudhi.readers.table import File, Reading, Table
-from lhgudhi.readers.unpacking import on_disk
 
 MAGIC = b"PK\x03\x04"
 
@@ -43,22 +42,17 @@ def only_member(file: File) -> File | None:
 
 def read_zip(file: File, reading: Reading) -> Table:
     archive = zipfile.ZipFile(file.stream)
-    names, size = _names(archive), sum(member.file_size for member in archive.infolist())
+    names = _names(archive)
+    reading.check_bytes(sum(member.file_size for member in archive.infolist()), "the arrays")
     if MANIFEST in names:
-        reading.check_bytes(size, "the saved file")
-        with on_disk(file, reading, "the saved file,") as path:
-            return _read_saved(path, reading)
+        reading.refuse_columns()
+        with file.on_disk(reading, "the saved file,") as path:
+            if (kind := saved_kind(path)) != "Embedding":
+                raise ValueError(f"the file is a saved {kind}, not vectors; read it with lhgudhi.load")
+            return read(path, _saved_table, reading.max_bytes)
     if not all(name.endswith(".npy") for name in names):
         raise ValueError(f"the archive holds several files ({', '.join(names[:5])}); unpack the one you want")
-    reading.check_bytes(size, "the arrays")
     return read_arrays({name[:-4]: load_array(archive.open(name), reading) for name in names}, reading)
-
-
-def _read_saved(path: Path, reading: Reading) -> Table:
-    refuse_columns(reading)
-    if (kind := saved_kind(path)) != "Embedding":
-        raise ValueError(f"the file is a saved {kind}, not vectors; read it with lhgudhi.load")
-    return read(path, _saved_table, reading.max_bytes)
 
 
 def _saved_table(embedding: Record) -> Table:

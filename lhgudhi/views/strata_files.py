@@ -1,20 +1,19 @@
 """Strata as files for other programs: the graph for Gephi and its kin, the cloud for MeshLab and CloudCompare."""
 
-from typing import TYPE_CHECKING
+import sys
 
 import numpy as np
-import pandas as pd
 
 from lhgudhi._runtime.atomic import replacing
 from lhgudhi._runtime.types import FilePath
+from lhgudhi.estimators.clusterer import Clusterer
 from lhgudhi.strata.sorting import KINDS
 from lhgudhi.views.figures.strata import coordinates, strata_styles
 
-if TYPE_CHECKING:
-    from lhgudhi.estimators.clusterer import Clusterer
+_PLY_TYPES = {"d": "double", "f": "float", "B": "uchar", "i": "int"}
 
 
-def write_graphml(model: "Clusterer", path: FilePath) -> None:
+def write_graphml(model: Clusterer, path: FilePath) -> None:
     """GraphML has no lists, so a position becomes x, y, z or x0, x1 and so on."""
     import networkx as nx
 
@@ -26,10 +25,9 @@ def write_graphml(model: "Clusterer", path: FilePath) -> None:
         nx.write_graphml(graph, file)
 
 
-def write_ply(model: "Clusterer", path: FilePath) -> None:
+def write_ply(model: Clusterer, path: FilePath) -> None:
     """More than three coordinates are reduced to their principal components. `kind` is a place in `KINDS`."""
     from matplotlib.colors import to_rgb
-    from plyfile import PlyData, PlyElement
 
     if model.points_ is None:
         raise ValueError("a .ply file needs coordinates, and this input is a matrix of distances")
@@ -38,11 +36,17 @@ def write_ply(model: "Clusterer", path: FilePath) -> None:
     columns = {
         **dict(zip("xyz", [*places.T, np.zeros(len(places))])),
         **dict(zip(["red", "green", "blue"], colours[model.labels_].T)),
-        "stratum": model.labels_.astype("i4"),
+        "stratum": model.labels_.astype("i"),
         "kind": np.searchsorted(KINDS, model.kinds_).astype("u1"),
-        "dimension": model.dimensions_.astype("i4"),
+        "dimension": model.dimensions_.astype("i"),
         "confidence": model.confidence_.astype("f4"),
     }
-    vertices = PlyElement.describe(pd.DataFrame(columns).to_records(index=False), "vertex")
+    header = (
+        f"ply\nformat binary_{sys.byteorder}_endian 1.0\ncomment kind counts from 0: {', '.join(KINDS)}\n"
+    )
+    header += f"element vertex {len(places)}\n"
+    header += "".join(
+        f"property {_PLY_TYPES[column.dtype.char]} {name}\n" for name, column in columns.items()
+    )
     with replacing(path) as file:
-        PlyData([vertices], comments=[f"kind counts from 0: {', '.join(KINDS)}"]).write(file)
+        file.write(f"{header}end_header\n".encode() + np.rec.fromarrays(list(columns.values())).tobytes())

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import regex
 
 from lhgudhi.readers.cells import not_text
-from lhgudhi.readers.files import open_file
+from lhgudhi.readers.registry import open_file
 from lhgudhi.readers.text import decoded
 from lhgudhi.words.senses.prose import cut, cut_if_long, read_passages
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import regex
 
 from lhgudhi.readers.cells import UNDECODED, not_text
-from lhgudhi.readers.files import open_file
+from lhgudhi.readers.registry import open_file
 from lhgudhi.readers.text import decoded
 
 _CHUNK, _LONGEST = 2**18, 600  # characters
