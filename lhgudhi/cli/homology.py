@@ -1,47 +1,40 @@
 """Commands for local homology and clustering."""
 
-from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 import lhgudhi as lh
 from lhgudhi.cli import options as o
-from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs, Panel, spatial
+from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs, Panel, spatial, terminal
 from lhgudhi.cli.strata import strata_panels
-from lhgudhi.views import terminal
 
 if TYPE_CHECKING:
     from lhgudhi.views.pages.document import View
-
-Shown = Annotated[list[str] | None, Option(help="A word or row number to show. Repeatable.")]
 
 
 def _compared(
     source: str,
     out: o.Out,
-    word: Shown,
+    word: o.Shown,
     scales: o.Scales,
     links: o.Clusters,
     given: o.Input,
     engine: o.Engine,
-    brief: bool,
+    top: int | None,
     opening: "View | str | None" = None,
     truth: str | None = None,
-) -> "tuple[lh.Comparison, Callable[[], lh.SplitNeighborhoods | None]]":
-    """The comparison, and a way to its split neighbourhoods that does not repeat the report's work."""
+) -> "lh.Comparison":
+    """Compare, and write the files. With `top`, also print the analysis."""
     from lhgudhi.words.survey import Survey, searched_for_split, split_of
 
     outputs = Outputs(out, f"{TABLES} {FIGURES} .html .tex", source, given)
     parsed, data = scales.parsed() | links.parsed(), given.load(source, engine.metric)
     shown = [o.point(data, text) for text in word or []]
-    n_scales = 0 if brief and not outputs.wants(f"{FIGURES} .html .tex") else 7
-    reader = lh.LocalHomology(**vars(engine))
-    cloud: Any = reader.read(data)
-    if (brief or outputs.wants(".html")) and engine.checkpoint is None:  # or the search could not be resumed
-        cloud = searched_for_split(cloud, reader.work())
+    n_scales = 0 if top and not outputs.wants(f"{FIGURES} .html .tex") else 7
+    cloud = searched_for_split(data, vars(engine)) if top or outputs.wants(".html") else data
     both = lh.compare(cloud, n_scales=n_scales, truth=truth, **parsed, **vars(engine))
     panels: list[Panel] = [partial(lh.plot_comparison, both)]
     if not terminal.has_strata(both):
@@ -51,20 +44,22 @@ def _compared(
     survey = cache(partial(Survey, cloud, both, shown))
 
     def report(path: Path) -> None:
-        from lhgudhi.views.pages.document import write_page
-        from lhgudhi.views.pages.report import report_page
+        from lhgudhi.views.pages.report import write_survey
 
-        write_page(report_page(survey(), source, opening), path)
+        write_survey(survey(), path, source, opening)
 
-    outputs.write(both, panels, html=report, tex=both.to_latex)
-    return both, lambda: survey().split if outputs.wants(".html") else split_of(cloud, both)
+    outputs.write(both, panels, html=report)
+    if top:
+        split = survey().split if outputs.wants(".html") else split_of(cloud, both)
+        terminal.show(*terminal.analysis_tables(both, split, top))
+    return both
 
 
 def analyze(
     source: o.Source,
     top: o.Top = 10,
     out: o.Out = None,
-    word: Shown = None,
+    word: o.Shown = None,
     *,
     scales: o.Scales,
     links: o.Clusters,
@@ -75,13 +70,7 @@ def analyze(
 
     --out takes .csv, .json, .lhg, a figure, or .html for an interactive report, which opens on --word.
     """
-    _show_analysis(*_compared(source, out, word, scales, links, given, engine, brief=True), top)
-
-
-def _show_analysis(
-    both: "lh.Comparison", split: "Callable[[], lh.SplitNeighborhoods | None]", top: int
-) -> None:
-    terminal.show(*terminal.analysis_tables(both, split(), top))
+    _compared(source, out, word, scales, links, given, engine, top)
 
 
 def compare(
@@ -98,28 +87,12 @@ def compare(
     engine: o.Engine,
 ) -> None:
     """Set fixed-scale and persistent clustering side by side."""
-    from lhgudhi.experiments.comparison import LONG_BARS
+    from lhgudhi.experiments.comparison import LONG_BARS, printed_tables
 
-    both, _ = _compared(source, out, None, scales, links, given, engine, False, "comparison", truth)
-    features = both.shown_features
-    terminal.show(
-        terminal.visible(both.headline()),
-        *([terminal.frame_table("Against the true labels", both.scores)] if truth else []),
-        *(terminal.compared_strata(both, top) if terminal.has_strata(both) else []),
-        terminal.frame_table("Clusters", both.summary),
-        *terminal.cluster_tables(both, top),
-        terminal.frame_table("The fixed-ε result across the window", both.across_window),
-        *(
-            terminal.frame_table(
-                f"Features at ε that {verdict}: {len(part):,}", part.drop(columns="persists").head(top)
-            )
-            for verdict, part in [
-                ("persist", features.query("persists")),
-                ("are short-lived", features.query("~persists")[::-1]),
-            ]
-        ),
-        f"Here {LONG_BARS}.",
-    )
+    both = _compared(source, out, None, scales, links, given, engine, None, "comparison", truth)
+    terminal.show(terminal.visible(both.headline()), *terminal.cluster_tables(both, top))
+    terminal.show(*(terminal.frame_table(*titled) for titled in printed_tables(both, top).items()))
+    terminal.show(f"Here {LONG_BARS}.")
 
 
 def _bank_view(link: "lh.Explanation") -> "View":
@@ -153,7 +126,7 @@ def demo(top: o.Top = 5, out: o.Out = None, *, engine: o.Engine) -> None:
     if others := [path for path in out or [] if path not in figures]:
         groups = o.Scales(), o.Clusters(), o.Input(), engine
         opening = _bank_view(lh.explain(bank, "bank", link.epsilon))
-        _show_analysis(*_compared("sample:words", others, ["bank"], *groups, True, opening), top)
+        _compared("sample:words", others, ["bank"], *groups, top, opening)
     else:
         words = lh.SplitNeighborhoods(n_jobs=engine.n_jobs).fit(lh.load_embedding("sample:words"))
         terminal.show(terminal.split_table(words, top))
@@ -185,18 +158,11 @@ def explain(
     link = lh.explain(data, o.point(data, word), o.scale("epsilon", epsilon), o.degree(max_degree), **options)
     entries = {text: link.enters(o.point(data, text)) for text in enters or []}
     highlight = "loops" if len(link.components) == 1 and link.cycles else "components"
-    outputs.write(
-        link,
-        [
-            spatial(partial(lh.plot_link, link, highlight), link.positions),
-            partial(lh.plot_barcode, link, None),
-        ],
-    )
-    terminal.show(
-        terminal.visible(link.headline()),
-        *terminal.link_tables(link, top, entries),
-        *([str(link.pinch)] if link.pinch else []),
-    )
+    picture = spatial(partial(lh.plot_link, link, highlight), link.positions)
+    outputs.write(link, [picture, partial(lh.plot_barcode, link, None)])
+    terminal.show(terminal.visible(link.headline()), *terminal.link_tables(link, top, entries))
+    if link.pinch:
+        terminal.show(str(link.pinch))
 
 
 def stability(
@@ -219,33 +185,24 @@ def stability(
     """Test both clusterings under noise."""
     from lhgudhi.views.figures.clusters import stability_panels
 
-    outputs, levels = (
-        Outputs(out, f"{TABLES} {FIGURES} .tex", source, given, Path(against or source)),
-        o.pair("noise", noise),
+    outputs = Outputs(out, f"{TABLES} {FIGURES} .tex", source, given, Path(against or source))
+    levels, options = o.pair("noise", noise), scales.parsed() | links.parsed() | vars(engine)
+    data, second = (
+        given.load(source, engine.metric),
+        None if against is None else given.load(against, engine.metric),
     )
     result = lh.stability(
-        given.load(source, engine.metric),
-        levels,
-        n_trials,
-        random_state,
-        kind=kind,
-        against=None if against is None else given.load(against, engine.metric),
-        match=match,
-        **scales.parsed(),
-        **links.parsed(),
-        **vars(engine),
+        data, levels, n_trials, random_state, kind=kind, against=second, match=match, **options
     )
-    panels = stability_panels(result)
-    outputs.write(
-        result, [partial(lh.plot_stability, result, panel) for panel in panels], tex=result.to_latex
-    )
+    panels = [partial(lh.plot_stability, result, panel) for panel in stability_panels(result)]
+    outputs.write(result, panels)
     terminal.show(result.headline(), *(terminal.frame_table(*titled) for titled in result.tables().items()))
 
 
 def sweep(
     source: o.Source,
     epsilons: Annotated[str, Option(help="A list 66,70,78, a range 40:81 or 40:81:0.5; or auto.")] = "auto",
-    word: Shown = None,
+    word: o.Shown = None,
     max_degree: o.MaxDegree = "auto",
     top: o.Top = 7,
     out: o.Out = None,
@@ -260,5 +217,45 @@ def sweep(
     points = [o.point(data, text) for text in word or []]
     result = lh.sweep(data, scales, o.degree(max_degree), **links.parsed(), **vars(engine))
     panels = [partial(lh.plot_betti, result, result.rows.name(row)) for row in points]
-    outputs.write(result, panels or [partial(lh.plot_betti, result, None)], tex=result.to_latex)
+    outputs.write(result, panels or [partial(lh.plot_betti, result, None)])
     terminal.show(terminal.sweep_table(result, points, top))
+
+
+def pinches(
+    source: o.Source,
+    word: Annotated[list[str] | None, Option(help="Test only this word or row number. Repeatable.")] = None,
+    n_neighbors: Annotated[int, Option(help="The neighbours of each point.")] = 50,
+    false_discovery_rate: Annotated[float, Option(help="The share of findings that may be false.")] = 0.05,
+    random_state: o.Seed = 0,
+    top: o.Top = 20,
+    out: o.Out = None,
+    *,
+    given: o.Input,
+    engine: o.Search,
+) -> None:
+    """Test where two parts of the space touch, in any dimension."""
+    outputs, data = Outputs(out, TABLES, source, given), given.load(source, engine.metric)
+    test = lh.PinchTest(n_neighbors, false_discovery_rate, random_state, **vars(engine))
+    test.fit(data, points=[o.point(data, text) for text in word] if word else None)
+    outputs.write(test)
+    terminal.show(test.headline(), terminal.names_table(next(iter(test.tables())), test.top(top)))
+
+
+def explore(
+    source: o.Source,
+    word: Annotated[str | None, Option(help="The word or row number to open on.")] = None,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes a free one.")] = 0,
+    browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
+    *,
+    scales: o.Scales,
+    links: o.Clusters,
+    given: o.Input,
+    engine: o.Engine,
+) -> None:
+    """Explore any word or point in a browser, on this computer, until Ctrl-C."""
+    options = scales.parsed() | links.parsed() | vars(engine)
+    data = given.load(source, engine.metric)
+    row = None if word is None else o.point(data, word)
+    with lh.explore(data, row, port=port, browser=browser, source=source, **options) as explorer:
+        print(f"The explorer is at {explorer.url} until Ctrl-C.", flush=True)
+        explorer.wait()

@@ -16,7 +16,7 @@ import typer
 
 from lhgudhi._runtime.atomic import unfinished_discarded
 from lhgudhi._runtime.interrupts import interruptible
-from lhgudhi.cli import cache, diff, explore, homology, pinches, senses, split, strata, words
+from lhgudhi.cli import cache, homology, senses, strata, words
 from lhgudhi.cli.options import grouped
 from lhgudhi.version import __version__
 from lhgudhi.views.text import visible
@@ -85,10 +85,8 @@ def _register(command: Callable[..., None], name: str | None = None) -> None:
         except BrokenPipeError:
             raise
         except (ValueError, TypeError, IndexError, OSError, ImportError, MemoryError) as fault:
-            _say(
-                "error",
-                f"not enough memory; try --limit ({fault})" if isinstance(fault, MemoryError) else fault,
-            )
+            is_memory = isinstance(fault, MemoryError)
+            _say("error", f"not enough memory; try --limit ({fault})" if is_memory else fault)
             raise typer.Exit(1) from None
 
     app.command(name)(guarded)
@@ -101,21 +99,10 @@ def _root(version: Annotated[bool, typer.Option("--version", help="Print the ver
         print(f"lhgudhi {__version__}")
 
 
-for _command in (
-    homology.demo,
-    homology.analyze,
-    homology.sweep,
-    homology.explain,
-    homology.compare,
-    homology.stability,
-    strata.strata,
-    split.split,
-    pinches.pinches,
-):
+for _name in "demo", "analyze", "sweep", "explain", "compare", "stability", "pinches", "explore":
+    _register(getattr(homology, _name))
+for _command in strata.strata, senses.senses, words.split, words.diff:
     _register(_command)
-_register(senses.senses)
-_register(diff.diff)
-_register(explore.explore)
 _register(words.word_map, "map")
 _register(cache.cache)
 

@@ -4,7 +4,7 @@ import functools
 import inspect
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,6 +12,7 @@ from typer import Argument, Option
 
 import lhgudhi as lh
 from lhgudhi._runtime import checks
+from lhgudhi.views.text import visible, what_was_read
 
 if TYPE_CHECKING:
     from lhgudhi._runtime.types import Auto
@@ -25,41 +26,35 @@ Epsilon = Annotated[
 MaxDegree = Annotated[str, Option(help="The highest local degree; or all, or auto.")]
 Seed = Annotated[int, Option("--random-state", "--seed", help="The seed.")]
 Top = Annotated[int, Option(min=1, help="Rows in each printed table.")]
+Shown = Annotated[list[str] | None, Option(help="A word or row number to show. Repeatable.")]
 Out = Annotated[
     list[Path] | None,
     Option("--out", "-o", metavar="FILE", help="Write the result; the ending picks the format. Repeatable."),
 ]
 
 
-def _option(text: str, *names: str) -> object:
-    return Option(*names, help=text)
-
-
 @dataclass(kw_only=True)
 class Input:
-    words: Annotated[str | None, _option("A file that lists the words to keep, or a,b,c.")] = None
-    limit: Annotated[int | None, _option("Keep the N most frequent distinct vectors.")] = None
-    counts: Annotated[Path | None, _option("A file of words and their counts.")] = None
-    columns: Annotated[str | None, _option("The columns that hold the coordinates, as a,b,c or 0,1,2.")] = (
-        None
-    )
-    sep: Annotated[str | None, _option("The separator of a text table.")] = None
-    decimal: Annotated[str | None, _option("Its decimal mark.")] = None
-    header: Annotated[bool | None, _option("Whether its first row names the columns.")] = None
-    encoding: Annotated[str, _option("Of text files.")] = "utf-8"
+    words: Annotated[str | None, Option(help="A file that lists the words to keep, or a,b,c.")] = None
+    limit: Annotated[int | None, Option(help="Keep the N most frequent distinct vectors.")] = None
+    counts: Annotated[Path | None, Option(help="A file of words and their counts.")] = None
+    columns: Annotated[str | None, Option(help="The coordinates, as x,y,z or 0,1,2.")] = None
+    sep: Annotated[str | None, Option(help="The separator of a text table.")] = None
+    decimal: Annotated[str | None, Option(help="Its decimal mark.")] = None
+    header: Annotated[bool | None, Option(help="Whether its first row names the columns.")] = None
+    encoding: Annotated[str, Option(help="Of text files.")] = "utf-8"
     labelled: Annotated[
-        bool | None, _option("Whether the first column holds names.", "--labelled/--unlabelled")
+        bool | None, Option("--labelled/--unlabelled", help="Whether the first column holds names.")
     ] = None
-    allow_pickle: Annotated[bool, _option("Read a pickle, which can run code.", "--allow-pickle")] = False
-    max_bytes: Annotated[int, _option("Refuse larger vectors.")] = checks.MAX_BYTES
+    allow_pickle: Annotated[bool, Option("--allow-pickle", help="Read a pickle, which can run code.")] = False
+    max_bytes: Annotated[int, Option(help="Refuse larger vectors.")] = checks.MAX_BYTES
     center: Annotated[
-        bool, _option("Take the mean and three principal components out of the unit vectors.", "--center")
+        bool, Option("--center", help="Take the mean and three principal components out of the unit vectors.")
     ] = False
 
     def load(self, source: str, metric: str = "auto", by_angle: bool = False) -> "lh.Embedding":
         """Read the source, and say what it was taken for."""
         from lhgudhi.data.reading import table_metric
-        from lhgudhi.views.text import what_was_read
 
         typed = self.words and "," in self.words and not Path(self.words[:255]).exists()
         words = [word.strip() for word in str(self.words).split(",") if word.strip()] if typed else self.words
@@ -78,35 +73,39 @@ class Input:
 
 @dataclass(kw_only=True)
 class Running:
-    n_jobs: Annotated[int, _option("Threads; -1 is every core.", "--n-jobs", "-j")] = -1
-    verbose: Annotated[bool, _option("Show progress bars.", "--verbose/--quiet")] = True
+    n_jobs: Annotated[int, Option("--n-jobs", "-j", help="Threads; -1 is every core.")] = -1
+    verbose: Annotated[bool, Option("--verbose/--quiet", help="Show progress bars.")] = True
 
 
 @dataclass(kw_only=True)
 class Search(Running):
-    metric: Annotated[str, _option("angular, euclidean, precomputed or one of SciPy's.")] = "auto"
-    max_edges: Annotated[int, _option("Refuse a larger neighbourhood graph.")] = checks.MAX_EDGES
-    checkpoint: Annotated[Path | None, _option("A folder from which an interrupted run resumes.")] = None
+    metric: Annotated[str, Option(help="angular, euclidean, precomputed or one of SciPy's.")] = "auto"
+    max_edges: Annotated[int, Option(help="Refuse a larger neighbourhood graph.")] = checks.MAX_EDGES
+    checkpoint: Annotated[Path | None, Option(help="A folder from which an interrupted run resumes.")] = None
 
 
 @dataclass(kw_only=True)
 class Engine(Search):
-    homology_coeff_field: Annotated[int, _option("A prime.", "--homology-coeff-field", "--field")] = 2
-    max_simplices: Annotated[int, _option("Refuse a link that is larger after collapsing.")] = (
+    homology_coeff_field: Annotated[int, Option("--homology-coeff-field", "--field", help="A prime.")] = 2
+    max_simplices: Annotated[int, Option(help="Refuse a link that is larger after collapsing.")] = (
         checks.MAX_SIMPLICES
     )
-    max_seconds: Annotated[float, _option("Refuse links that would take longer.")] = checks.MAX_SECONDS
+    max_seconds: Annotated[float, Option(help="Refuse links that would take longer.")] = checks.MAX_SECONDS
 
 
 @dataclass(kw_only=True)
 class Links:
     link: Annotated[
         str,
-        _option("rips, cech, cone, shell, or auto: cone for a sample of a shape, unless a scale is given."),
+        Option(
+            help="rips, cech, cone, shell, or auto: cone for a sample of a shape, unless a scale is given."
+        ),
     ] = "auto"
     shell_neighbors: Annotated[
         str,
-        _option("The radius of a cone or shell reaches this neighbour; a ladder such as 16,32,64; or auto."),
+        Option(
+            help="The radius of a cone or shell reaches this neighbour; a ladder such as 16,32,64; or auto."
+        ),
     ] = "auto"
 
     def parsed(self) -> dict[str, Any]:
@@ -116,22 +115,18 @@ class Links:
 
 @dataclass(kw_only=True)
 class Clusters(Links):
-    min_cluster_size: Annotated[int, _option("Among strata, smaller clusters join a neighbour.")] = 10
+    min_cluster_size: Annotated[int, Option(help="Among strata, smaller clusters join a neighbour.")] = 10
 
 
 @dataclass(kw_only=True)
 class _Cluster:
-    scheduler: Annotated[str | None, _option("Run on the Dask cluster at this address.")] = None
+    scheduler: Annotated[str | None, Option(help="Run on the Dask cluster at this address.")] = None
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:
     """Spread a command's groups of options, such as `Input`, into one option for each field."""
     own = inspect.signature(command).parameters
-    groups = {
-        name: p.annotation
-        for name, p in own.items()
-        if p.annotation in (Input, Running, Search, Engine, Scales, Links, Clusters)
-    }
+    groups: dict[str, Any] = {name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)}
     groups |= {"cluster": _Cluster} if {Running, Search, Engine} & {*groups.values()} else {}
     fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
@@ -143,9 +138,8 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
         with connected(built.pop("cluster", _Cluster()).scheduler):
             command(**given, **built)
 
-    parameters = [p for name, p in own.items() if name not in groups] + [
-        p for f in fields.values() for p in f.values()
-    ]
+    parameters = [p for name, p in own.items() if name not in groups]
+    parameters += [p for group in fields.values() for p in group.values()]
     spread.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     spread.__annotations__ = {p.name: p.annotation for p in parameters}
     return spread
@@ -213,8 +207,6 @@ def point(data: "lh.Embedding", text: str) -> int:
 
 
 def _rows_meant(data: "lh.Embedding", words: list[str], text: str) -> list[int]:
-    from lhgudhi.views.text import visible
-
     if text.endswith(("…", "...")) and (start := text.removesuffix("…").removesuffix("...")):
         return [row for row, word in enumerate(words) if visible(word).startswith(start)]
     if data.metadata is None or "id" not in data.metadata:
@@ -225,13 +217,10 @@ def _rows_meant(data: "lh.Embedding", words: list[str], text: str) -> list[int]:
 @dataclass(kw_only=True)
 class Scales:
     epsilon: Epsilon = "auto"
-    window: Annotated[str, _option("The persistent window LOW:HIGH; or auto.")] = "auto"
-    tolerance: Annotated[str, _option("Where to cut the persistent merge tree; or auto.")] = "auto"
+    window: Annotated[str, Option(help="The persistent window LOW:HIGH; or auto.")] = "auto"
+    tolerance: Annotated[str, Option(help="Where to cut the persistent merge tree; or auto.")] = "auto"
     max_degree: MaxDegree = "auto"
 
     def parsed(self) -> dict[str, Any]:
-        fixed = {"epsilon": scale("epsilon", self.epsilon), "max_degree": degree(self.max_degree)}
-        return fixed | {
-            "window": pair("window", self.window),
-            "tolerance": scale("tolerance", self.tolerance),
-        }
+        cuts = {name: scale(name, getattr(self, name)) for name in ("epsilon", "tolerance")}
+        return cuts | {"window": pair("window", self.window), "max_degree": degree(self.max_degree)}

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+import lazy_loader
+
 from lhgudhi._runtime.atomic import check_writable, replacing
 from lhgudhi.cli.options import Input
 
@@ -16,6 +18,11 @@ if TYPE_CHECKING:
 
 # Draws into the axes that it is given.
 Panel: TypeAlias = Callable[["Axes"], object]
+Size: TypeAlias = tuple[float, float]
+
+terminal = lazy_loader.load(
+    "lhgudhi.views.terminal", suppress_warning=True
+)  # --help must not wait for pandas
 
 TABLES = ".csv .json .lhg"
 FIGURES = ".png .svg .pdf"
@@ -52,28 +59,32 @@ class Outputs:
         return any(path.suffix.lower() in endings.split() for path in self.paths)
 
     def write(
-        self, result: "Result", panels: Sequence[Panel] = (), **writers: Callable[[Path], object]
+        self,
+        result: "Result",
+        panels: Sequence[Panel] = (),
+        size: Size = (11, 9),
+        **writers: Callable[[Path], object],
     ) -> None:
-        """Data first: they are the part that cannot be redrawn."""
+        """Data first: they are the part that cannot be redrawn. `size` is that of a figure of one panel."""
         for path in sorted(self.paths, key=lambda path: path.suffix.lower() not in TABLES.split()):
             ending = path.suffix.lower()[1:]
             if ending in writers:
                 writers[ending](path)
             elif f".{ending}" in FIGURES.split():
-                _write_figure(panels, path, ending)
+                _write_figure(panels, size, path)
             else:
-                getattr(result, "save" if ending == "lhg" else f"to_{ending}")(path)
+                getattr(result, {"lhg": "save", "tex": "to_latex"}.get(ending, f"to_{ending}"))(path)
             print(f"Wrote {path}")
 
 
-def _write_figure(panels: Sequence[Panel], path: Path, ending: str) -> None:
+def _write_figure(panels: Sequence[Panel], size: Size, path: Path) -> None:
     from matplotlib.figure import Figure
 
     rows, columns = math.ceil(len(panels) / 2), min(len(panels), 2)
-    figure = Figure((11, 9) if len(panels) == 1 else (7.5 * columns, 6.5 * rows**0.6), layout="constrained")
+    figure = Figure(size if len(panels) == 1 else (7.5 * columns, 6.5 * rows**0.6), layout="constrained")
     cells = [figure.add_subplot(rows, columns, place + 1) for place in range(len(panels))]
     # The first panel is drawn last: its labels are placed for the room that the others leave.
     for panel, ax in reversed(list(zip(panels, cells))):
         panel(ax)
     with replacing(path) as file:
-        figure.savefig(file, format=ending, dpi=130)
+        figure.savefig(file, format=path.suffix.lower()[1:], dpi=130)

@@ -1,6 +1,5 @@
 """The command that lists the senses of a word and tags sentences."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,10 +8,8 @@ from typer import Argument, Option
 
 import lhgudhi as lh
 from lhgudhi._runtime import export
-from lhgudhi._runtime.atomic import replacing
 from lhgudhi.cli import options as o
-from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs
-from lhgudhi.views import terminal
+from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs, terminal
 from lhgudhi.views.text import some
 
 
@@ -56,8 +53,6 @@ def senses(
     """
     options: dict[str, Any] = vars(running) | ({} if language is None else {"language": language})
     if corpus:
-        from lhgudhi.views.sense_tables import sense_tables
-
         vectors_only = given != o.Input(encoding=given.encoding) or preprocess is not None
         if vectors_only or sentences or refine or n_senses != 4:
             raise ValueError(
@@ -69,84 +64,61 @@ def senses(
         found = lh.senses_in_text(
             corpus, names, max_uses=max_uses, random_state=random_state, encoding=given.encoding, **options
         )
-        outputs.write(
-            found,
-            (),
-            html=partial(lh.write_html, found, source=corpus),
-            **dict.fromkeys(["png", "svg", "pdf"], partial(_write_figure, found)),
-        )
-        terminal.show(*sense_tables(found, top))
+        size, page = (12, 4.5 * len(found.models)), partial(lh.write_html, found, source=corpus)
+        outputs.write(found, [lambda ax: lh.plot_senses(found, ax=ax)], size, html=page)
+        terminal.show(*terminal.sense_tables(found, top))
     elif model is not None or {scale, device, dtype} != {"auto"} or max_uses != 1000:
         raise ValueError("--model, --scale, --device, --dtype and --max-uses need --corpus")
     elif len(names) != 2:
         raise ValueError("give a SOURCE of vectors and one WORD, or --corpus FILE and any number of words")
+    elif refine and sentences is None:
+        raise ValueError("--refine needs --sentences")
     else:
-        _from_vectors(names[0], names[1], sentences, refine, n_senses, preprocess, top, out, given, options)
+        outputs = Outputs(out, f"{TABLES} {FIGURES}", names[0], given, sentences)
+        lines = {} if sentences is None else _numbered_lines(sentences, given.encoding)
+        data = _vectors(names[0], names[1], given)
+        options |= {"preprocess": "auto" if preprocess is None else preprocess, "n_words": max(len(data), 2)}
+        _tag(lh.WordSenses(n_senses, **options).fit(data), names[1], lines, refine, outputs, top)
 
 
-def _write_figure(found: "lh.TextSenses", path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    figure = Figure((12, 4.5 * len(found.models)), layout="constrained")
-    lh.plot_senses(found, ax=figure.add_subplot())
-    with replacing(path) as file:
-        figure.savefig(file, format=path.suffix.lower()[1:], dpi=130)
-
-
-def _from_vectors(
-    source: str,
-    word: str,
-    sentences: Path | None,
-    refine: bool,
-    n_senses: int,
-    preprocess: bool | None,
-    top: int,
-    out: list[Path] | None,
-    given: o.Input,
-    options: dict[str, Any],
-) -> None:
-    import pandas as pd
-
+def _numbered_lines(path: Path, encoding: str) -> dict[int, str]:
     from lhgudhi.readers.word_lists import read_lines
 
-    if refine and sentences is None:
-        raise ValueError("--refine needs --sentences")
-    outputs = Outputs(out, f"{TABLES} {FIGURES}", source, given, sentences)
-    lines = {} if sentences is None else dict(enumerate(read_lines(sentences, given.encoding), 1))
-    lines = {number: line.strip() for number, line in lines.items() if line.strip()}
-    if sentences is not None and not lines:
-        raise ValueError(f"{sentences} has no sentences")
+    lines = {
+        number: line.strip() for number, line in enumerate(read_lines(path, encoding), 1) if line.strip()
+    }
+    if not lines:
+        raise ValueError(f"{path} has no sentences")
+    return lines
+
+
+def _vectors(source: str, word: str, given: o.Input) -> "lh.Embedding":
     given.limit = 50_000 if given.limit is None and given.words is None else given.limit
     try:
         data = given.load(source, by_angle=True)
     except ValueError as fault:
-        if "not a table of vectors" not in str(fault):
-            raise
-        raise ValueError(f"{fault}; if it is running text, put --corpus before it") from None
+        hint = "; if it is running text, put --corpus before it" * ("not a table of vectors" in str(fault))
+        raise ValueError(f"{fault}{hint}") from None
     o.point(data, word)
-    model = lh.WordSenses(
-        n_senses, "auto" if preprocess is None else preprocess, n_words=max(len(data), 2), **options
-    )
-    model.fit(data)
+    return data
+
+
+def _tag(
+    model: "lh.WordSenses", word: str, lines: dict[int, str], refine: bool, outputs: Outputs, top: int
+) -> None:
+    import pandas as pd
+
     found, frame = model.senses(word), model.to_frame(word)
     brief = frame.assign(words=[some(sense.words, 10) for sense in found]).set_index("sense")
-    tables = [terminal.frame_table(f"Sense candidates of {word!r}", brief)]
+    tables = {f"Sense candidates of {word!r}": brief}
     if lines:
         # The full stop keeps a file of one-word lines from being read as one list of tokens.
         labels = model.disambiguate(word, [f"{line} ." for line in lines.values()], refine)
         about = [", ".join(found[label].words[:2]) if label >= 0 else "no known context" for label in labels]
-        frame = pd.DataFrame(
-            {"sense": labels, "about": about, "sentence": lines.values()}, pd.Index(lines, name="line")
-        )
-        tables.append(
-            terminal.frame_table(
-                f"The first {min(top, len(frame))} of {len(frame):,} sentences", frame.head(top)
-            )
-        )
+        columns = {"sense": labels, "about": about, "sentence": lines.values()}
+        frame = pd.DataFrame(columns, pd.Index(lines, name="line"))
+        tables[f"The first {min(top, len(frame))} of {len(frame):,} sentences"] = frame.head(top)
     content = {"word": word, "parameters": model.get_params(), "rows": frame.reset_index().to_dict("records")}
-    writers: dict[str, Callable[[Path], None]] = {
-        "csv": partial(export.write_csv, frame),
-        "json": partial(export.write_json, content),
-    }
-    outputs.write(model, [lambda ax: lh.plot_senses(model, word, ax=ax)], **writers)
-    terminal.show(*tables)
+    csv, json = partial(export.write_csv, frame), partial(export.write_json, content)
+    outputs.write(model, [lambda ax: lh.plot_senses(model, word, ax=ax)], csv=csv, json=json)
+    terminal.show(*(terminal.frame_table(*titled) for titled in tables.items()))

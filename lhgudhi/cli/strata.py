@@ -8,9 +8,7 @@ from typer import Argument, Option
 import lhgudhi as lh
 from lhgudhi._runtime import checks
 from lhgudhi.cli import options as o
-from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs, Panel, spatial
-from lhgudhi.experiments.summaries import strata_pieces
-from lhgudhi.views import terminal
+from lhgudhi.cli.outputs import FIGURES, TABLES, Outputs, Panel, spatial, terminal
 from lhgudhi.views.text import some
 
 
@@ -79,9 +77,10 @@ def strata(
     )
     model.fit(given.load(source, engine.metric))
     outputs.write(model, strata_panels(model))
-    largest = strata_pieces(model).nlargest(top, "points")
-    largest["members"] = largest["members"].map(some)
-    terminal.show(model.headline(), terminal.frame_table("Largest strata", largest))
+    frame = model.to_frame()
+    pieces = frame.reset_index().query("stratum >= 0").groupby("stratum")
+    largest = pieces.agg(kind=("kind", "first"), points=("kind", "size"), members=(frame.index.name, some))
+    terminal.show(model.headline(), terminal.frame_table("Largest strata", largest.nlargest(top, "points")))
 
 
 def _cluster(
@@ -91,18 +90,14 @@ def _cluster(
 
     if terminal.has_strata(model.fit(data)):
         terminal.show(model.headline(), terminal.strata_table("Strata", model, top))
-        outputs.write(
-            model,
-            strata_panels(model),
-            html=partial(lh.write_html, model, source=source),
-            graphml=partial(strata_files.write_graphml, model),
-            ply=partial(strata_files.write_ply, model),
-        )
+        graph, cloud = partial(strata_files.write_graphml, model), partial(strata_files.write_ply, model)
+        page = partial(lh.write_html, model, source=source)
+        outputs.write(model, strata_panels(model), html=page, graphml=graph, ply=cloud)
         return
     if outputs.wants(".graphml .ply"):
         raise ValueError("no strata were found, so there is no .graphml or .ply to write")
     title = "Largest clusters of like links, which are not strata"
-    terminal.show(model.headline(), terminal.groups_table(title, "cluster", model.labels_, model.rows, top))
+    terminal.show(model.headline(), terminal.groups_table(title, model, top))
     outputs.write(
         model, [partial(lh.plot_merge_tree, model, 28)], html=partial(lh.write_report, data, source=source)
     )

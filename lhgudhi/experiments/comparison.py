@@ -93,13 +93,6 @@ class Comparison(Findings):
         frame = frame.assign(persists=frame["length"] >= 2 * self.persistent.tolerance_)
         return frame.sort_values(["length", "birth"], ascending=[False, True], kind="stable")
 
-    @property
-    def shown_features(self) -> pd.DataFrame:
-        """`features` as they are printed: a bar that outlives the computed scales is cut, not endless."""
-        features, known = self.features, max(self.persistent.window_[1], self.fixed.epsilon_)
-        deaths = [f"{death:.4g}" if death < np.inf else f"after {known:.4g}" for death in features["death"]]
-        return features.drop(columns="length").assign(death=deaths)
-
     def tables(self) -> dict[str, pd.DataFrame]:
         tables = {"Against the true labels": self.scores} if self._scores else {}
         tables["Clusters"] = self.summary
@@ -112,7 +105,7 @@ class Comparison(Findings):
                 )
         return tables | {
             "Fixed ε across the window": self.across_window,
-            f"Features at ε ({LONG_BARS})": self.shown_features,
+            f"Features at ε ({LONG_BARS})": _shown_features(self),
         }
 
     def headline(self) -> str:
@@ -139,6 +132,25 @@ class Comparison(Findings):
             for method, model in both
             for name, column in model._columns().items()
         }
+
+
+def printed_tables(both: Comparison, top: int) -> dict[str, pd.DataFrame]:
+    """For the terminal and the page: the figures, and the `top` longest and shortest bars."""
+    tables = {"Against the true labels": both.scores} if len(both.scores) else {}
+    tables |= {"Clusters": both.summary, "Fixed ε across the window": both.across_window}
+    features = _shown_features(both)
+    persists = features.pop("persists")
+    for verdict, part in ("persist", features[persists]), ("are short-lived", features[~persists][::-1]):
+        shown = f" ({top} are shown)" * (len(part) > top)
+        tables[f"Features at ε that {verdict}: {len(part):,}{shown}"] = part.head(top)
+    return tables
+
+
+def _shown_features(both: Comparison) -> pd.DataFrame:
+    """A bar that outlives the computed scales is printed as cut, not as endless."""
+    features, known = both.features, max(both.persistent.window_[1], both.fixed.epsilon_)
+    deaths = [f"{death:.4g}" if death < np.inf else f"after {known:.4g}" for death in features["death"]]
+    return features.drop(columns="length").assign(death=deaths)
 
 
 def compare(
@@ -183,16 +195,18 @@ def compare(
                 "ari_with_persistent": rand_index(labels, persistent.labels_),
             }
             rows.append({"epsilon": scale} | cluster_figures(labels) | agreements)
-        scores = []
-        if known is not None:
-            scored = known >= 0
-            for method, labels in rivals(link, fixed.epsilon_, fixed.labels_, persistent).items():
-                figures = {
-                    "ari": rand_index(known[scored], labels[scored]),
-                    "clusters": int(labels.max()) + 1,
-                }
-                scores.append({"method": method, **figures, "scored": int(scored.sum())})
+        scores = (
+            [] if known is None else _scores(known, rivals(link, fixed.epsilon_, fixed.labels_, persistent))
+        )
         return Comparison(fixed, persistent, _alive_bars(fixed, persistent, link), rows, scores)
+
+
+def _scores(known: Array, found: dict[str, Array]) -> list[dict[str, Any]]:
+    rows = []
+    for method, labels in found.items():
+        ari, clusters = rand_index(known[known >= 0], labels[known >= 0]), int(labels.max()) + 1
+        rows.append({"method": method, "ari": ari, "clusters": clusters, "scored": int((known >= 0).sum())})
+    return rows
 
 
 def _true_labels(truth: Any, rows: Rows) -> Array:

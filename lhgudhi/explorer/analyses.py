@@ -1,7 +1,6 @@
 """The results behind a served page: one point's at once, and those of the whole input when they are wanted."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from lhgudhi._runtime import checks
@@ -89,7 +88,7 @@ class Analyses:
 
     def _split(self) -> SplitNeighborhoods:
         shared = {name: getattr(self.work, name) for name in ("max_edges", "block_size", "n_jobs")}
-        self.cloud = searched_for_split(self.cloud, replace(self.work, verbose=False))
+        self.cloud = searched_for_split(self.cloud, self._options)
         return SplitNeighborhoods(**shared).fit(self.cloud)
 
     def _word_map(self) -> Mapper:

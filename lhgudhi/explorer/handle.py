@@ -131,10 +131,6 @@ def explore(
     source : str, optional
         What the page calls the data.
 
-    Returns
-    -------
-    Explorer
-
     Examples
     --------
     >>> import lhgudhi as lh

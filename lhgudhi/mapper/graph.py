@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.sparse import csr_matrix
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
@@ -21,17 +23,16 @@ from lhgudhi.data.objects import as_embedding
 from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Vectors
 from lhgudhi.estimators.persistent import PersistentLocalHomology
-from lhgudhi.experiments.summaries import bar_lengths
 from lhgudhi.geometry.spaces import VectorSpace
 from lhgudhi.mapper import nerve
 from lhgudhi.mapper.layout import centroid_layout, graph_layout
 from lhgudhi.results.base import Result
+from lhgudhi.results.clusters import bar_lengths
 from lhgudhi.topology.held_tree import HeldTree
 
 if TYPE_CHECKING:
     import gudhi
     import networkx as nx
-    import pandas as pd
 
 _NEIGHBOURS = 40
 
@@ -102,8 +103,6 @@ class Mapper(Result, BaseEstimator):
 
     def fit(self, X: Vectors, y: object = None) -> Self:
         """Build the graph of an embedding, or of an array whose rows are in order of frequency, and lay it out."""
-        from scipy.sparse import csr_matrix
-
         work, seed = Work(n_jobs=self.n_jobs, verbose=bool(self.verbose)), checks.seed(self.random_state)
         if not hasattr(self.clusterer, "fit_predict"):
             checks.choice("clusterer, unless it has fit_predict,", self.clusterer, nerve.LINKAGES)
@@ -117,10 +116,8 @@ class Mapper(Result, BaseEstimator):
         rows = np.concatenate(bands)
         nodes = np.concatenate([band + first for band, first in zip(labels, firsts)])
         self._pairs = nodes[np.argsort(rows, kind="stable")].reshape(-1, 2)
-        self._embedding, self._rows = (
-            words,
-            Rows(np.arange(len(words)), words.vocabulary, metadata=words.metadata),
-        )
+        self.embedding_ = words
+        self._rows = Rows(np.arange(len(words)), words.vocabulary, metadata=words.metadata)
         self.bands_, self.words_, self.n_features_in_ = bands, words.words, words.vectors.shape[1]
         self.nodes_ = np.split(rows[np.argsort(nodes, kind="stable")], np.cumsum(np.bincount(nodes))[:-1])
         self.edges_, self.weights_ = np.unique(self._pairs, axis=0, return_counts=True)
@@ -139,11 +136,6 @@ class Mapper(Result, BaseEstimator):
         count = nerve.block_count(len(words)) if auto else checks.integer("n_blocks", self.n_blocks, 1)
         if isinstance(self.lens, str):
             checks.choice("lens, unless it is an array or a function,", self.lens, ("frequency",))
-            if not words.is_ranked:
-                raise ValueError(
-                    "the words are in alphabetical order, so there is no frequency lens: "
-                    "give counts= to load_embedding, or another lens"
-                )
             lens = words.ranks
         else:
             values = self.lens(words) if callable(self.lens) else self.lens
@@ -164,11 +156,6 @@ class Mapper(Result, BaseEstimator):
             )
         return bands
 
-    @property
-    def embedding_(self) -> Embedding:
-        self._check_ready()
-        return self._embedding
-
     def node_positions(self, layout: str = "tsne") -> Array:
         """The nodes in the plane: by "tsne" of their centroids, or by the pull of the edges of the "graph"."""
         self._check_ready()
@@ -185,7 +172,7 @@ class Mapper(Result, BaseEstimator):
         if checks.choice("color_by", color_by, ("frequency", "component", "homology")) == "component":
             return self.components_
         if color_by == "frequency":
-            words = self._embedding
+            words = self.embedding_
             # Words of unknown frequency all tie.
             values = words.ranks + 1 if words.is_ranked else np.full(len(words), (len(words) + 1) / 2)
         else:
@@ -200,7 +187,7 @@ class Mapper(Result, BaseEstimator):
         """The rows of a node, nearest its centroid first."""
         self._check_ready()
         rows = self.nodes_[checks.integer("node", node, 0, len(self.nodes_) - 1)]
-        vectors = self._embedding.vectors[rows]
+        vectors = self.embedding_.vectors[rows]
         cosines = vectors @ self.centroids_[node] / np.linalg.norm(vectors, axis=1)
         return rows[np.argsort(-cosines, kind="stable")]
 
@@ -218,7 +205,6 @@ class Mapper(Result, BaseEstimator):
 
     def path(self, start: str | int, end: str | int) -> list[int]:
         """The nodes on the way from one word to another with the gentlest steps; none if they are not connected."""
-        from scipy.sparse import csr_matrix
         from scipy.sparse.csgraph import dijkstra
 
         sources, targets = self.nodes_of(start), self.nodes_of(end)
@@ -242,10 +228,8 @@ class Mapper(Result, BaseEstimator):
         self._check_ready()
         return HeldTree().insert_batch(self.edges_.T, np.zeros(len(self.edges_)))
 
-    def nodes_frame(self) -> "pd.DataFrame":
+    def nodes_frame(self) -> pd.DataFrame:
         """A row for each node."""
-        import pandas as pd
-
         self._check_ready()
         words = [self.node_words(node) for node in range(len(self.nodes_))]
         columns = {

@@ -13,7 +13,6 @@ import numpy as np
 
 from lhgudhi.readers.objects import keyed_table, table_of
 from lhgudhi.readers.table import File, Reading, Table, damaged
-from lhgudhi.readers.word_vectors import check_count
 
 
 def is_fasttext(head: bytes) -> bool:
@@ -57,7 +56,9 @@ def read_word2vec(file: File, reading: Reading) -> Iterator[Table]:
             )
         vectors = np.frombuffer(bytearray().join(vector for _, vector in batch), "<f4")
         yield Table(words, vectors.reshape(len(batch), dimension))
-    check_count(count, total)
+    if total != count:
+        found = "more; correct its first line" if total > count else f"{total}: it is cut short"
+        raise ValueError(f"the header promises {count} words and the file has {found}")
 
 
 def _binary_rows(file: File, width: int) -> Iterator[tuple[bytes, bytes]]:

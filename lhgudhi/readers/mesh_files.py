@@ -139,7 +139,8 @@ def is_ply(head: bytes) -> bool:
 
 def _ply_header(stream: IO[bytes]) -> tuple[str, dict[str, tuple[int, dict[str, str]]]]:
     """The byte order, and each element's count and properties. A list has two types: of its size, and of its items."""
-    order, elements, properties = "", {}, dict[str, str]()
+    order, properties = "", dict[str, str]()
+    elements: dict[str, tuple[int, dict[str, str]]] = {}
     for line in stream:
         match line.decode("latin-1").split():
             case ["format", name, *_]:

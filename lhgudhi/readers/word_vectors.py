@@ -63,13 +63,8 @@ def read_vectors(
         decimal = decimal or decimal_mark(map(str, cells[:1000]), SPACE)
         vectors = as_floats(cells, decimal, lambda at: batch[at // width][0], single).reshape(-1, width)
         yield Table(words, vectors)
-    check_count(promised, total)
-
-
-def check_count(promised: int | None, total: int) -> None:
-    if promised is not None and promised != total:
-        found = "more; correct its first line" if total > promised else f"{total}: it is cut short"
-        raise ValueError(f"the header promises {promised} words and the file has {found}")
+    if promised not in (None, total):
+        raise ValueError(f"the header promises {promised} words and the file has {total}")
 
 
 def _plain(batch: list[Line], width: int) -> tuple[list[str], pa.Array] | None:

@@ -37,6 +37,7 @@ class Result:
     """
 
     _rows: Rows
+    metric_: str
     __iter__ = None
 
     def _columns(self) -> dict[str, Array]:
@@ -59,8 +60,7 @@ class Result:
         pass
 
     def __getitem__(self, point: Point) -> dict[str, Any]:
-        self._check_ready()
-        return self._record(self._rows.index(point))
+        return self._record(self.rows.index(point))
 
     def to_frame(self) -> pd.DataFrame:
         """The result as a table, indexed by word where there are words, with the input's metadata last."""

@@ -52,15 +52,14 @@ def homology_text(members: Array) -> str:
 
 
 def middling_table(
-    labels: Array, words: Sequence[str] | None, kind: str = "Clusters", homology: Array | None = None
+    labels: Array, words: Sequence[str] | None, kind: str, homology: Array
 ) -> dict[str, pd.DataFrame]:
     """By its title, a table of the ten largest clusters of middling size, if there are any and they have words."""
     if words is None or not len(found := middling(labels)):
         return {}
     members = [[words[row] for row in np.flatnonzero(labels == label).tolist()] for label in found[:10]]
     columns: dict[str, list] = {"size": list(map(len, members))}
-    if homology is not None:
-        columns["with homology"] = [homology_text(homology[labels == at]) for at in found[:10]]
+    columns["with homology"] = [homology_text(homology[labels == at]) for at in found[:10]]
     columns["words"] = [", ".join(names[:8]) + ", …" * (len(names) > 8) for names in members]
     part = f" (the largest 10 of {len(found):,})" * (len(found) > 10)
     title = f"{kind} of {MIDDLING[0]} to {MIDDLING[1]} words{part}"
@@ -69,3 +68,9 @@ def middling_table(
 
 def betti_columns(betti: Array) -> dict[str, Array]:
     return {f"betti_{degree}": column for degree, column in enumerate(betti.T)}
+
+
+def bar_lengths(frame: pd.DataFrame) -> Array:
+    """For each row of a persistent result's frame, the total length of its bars of degree 1 and more."""
+    names = [name for name in frame.columns if name.startswith("length_") and name != "length_0"]
+    return np.sum([frame[name].to_numpy() for name in names], axis=0)

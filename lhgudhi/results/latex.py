@@ -4,16 +4,12 @@ import re
 
 import pandas as pd
 
+_NAMES = "backslash", "asciitilde", "asciicircum", "less", "greater", "bar", "degree"
 # pandas escapes fewer: it leaves [CLS] and * to be read as options of the row before, and <, > and | to the font.
 _ESCAPES = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
     | {sign: f"{{{sign}}}" for sign in "[*`"}
-    | {
-        sign: f"\\text{name}{{}}"
-        for sign, name in zip(
-            "\\~^<>|°", ["backslash", "asciitilde", "asciicircum", "less", "greater", "bar", "degree"]
-        )
-    }
+    | {sign: f"\\text{name}{{}}" for sign, name in zip("\\~^<>|°", _NAMES)}
     | {"ε": r"$\varepsilon$", "±": r"$\pm$"}
 )
 _MOST_FLOATING = 40  # rows; a longer table runs over pages
@@ -21,11 +17,8 @@ _MOST_FLOATING = 40  # rows; a longer table runs over pages
 
 def _cell(value: object) -> str:
     if isinstance(value, float):
-        return (
-            f"${value:.4g}$".replace("inf", r"\infty").replace("$nan$", "--")
-            if "e" not in f"{value:.4g}"
-            else f"{value:.4g}"
-        )
+        text = f"{value:.4g}"
+        return text if "e" in text else f"${text}$".replace("inf", r"\infty").replace("$nan$", "--")
     text = "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in str(value))
     return re.sub(r"([-',])(?=\1)", r"\1{}", text.translate(_ESCAPES))  # or -- would be set as a dash
 

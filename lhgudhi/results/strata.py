@@ -1,15 +1,12 @@
 """The strata of a sample, as a table and in words."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi.results.clusters import betti_columns
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 NAMES = {0: "point", 1: "curve", 2: "surface", 3: "solid"}
 
@@ -22,13 +19,11 @@ def _by_stratum(labels: Array, kinds: Array, dimensions: Array) -> tuple[Array, 
 
 def strata_table(
     labels: Array, kinds: Array, dimensions: Array, confidence: Array, betti: Array
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """A row for each stratum, with the commonest local Betti numbers of its telling points.
 
     Those are the inner points of a regular stratum, and the crowded links of a singular one.
     """
-    import pandas as pd
-
     kind, dimension = _by_stratum(labels, kinds, dimensions)
     boundary = kinds == "boundary"
     sizes = {"size": np.bincount(labels), "boundary_points": np.bincount(labels, boundary).astype(int)}
@@ -44,10 +39,8 @@ def strata_table(
 def describe_strata(labels: Array, kinds: Array, dimensions: Array) -> str:
     """Such as "4 surfaces, meeting in 1 singular curve". What is undetermined is not counted."""
     kind, dimension = _by_stratum(labels, kinds, dimensions)
-    regular, singular = (
-        _listed(dimension[kind == "regular"]),
-        _listed(dimension[kind == "singular"], "singular "),
-    )
+    regular = _listed(dimension[kind == "regular"])
+    singular = _listed(dimension[kind == "singular"], "singular ")
     if not (regular and singular):
         return regular or singular or "no strata"
     return f"{regular}, {'meeting in' if (kind == 'regular').sum() > 1 else 'with'} {singular}"

@@ -29,31 +29,31 @@ def _no_columns(fields: Fields) -> Fields:
 
 
 _METADATA = {"metadata": Packed("metadata", pack_frame, unpack_frame)}
-_GRAPH = same("rows", "metric", "births", "graph", "horizon")
+_GRAPH = same("rows metric births graph horizon")
 _NO_HORIZON = (lambda fields: fields | {"horizon": math.inf},)
 
 SCHEMAS: list[Schema] = [
-    Schema("Vocabulary", Vocabulary, same("words", "aliases"), unsaved=("rows", "_folded", "_later_rows")),
+    Schema("Vocabulary", Vocabulary, same("words aliases"), unsaved=("rows", "_folded", "_later_rows")),
     # `load_embedding` reads these fields too, in readers/zip_files.py.
     Schema(
         "Embedding",
         Embedding,
-        same("words", "vectors", "counts", "aliases", "metric", "columns") | _METADATA,
+        same("words vectors counts aliases metric columns") | _METADATA,
         upgrades=(lambda fields: fields | {"metric": "auto", "metadata": None}, _no_columns),
         unsaved=("_vectors", "vocabulary", "prepared"),
     ),
     Schema(
         "Rows",
         Rows,
-        same("representatives", "vocabulary", "ids", "origins", "columns") | _METADATA,
+        same("representatives vocabulary ids origins columns") | _METADATA,
         upgrades=(lambda fields: fields | {"metadata": None, "origins": None}, _no_columns),
         unsaved=("numbers", "distinct", "points", "_rows_of_ids"),
     ),
-    Schema("Neighbours", Neighbours, same("starts", "members", "distances")),
+    Schema("Neighbours", Neighbours, same("starts members distances")),
     Schema(
         "PointCloud",
         PointCloud,
-        same("rows", "metric", "given"),
+        same("rows metric given"),
         build=_point_cloud,
         unsaved=("births", "space", "twins", "searched", "nearest"),
     ),

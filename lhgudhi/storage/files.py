@@ -3,9 +3,9 @@
 from lhgudhi._runtime import checks, container
 from lhgudhi._runtime.container import Record, Stored, TooNew
 from lhgudhi._runtime.types import FilePath
-from lhgudhi.storage import change_schemas, data_schemas, format1, homology_schemas, word_schemas
+from lhgudhi.storage import data_schemas, format1, homology_schemas, word_schemas
 
-SCHEMAS = [*data_schemas.SCHEMAS, *homology_schemas.SCHEMAS, *word_schemas.SCHEMAS, *change_schemas.SCHEMAS]
+SCHEMAS = [*data_schemas.SCHEMAS, *homology_schemas.SCHEMAS, *word_schemas.SCHEMAS]
 _BY_NAME = {schema.name: schema for schema in SCHEMAS}
 _BY_CLASS = {schema.cls: schema for schema in SCHEMAS}
 

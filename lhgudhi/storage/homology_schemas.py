@@ -17,41 +17,20 @@ from lhgudhi.experiments.sweep import Sweep
 from lhgudhi.results.certificate import Certificate
 from lhgudhi.results.diagrams import Diagrams
 from lhgudhi.storage.packing import pack_strata, unpack_strata
-from lhgudhi.storage.schema import Packed, Schema, same, unchanged
+from lhgudhi.storage.schema import Packed, Schema, same, unchanged, used
 from lhgudhi.strata.ladder import Reading
 from lhgudhi.topology.barcodes import Barcodes
 from lhgudhi.words.split import SplitNeighborhoods
 
-_SEARCH_OPTIONS = same("metric", "max_edges", "block_size", "n_jobs", "verbose", "checkpoint")
-_OPTIONS = _SEARCH_OPTIONS | same("homology_coeff_field", "flag", "max_simplices", "max_seconds")
-_INPUT = {
-    "rows": "_rows",
-    "used_metric": "metric_",
-    "words": "words_",
-    "representatives": "representatives_",
-    "vertices": "vertices_",
-    "n_features_in": "n_features_in_",
-}
-_LINK_OPTIONS = _OPTIONS | same("link", "shell_neighbors", "noise")
-_LINKED = _INPUT | {
-    "used_link": "link_",
-    "used_max_degree": "max_degree_",
-    "used_shell_neighbors": "shell_neighbors_",
-    "used_noise": "noise_",
-    "radii": "radii_",
-    "singularity": "singularity_",
-    "kinds": "kinds_",
-    "dimensions": "dimensions_",
-}
-_STRATA = _LINKED | {
-    "points": "points_",
-    "confidence": "confidence_",
-    "noise_levels": "noise_levels_",
-    "doubt": "doubt_",
-    "reading": "_reading",
-    "of_sites": "_of_sites",
-}
-_FINDINGS = {"metric": "metric_", "parameters": "parameters", "rows": "_rows"}
+_SEARCH_OPTIONS = same("metric max_edges block_size n_jobs verbose checkpoint")
+_OPTIONS = _SEARCH_OPTIONS | same("homology_coeff_field flag max_simplices max_seconds")
+_INPUT = same("_rows words_ representatives_ vertices_ n_features_in_") | used("metric")
+_LINK_OPTIONS = _OPTIONS | same("link shell_neighbors noise")
+_LINKED = (
+    _INPUT | same("radii_ singularity_ kinds_ dimensions_") | used("link max_degree shell_neighbors noise")
+)
+_STRATA = _LINKED | same("labels_ points_ confidence_ noise_levels_ doubt_ _reading _of_sites")
+_FINDINGS = same("metric_ parameters _rows")
 
 
 def _with_time_limit(fields: Fields) -> Fields:
@@ -59,12 +38,9 @@ def _with_time_limit(fields: Fields) -> Fields:
 
 
 def _with_rips_links(fields: Fields) -> Fields:
-    fitted: Fields = (
-        {"used_link": "rips", "used_max_degree": fields["max_degree"], "shells": None}
-        if "rows" in fields
-        else {}
-    )
-    return fields | fitted | {"link": "rips", "shell_neighbors": "auto", "min_cluster_size": 10}
+    if "rows" in fields:
+        fields = fields | {"used_link": "rips", "used_max_degree": fields["max_degree"]}
+    return fields | {"link": "rips", "shell_neighbors": "auto", "min_cluster_size": 10}
 
 
 class _ShellReading(NamedTuple):
@@ -85,113 +61,69 @@ def _with_own_answers(fields: Fields) -> Fields:
     return fields | {"noise": "auto"}
 
 
+_LINK_UPGRADES = _with_time_limit, _with_rips_links, _with_own_answers
+
 SCHEMAS: list[Schema] = [
-    Schema("ShellReading", _ShellReading, same(*_ShellReading._fields), upgrades=(unchanged,)),
-    Schema("Reading", Reading, same(*Reading._fields)),
-    Schema("Barcodes", Barcodes, same("starts", "degrees", "ends")),
-    Schema("Diagrams", Diagrams, same("flat", "rows", "width")),
+    Schema("ShellReading", _ShellReading, same(" ".join(_ShellReading._fields)), upgrades=(unchanged,)),
+    Schema("Reading", Reading, same(" ".join(Reading._fields))),
+    Schema("Barcodes", Barcodes, same("starts degrees ends")),
+    Schema("Diagrams", Diagrams, same("flat rows width")),
     Schema(
         "LocalHomology",
         LocalHomology,
-        same("epsilon", "max_degree", "min_cluster_size") | _LINK_OPTIONS,
-        {
-            **_STRATA,
-            "used_epsilon": "epsilon_",
-            "betti": "betti_",
-            "edges": "edges_",
-            "edge_betti": "edge_betti_",
-            "labels": "labels_",
-        },
-        upgrades=(_with_time_limit, _with_rips_links, _with_own_answers),
+        same("epsilon max_degree min_cluster_size") | _LINK_OPTIONS,
+        same("betti_ edges_ edge_betti_") | used("epsilon") | _STRATA,
+        upgrades=_LINK_UPGRADES,
     ),
     Schema(
         "PersistentLocalHomology",
         PersistentLocalHomology,
-        same("max_epsilon", "n_neighbors", "max_degree") | _LINK_OPTIONS,
-        {
-            **_LINKED,
-            "cloud": "_cloud",
-            "radius": "_radius",
-            "used_n_neighbors": "n_neighbors_",
-            "barcodes": "barcodes_",
-            "horizons": "horizons_",
-            "last_event": "_last_event",
-        },
-        upgrades=(_with_time_limit, _with_rips_links, _with_own_answers),
+        same("max_epsilon n_neighbors max_degree") | _LINK_OPTIONS,
+        same("barcodes_ horizons_ _cloud _radius _last_event") | used("n_neighbors") | _LINKED,
+        upgrades=_LINK_UPGRADES,
     ),
     Schema(
         "PersistentLocalClustering",
         PersistentLocalClustering,
-        same("window", "tolerance", "max_degree", "min_cluster_size") | _LINK_OPTIONS,
-        {
-            **_STRATA,
-            "used_window": "window_",
-            "used_tolerance": "tolerance_",
-            "joins": "_joins",
-            "heights": "_heights",
-            "linkage": "linkage_",
-            "barcodes": "barcodes_",
-            "labels": "labels_",
-        },
-        upgrades=(_with_time_limit, _with_rips_links, _with_own_answers),
+        same("window tolerance max_degree min_cluster_size") | _LINK_OPTIONS,
+        same("linkage_ barcodes_ _joins _heights") | used("window tolerance") | _STRATA,
+        upgrades=_LINK_UPGRADES,
     ),
     Schema(
         "AnnulusHomology",
         AnnulusHomology,
-        same("radii", "dimension", "max_dimension") | _OPTIONS,
-        {
-            **_INPUT,
-            "cloud": "_cloud",
-            "used_radii": "radii_",
-            "barcodes": "barcodes_",
-            "kinds": "kinds_",
-            "labels": "labels_",
-            "dimensions": "dimensions_",
-        },
+        same("radii dimension max_dimension") | _OPTIONS,
+        same("barcodes_ kinds_ labels_ dimensions_ _cloud") | used("radii") | _INPUT,
         upgrades=(_with_time_limit,),
     ),
     Schema(
         "SplitNeighborhoods",
         SplitNeighborhoods,
         same("n_neighbors") | _SEARCH_OPTIONS,
-        {
-            **_INPUT,
-            "used_n_neighbors": "n_neighbors_",
-            "scores": "scores_",
-            "horizons": "horizons_",
-            "dimensions": "dimensions_",
-            "members": "_members",
-            "first": "_first",
-        },
+        same("scores_ horizons_ dimensions_ _members _first") | used("n_neighbors") | _INPUT,
         upgrades=(unchanged,),  # version 1 had four more options, and ignored them
     ),
     Schema(
         "PinchTest",
         PinchTest,
-        same("n_neighbors", "false_discovery_rate", "random_state") | _SEARCH_OPTIONS,
-        _INPUT
-        | {"parts": "_parts"}
-        | {name: f"{name}_" for name in ("scores", "null_scores", "p_values", "q_values", "horizons")},
+        same("n_neighbors false_discovery_rate random_state") | _SEARCH_OPTIONS,
+        same("scores_ null_scores_ p_values_ q_values_ horizons_ _parts") | _INPUT,
     ),
-    Schema("Sweep", Sweep, same("epsilons", "betti", "labels") | _FINDINGS),
-    Schema(
-        "Certificate", Certificate, same("t", "together", "apart") | {"barcodes": "barcodes_"} | _FINDINGS
-    ),
-    Schema(
-        "Stability", Stability, {"noise": "noise", "trials": "_trials", "changed": "_changed"} | _FINDINGS
-    ),
+    Schema("Sweep", Sweep, same("epsilons betti labels") | _FINDINGS),
+    Schema("Certificate", Certificate, same("t together apart barcodes_") | _FINDINGS),
+    Schema("Stability", Stability, same("noise _trials _changed") | _FINDINGS),
     Schema(
         "Comparison",
         Comparison,
-        same("fixed", "persistent") | {"alive": "_alive", "window": "_window", "scores": "_scores"},
+        same("fixed persistent _alive _window _scores"),
         unsaved=("_rows", "metric_"),
         upgrades=(lambda fields: fields | {"scores": []},),
     ),
-    Schema("Stratum", Stratum, same("dimension", "simplices")),
+    Schema("Stratum", Stratum, same("dimension simplices")),
     Schema(
         "Strata",
         Strata,
-        {"strata": Packed("strata", unpack=unpack_strata), "parameters": "parameters"},
+        same("parameters") | {"strata": Packed("strata", unpack=unpack_strata)},
         overrides={"strata": pack_strata},
     ),
 ]

@@ -58,6 +58,4 @@ def pack_frame(frame: pd.DataFrame | None) -> dict[str, Stored] | None:
 
 
 def unpack_frame(columns: dict[str, Stored] | None) -> pd.DataFrame | None:
-    if columns is None:
-        return None
-    return pd.DataFrame(columns)
+    return None if columns is None else pd.DataFrame(columns)

@@ -23,9 +23,14 @@ def _packed(fields: Mapping[str, str | Packed]) -> dict[str, Packed]:
     return {key: Packed(item) if isinstance(item, str) else item for key, item in fields.items()}
 
 
-def same(*names: str) -> dict[str, str]:
-    """Fields that are stored under the names of their attributes."""
-    return {name: name for name in names}
+def same(attributes: str) -> dict[str, str]:
+    """Fields that are stored under the names of these attributes, without underscores at their ends."""
+    return {attribute.strip("_"): attribute for attribute in attributes.split()}
+
+
+def used(options: str) -> dict[str, str]:
+    """What automatic options became: `epsilon_` is stored as `used_epsilon`."""
+    return {f"used_{option}": f"{option}_" for option in options.split()}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
-"""The schemas of explanations, senses and maps."""
+"""The schemas of explanations, changes, senses and maps."""
 
-import os
 from dataclasses import replace
 
 import numpy as np
@@ -8,8 +7,10 @@ import numpy as np
 from lhgudhi._runtime.container import Fields, Stored
 from lhgudhi.mapper.graph import Mapper
 from lhgudhi.storage.packing import pack_ragged, unpack_ragged
-from lhgudhi.storage.schema import Packed, Schema, same
+from lhgudhi.storage.schema import Packed, Schema, same, used
 from lhgudhi.views.pages.word_map import WordMapper
+from lhgudhi.words.change import EmbeddingChange
+from lhgudhi.words.change_scores import Moves, Scores
 from lhgudhi.words.explanation import Bar, Entry, Explanation
 from lhgudhi.words.senses.contextual import ContextualSenses
 from lhgudhi.words.senses.corpus import TextSenses
@@ -61,25 +62,15 @@ _MAPPER = Schema(
     "Mapper",
     Mapper,
     {
-        **same("cover", "n_blocks", "node_size", "max_band", "random_state", "n_jobs", "verbose"),
+        **same("cover n_blocks node_size max_band random_state n_jobs verbose"),
         "lens": Packed("lens", _pack_lens),
         # The graph no longer needs its clusterer, so a description will do.
         "clusterer": Packed("clusterer", str),
     },
     {
-        "rows": "_rows",
-        "embedding": "_embedding",
-        "words": "words_",
-        "n_features_in": "n_features_in_",
-        "seed": "_seed",
-        "bands": Packed("bands_", pack_ragged, unpack_ragged),
-        "nodes": Packed("nodes_", pack_ragged, unpack_ragged),
-        "pairs": "_pairs",
-        "edges": "edges_",
-        "weights": "weights_",
-        "components": "components_",
-        "centroids": "centroids_",
-        "positions": "positions_",
+        **same("embedding_ _rows _seed _pairs words_ n_features_in_"),
+        **same("edges_ weights_ components_ centroids_ positions_"),
+        **{name: Packed(f"{name}_", pack_ragged, unpack_ragged) for name in ("bands", "nodes")},
     },
     caches=("_extras",),
     # A generator is saved as the seed that the fit drew from it.
@@ -87,87 +78,55 @@ _MAPPER = Schema(
 )
 
 SCHEMAS: list[Schema] = [
-    Schema("Bar", Bar, same("degree", "birth", "death", "begins", "ends")),
-    Schema("Entry", Entry, same("epsilon", "rank", "meets")),
+    Schema("Bar", Bar, same("degree birth death begins ends")),
+    Schema("Entry", Entry, same("epsilon rank meets")),
     Schema(
         "Explanation",
         Explanation,
-        {
-            **same("word", "epsilon", "horizon", "neighbors", "distances", "bars", "parameters"),
-            **same("radius", "centre", "positions"),
-            "edges": "_edges",
-            "times": "_times",
-            "cloud": "_cloud",
-        },
+        same("word epsilon horizon neighbors distances bars parameters edges _cloud radius centre positions")
+        | {"times": "edge_times"},
         unsaved=("_rows", "metric_", "cycles", "pinch"),
         upgrades=(lambda fields: fields | {"radius": None, "centre": None, "positions": None},),
     ),
-    Schema("Sense", Sense, same("name", "words", "vector", "bar", "edge", "core", "weights")),
+    Schema("NeighbourMoves", Moves, same("starts members angles roles")),
+    Schema("ChangeScores", Scores, same("overlap sides horizons moves")),
+    Schema("EmbeddingChange", EmbeddingChange, same("_rows _scores matched parameters")),
+    Schema("Sense", Sense, same("name words vector bar edge core weights")),
     Schema(
         "SenseGraph",
         SenseGraph,
-        same("cloud", "n_neighbors", "n_senses", "language", "mutual", "nearest"),
+        same("cloud n_neighbors n_senses language mutual nearest"),
         unsaved=("lexicon",),
         upgrades=(_in_english,),
     ),
     Schema(
         "WordSenses",
         WordSenses,
-        same(
-            "n_senses", "preprocess", "filtration", "n_neighbors", "n_words", "n_jobs", "verbose", "language"
-        ),
-        {
-            "rows": "_rows",
-            "embedding": "embedding_",
-            "graph": "_graph",
-            "used_preprocess": "preprocess_",
-            "used_filtration": "filtration_",
-            "used_n_neighbors": "n_neighbors_",
-            "used_language": "language_",
-            "weights": "_weights",
-            "edited": "_edited",
-        },
+        same("n_senses preprocess filtration n_neighbors n_words n_jobs verbose language"),
+        same("embedding_ _rows _graph _weights _edited") | used("preprocess filtration n_neighbors language"),
         caches=("_found",),
         upgrades=(_in_english,),
     ),
-    Schema("Uses", Uses, same("texts", "rows", "spans")),
-    Schema("SenseTree", SenseTree, same("sums", "sizes", "joins", "heights")),
+    Schema("Uses", Uses, same("texts rows spans")),
+    Schema("SenseTree", SenseTree, same("sums sizes joins heights")),
     Schema(
         "Calibration",
         Space,
-        same("origin", "tokens", "predicted", "at_first_piece"),
+        same("origin tokens predicted at_first_piece"),
         upgrades=(lambda fields: fields | {"tokens": None, "predicted": 0.55, "at_first_piece": True},),
     ),
-    Schema("Shift", Shift, same("distance", "low", "high", "p_value")),
+    Schema("Shift", Shift, same("distance low high p_value")),
     Schema(
         "ContextualSenses",
         ContextualSenses,
-        same("scale", "language", "n_jobs", "verbose")
-        | {
-            "model": Packed("model", os.fspath),
-            "device": Packed("device", str),
-            "dtype": Packed("dtype", str),
-        },
-        {
-            "rows": "_rows",
-            "word": "_word",
-            "uses": "_uses_in",
-            "groups": "_groups",
-            "space": "_space",
-            "vectors": "vectors_",
-            "shift": "_shift",
-            "unsure": "unsure_",
-            "tree": "_tree",
-            "products": "_products",
-            "used_scale": "scale_",
-            "positions": "positions_",
-            "senses_of": "_senses_of",
-            "words": "_words",
-            "names": "_names",
-        },
+        same("scale language n_jobs verbose")
+        | {name: Packed(name, str) for name in ("model", "device", "dtype")},
+        same("vectors_ positions_ unsure_ _rows _word _uses _groups _space _shift")
+        | same("_tree _products _senses_of _words _names")
+        | used("scale"),
         upgrades=(_without_vectors,),
     ),
-    Schema("TextSenses", TextSenses, same("models", "counts", "lines", "parameters")),
+    Schema("TextSenses", TextSenses, same("models counts lines parameters")),
     _MAPPER,
     replace(_MAPPER, name="WordMapper", cls=WordMapper),
 ]

@@ -1,5 +1,6 @@
 """Two embeddings of the same words, compared by their neighbourhoods."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from lhgudhi.results.base import Findings
 from lhgudhi.words.change_scores import ROLES, Moves, Scores, score_changes
 
 
+@dataclass(repr=False, eq=False)
 class EmbeddingChange(Findings):
     """How the neighbourhood of each shared word differs between two embeddings; see `compare_embeddings`.
 
@@ -46,12 +48,11 @@ class EmbeddingChange(Findings):
     ['change', 'side', 'overlap', 'horizon_a', 'horizon_b']
     """
 
+    _rows: Rows
+    _scores: Scores
+    matched: dict[str, int]
+    parameters: dict[str, Any]
     metric_ = "angular"
-
-    def __init__(
-        self, rows: Rows, scores: Scores, matched: dict[str, int], parameters: dict[str, Any]
-    ) -> None:
-        self._rows, self._scores, self.matched, self.parameters = rows, scores, matched, parameters
 
     @property
     def words(self) -> list[str]:

@@ -119,18 +119,12 @@ class Explainer:
         """Of a flag filtration whose vertices are named after `points`. It has no ε yet."""
         rows = self._cloud.rows
         names = [rows.name(member) for member in rows.distinct[points]]
-        return Explanation(
-            rows.name(row),
-            -np.inf,
-            horizon,
-            names,
-            link.births,
+        bars, edges = (
             _bars(link, names, born, self._degree, self._work),
-            dict(self._parameters),
             np.column_stack([link.tails, link.heads]),
-            link.values,
-            self._cloud,
         )
+        about = dict(self._parameters), edges, link.values, self._cloud
+        return Explanation(rows.name(row), -np.inf, horizon, names, link.births, bars, *about)
 
 
 def _surroundings(cloud: Cloud, point: int, epsilon: float, k: int, work: Work) -> tuple[Neighbours, float]:
@@ -153,11 +147,8 @@ def _bars(link: Filtrations, names: list[Name], born: float, max_degree: int | N
     later = np.concatenate([np.arange(size), np.maximum(link.tails, link.heads)])
     order = np.lexsort((later, times))
     moments = np.argsort(order).astype(float)
-    found = flag_persistence(
-        link._replace(births=moments[:size], values=moments[size:]),
-        (max_degree or checks.TOP_DEGREE) - 1,
-        work,
-    )
+    ordered = link._replace(births=moments[:size], values=moments[size:])
+    found = flag_persistence(ordered, (max_degree or checks.TOP_DEGREE) - 1, work)
 
     def event(moment: float) -> tuple[float, tuple[Name, ...]]:
         if moment == np.inf:

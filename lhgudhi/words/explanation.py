@@ -1,6 +1,5 @@
 """The words or points behind the numbers of one link."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -14,7 +13,9 @@ from lhgudhi._runtime.types import Auto, Name, Point
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.points import PointCloud
 from lhgudhi.data.rows import brief
+from lhgudhi.data.simplex_trees import clique_counts
 from lhgudhi.estimators.pinch_link import Pinch, pinch_at
+from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.results.base import Findings
 from lhgudhi.topology.loops import shortest_loops
 
@@ -68,6 +69,8 @@ class Explanation(Findings):
     distances : array
         Their distances, at which they enter.
     bars : list of Bar
+    edges, edge_times : arrays
+        The edges up to the horizon, as pairs of places in `neighbors`, and when each enters.
     link_ : "rips", "cone" or "shell"
         For a cone every scale is an angle, and for a shell it is in units of `radius`; `distances` tell when the
         points enter. Where the sample was cleaned, each of the link's points is named by a row near it.
@@ -90,8 +93,8 @@ class Explanation(Findings):
     distances: Array
     bars: list[Bar]
     parameters: dict[str, Any]
-    _edges: Array
-    _times: Array
+    edges: Array
+    edge_times: Array
     _cloud: Cloud
     radius: float | None = None
     centre: Array | None = None
@@ -112,16 +115,6 @@ class Explanation(Findings):
         return replace(self, epsilon=float(epsilon))
 
     @property
-    def edges(self) -> Array:
-        """The edges of the link up to the horizon, as pairs of places in `neighbors`."""
-        return self._edges
-
-    @property
-    def edge_times(self) -> Array:
-        """When each of `edges` enters."""
-        return self._times
-
-    @property
     def betti(self) -> Array:
         """The local Betti numbers at ε."""
         return np.bincount(
@@ -129,11 +122,8 @@ class Explanation(Findings):
         )
 
     def _alive(self) -> list[Bar]:
-        return [
-            bar
-            for bar in self.bars
-            if bar.birth <= self.epsilon and (self.epsilon < bar.death or bar.death == np.inf)
-        ]
+        born = [bar for bar in self.bars if bar.birth <= self.epsilon]
+        return [bar for bar in born if self.epsilon < bar.death or bar.death == np.inf]
 
     @property
     def last_scale(self) -> float:
@@ -143,7 +133,7 @@ class Explanation(Findings):
 
     def graph(self) -> tuple[int, Array]:
         """The link at ε: its number of words, which are the first of `neighbors`, and its edges."""
-        return int((self.distances <= self.epsilon).sum()), self._edges[self._times <= self.epsilon]
+        return int((self.distances <= self.epsilon).sum()), self.edges[self.edge_times <= self.epsilon]
 
     @property
     def components(self) -> list[list[Name]]:
@@ -162,7 +152,7 @@ class Explanation(Findings):
             return []
         size, edges = self.graph()
         times = np.full((size, size), np.inf)
-        times[tuple(edges.T)] = times[tuple(edges.T[::-1])] = self._times[self._times <= self.epsilon]
+        times[tuple(edges.T)] = times[tuple(edges.T[::-1])] = self.edge_times[self.edge_times <= self.epsilon]
         loops = shortest_loops(times, self.parameters["homology_coeff_field"]) if len(edges) else []
         return [[self.neighbors[place] for place in loop] for loop in loops]
 
@@ -185,10 +175,7 @@ class Explanation(Findings):
         ours[centre] = theirs[guest] = np.inf
         earlier = np.flatnonzero((ours <= ours[guest]) & np.isfinite(ours))
         met = earlier[theirs[earlier] <= ours[guest]] if ours[guest] < np.inf else earlier[:0]
-        names = [
-            self._rows.name(self._rows.distinct[point])
-            for point in met[np.argsort(theirs[met], kind="stable")]
-        ]
+        names = list(map(self._rows.name, self._rows.distinct[met[np.argsort(theirs[met], kind="stable")]]))
         return Entry(float(ours[guest]), int((ours < ours[guest]).sum()) + 1, names)
 
     def _enters_radial(self, name: Name) -> Entry:
@@ -196,7 +183,7 @@ class Explanation(Findings):
             raise ValueError(f"{name!r} is not among the {len(self.neighbors)} points of this {self.link_}")
         place = self.neighbors.index(name)
         scale = float(self.distances[place])
-        edges = self._edges[(self._edges == place).any(axis=1) & (self._times <= scale)]
+        edges = self.edges[(self.edges == place).any(axis=1) & (self.edge_times <= scale)]
         met = [self.neighbors[other] for other in np.sort(edges[edges != place])]
         return Entry(scale, int((self.distances < scale).sum()) + 1, met)
 
@@ -204,7 +191,7 @@ class Explanation(Findings):
         """The filtered link up to the horizon. `prune_above_filtration(epsilon)` leaves the link at ε.
 
         Its vertex i is `neighbors[i]`, and its reduced homology in degree k is the local homology in degree k + 1.
-        "auto" keeps the simplices that `bars` depend on. One that may exceed `max_simplices` is refused.
+        "auto" keeps the simplices that `bars` depend on. One that exceeds `max_simplices` is refused.
         """
         import gudhi
 
@@ -213,13 +200,14 @@ class Explanation(Findings):
             usual if checks.is_auto(max_dimension) else checks.integer("max_dimension", max_dimension, 1, 64)
         )
         size, limit = len(self.neighbors), self.parameters.get("max_simplices", checks.MAX_SIMPLICES)
-        if _most_simplices(size, self._edges, top) > limit:
+        graph = Neighbours.graph(size, self.edges[:, 0], self.edges[:, 1], self.edge_times)
+        if clique_counts(graph, top + 1, limit).sum() > limit:
             raise checks.BudgetError(
-                f"up to dimension {top} this link may have more than max_simplices={limit:,}: lower max_dimension"
+                f"up to dimension {top} this link has more than max_simplices={limit:,}: lower max_dimension"
             )
         tree = gudhi.SimplexTree()
         tree.insert_batch(np.arange(size)[None], self.distances)
-        tree.insert_batch(self._edges.T, self._times)
+        tree.insert_batch(self.edges.T, self.edge_times)
         tree.expansion(top)
         return tree
 
@@ -253,14 +241,3 @@ class Explanation(Findings):
             return f"the link of {brief(self.word)!r} at {scale}"
         point = self._rows.describe(self._rows.index(self.word))
         return f"the {self.link_} of radius {self.radius:.3g} around {point} at {scale}"
-
-
-def _most_simplices(size: int, edges: Array, dimension: int) -> int:
-    """A bound for a flag complex: a simplex is its first edge and some later neighbours of both its ends."""
-    later = np.zeros((size, size), np.float32)
-    first, second = np.sort(edges).T
-    later[first, second] = 1
-    shared = np.bincount((later @ later.T)[first, second].astype(int)).tolist()
-    return size + sum(
-        n * math.comb(common, more) for common, n in enumerate(shared) for more in range(dimension)
-    )

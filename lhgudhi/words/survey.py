@@ -1,22 +1,23 @@
 """What a report holds beyond a comparison: the most telling links, and a short stability experiment."""
 
 import contextlib
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array, owners_of
-from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.checks import BudgetError
 from lhgudhi._runtime.types import Auto, Points
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.points import PointCloud
 from lhgudhi.data.types import Data
+from lhgudhi.estimators.fixed import LocalHomology
 from lhgudhi.experiments.comparison import Comparison
 from lhgudhi.experiments.stability import Stability, stability
-from lhgudhi.experiments.summaries import bar_lengths
 from lhgudhi.results.base import has_strata
+from lhgudhi.results.clusters import bar_lengths
 from lhgudhi.words.explainer import Explainer
 from lhgudhi.words.explanation import Explanation
 from lhgudhi.words.split import SplitNeighborhoods
@@ -29,11 +30,19 @@ _NEAREST = 10
 _TRIALS = 2
 
 
-def searched_for_split(cloud: Cloud, work: Work) -> Cloud:
-    """With the neighbours that a default `SplitNeighborhoods` needs, if it applies. They serve `compare` too."""
-    if isinstance(cloud, PointCloud) and cloud.metric == "angular" and len(cloud) >= FEWEST_WORDS:
+def searched_for_split(X: Data | Cloud, options: Mapping[str, Any]) -> Any:
+    """The input of `compare`, with the neighbours that `split_of` will need. They spare `compare` its own search."""
+    reader = LocalHomology(**{name: options[name] for name in options.keys() & LocalHomology().get_params()})
+    cloud, k = reader.read(X), CANDIDATES * SplitNeighborhoods.n_neighbors
+    # A search with a checkpoint belongs to its fit, which can resume it.
+    if (
+        isinstance(cloud, PointCloud)
+        and cloud.metric == "angular"
+        and len(cloud) > k
+        and not reader.checkpoint
+    ):
         with contextlib.suppress(BudgetError):  # each fit then shrinks or refuses by its own rule
-            return cloud.with_nearest(min(CANDIDATES * SplitNeighborhoods.n_neighbors, len(cloud) - 1), work)
+            return cloud.with_nearest(k, reader.work())
     return cloud
 
 

@@ -10,8 +10,8 @@ from browser import canvas, downloaded, find, opened, saved
 from conftest import part_of
 
 import lhgudhi as lh
+from lhgudhi.views.pages.points import loops_by_scale
 from lhgudhi.words import survey
-from lhgudhi.words.loops import loops_by_scale
 
 BANK = lh.load_embedding("sample:bank")
 
@@ -263,7 +263,7 @@ def test_the_listed_loops_are_loops_until_the_next_scale():
 
 
 def test_a_crowded_link_has_its_loops_at_its_own_scale_and_the_one_asked_for(monkeypatch):
-    monkeypatch.setattr("lhgudhi.words.loops._MOST_PAIRS", 0)
+    monkeypatch.setattr("lhgudhi.views.pages.points._MOST_PAIRS", 0)
     link = lh.explain(BANK, "bank", 69).at(61)
     searched = [loops for _, loops in loops_by_scale(link) if loops is not None]
     assert [list(map(set, loops)) for loops in searched] == [

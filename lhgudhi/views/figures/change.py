@@ -1,22 +1,17 @@
 """What changed between two embeddings: over all words, or around one."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from lhgudhi._runtime.types import Point
-from lhgudhi.views.figures.style import COLOURS, GREY, axes, expect, label_points, titled
+from lhgudhi.views.figures.style import COLOURS, GREY, Axes, axes, expect, label_points, titled
 from lhgudhi.views.text import short
 from lhgudhi.words.change import EmbeddingChange
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _COLOURS = {"scattered": GREY, "kept": COLOURS[2], "lost": COLOURS[1], "gained": COLOURS[0]}
 _MARKERS = {"scattered": ".", "kept": "o", "lost": "v", "gained": "^"}
 
 
-def plot_change(result: EmbeddingChange, word: Point | None = None, ax: "Axes | None" = None) -> "Axes":
+def plot_change(result: EmbeddingChange, word: Point | None = None, ax: "Axes | None" = None) -> Axes:
     """Every word's change against its overlap; or, for one word, its neighbours' angles in both embeddings.
 
     Examples
@@ -30,7 +25,7 @@ def plot_change(result: EmbeddingChange, word: Point | None = None, ax: "Axes | 
     return _all_words(result, ax) if word is None else _one_word(result, word, ax)
 
 
-def _all_words(result: EmbeddingChange, ax: "Axes | None") -> "Axes":
+def _all_words(result: EmbeddingChange, ax: "Axes | None") -> Axes:
     ax, top = axes(ax, (8, 6.5)), result.top(20)
     ax.scatter(result.overlap, result.change, 6, GREY, alpha=0.4, linewidths=0, rasterized=True)
     for role in "lost", "gained":
@@ -43,7 +38,7 @@ def _all_words(result: EmbeddingChange, ax: "Axes | None") -> "Axes":
     return ax
 
 
-def _one_word(result: EmbeddingChange, word: Point, ax: "Axes | None") -> "Axes":
+def _one_word(result: EmbeddingChange, word: Point, ax: "Axes | None") -> Axes:
     neighbours, record = result.neighbors(word), result[word]
     ax, angles = axes(ax, (8, 6.5)), neighbours[["angle_a", "angle_b"]].to_numpy()
     ax.axvline(record["horizon_a"], color=GREY, linestyle=":", label="horizons")

@@ -1,7 +1,7 @@
 """Figures of one word: its link, its barcode, its Betti numbers. Each takes and returns an `Axes`."""
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, get_args
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, get_args
 
 import numpy as np
 
@@ -12,44 +12,30 @@ from lhgudhi.estimators.pairwise import WithBarcodes
 from lhgudhi.experiments.sweep import Sweep
 from lhgudhi.results.base import has_strata
 from lhgudhi.views.figures.link_layout import link_layout
-from lhgudhi.views.figures.strata import coordinates
-from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, expect, label_points, titled, unit
+from lhgudhi.views.figures.strata import placed
+from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, Axes, axes, expect, label_points, titled, unit
 from lhgudhi.views.text import short
-from lhgudhi.words.curves import betti_curve
 from lhgudhi.words.explanation import Bar, Explanation
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
 
 _MOST_BARS = 40
 
 
 def draw_graph(
-    ax: "Axes",
-    positions: Array,
-    edges: Array,
-    colours: list[str],
-    words: Sequence[Point],
-    order: Iterable[int],
+    ax: Axes, positions: Array, edges: Array, colours: list[str], labels: Mapping[int, Point]
 ) -> None:
-    """A graph whose vertices in `order` are labelled, as far as there is room."""
+    """A graph with labels at some places, the most important first, as far as there is room."""
     from matplotlib.collections import LineCollection
 
-    ax.add_collection(
-        LineCollection(
-            list(positions[edges]), colors=GREY, linewidths=0.7, alpha=min(0.8, 8 / np.sqrt(len(edges) + 1))
-        )
-    )
+    alpha = min(0.8, 8 / np.sqrt(len(edges) + 1))
+    ax.add_collection(LineCollection(list(positions[edges]), colors=GREY, linewidths=0.7, alpha=alpha))
     x, y = positions.T
     ax.scatter(x, y, c=colours or None, s=42, zorder=3, edgecolors="white", linewidths=0.6)
     ax.set(xlim=(-0.12, 1.12), ylim=(-0.08, 1.08))
     ax.set_axis_off()
-    order = list(order)
-    label_points(ax, positions[order], [words[place] for place in order])
+    label_points(ax, positions[list(labels)], list(labels.values()))
 
 
-def plot_link(explanation: Explanation, highlight: Points = "components", ax: "Axes | None" = None) -> "Axes":
+def plot_link(explanation: Explanation, highlight: Points = "components", ax: "Axes | None" = None) -> Axes:
     """The link at ε as a labelled graph or, if it is a cone or a shell with coordinates, where it lies in the cloud.
 
     `highlight` is "components", "loops", the index of one of `explanation.cycles`, or a loop of words.
@@ -74,13 +60,7 @@ def plot_link(explanation: Explanation, highlight: Points = "components", ax: "A
     colours = [GREY if loops else COLOURS[label % len(COLOURS)] for label in labels]
     for number, loop in enumerate(loops):
         colour = COLOURS[(number + 1) % len(COLOURS)]
-        ax.plot(
-            *positions[[*loop, loop[0]]].T,
-            color=colour,
-            linewidth=2.5,
-            linestyle=["-", "--", ":"][number % 3],
-            zorder=2,
-        )
+        ax.plot(*positions[[*loop, loop[0]]].T, ["-", "--", ":"][number % 3], color=colour, linewidth=2.5)
         colours = [colour if place in loop else old for place, old in enumerate(colours)]
     kind = explanation.link_.capitalize() if has_strata(explanation) else "Link"
     title = f"{kind} of {_subject(explanation, explanation.word)} at ε = {explanation.epsilon:.4g}{explanation.unit}"
@@ -91,7 +71,7 @@ def plot_link(explanation: Explanation, highlight: Points = "components", ax: "A
         return ax
     marked, sizes = {place for loop in loops for place in loop}, np.bincount(labels)[labels]
     order = sorted(range(size), key=lambda place: (place not in marked, sizes[place]))
-    draw_graph(ax, positions, edges, colours, words, order[:80])
+    draw_graph(ax, positions, edges, colours, {place: words[place] for place in order[:80]})
     return ax
 
 
@@ -99,17 +79,11 @@ def _subject(result: Explanation | Sweep | WithBarcodes, word: Point) -> str:
     return f"point {word}" if result.rows.words is None else f"“{short(word)}”"
 
 
-def _draw_shell(shell: Explanation, ax: "Axes | None") -> tuple[Array, "Axes"]:
+def _draw_shell(shell: Explanation, ax: "Axes | None") -> tuple[Array, Axes]:
     """The centre and the edges. Returns the places of the points that have entered."""
     assert shell.centre is not None and shell.positions is not None
     size, edges = shell.graph()
-    places, names = coordinates(np.vstack([shell.centre, shell.positions]))
-    ax = axes(ax, (7, 6), projection="3d" if len(names) == 3 else None)
-    if ax.name == "3d":
-        places = np.pad(places, [(0, 0), (0, 3 - places.shape[1])])
-        ax.set(zlabel=[*names, "z"][2])
-    else:
-        places = places[:, :2]
+    places, ax = placed(np.vstack([shell.centre, shell.positions]), ax)
     centre, entered = places[:1], places[1 : size + 1]
     # One line, broken after each edge.
     path = np.pad(entered[edges].astype(float), [(0, 0), (0, 1), (0, 0)], constant_values=np.nan)
@@ -119,8 +93,7 @@ def _draw_shell(shell: Explanation, ax: "Axes | None") -> tuple[Array, "Axes"]:
     # A cube, so that a flat shell looks flat.
     reach = 1.05 * np.abs(places - centre).max() or 1
     ax.set(**{f"{axis}lim": (mid - reach, mid + reach) for axis, mid in zip("xyz", centre[0])})
-    ax.set(xlabel=names[0], ylabel=names[1], aspect="equal")
-    ax.locator_params(nbins=4)
+    ax.set_aspect("equal")
     ax.legend(frameon=False, fontsize=9, loc="upper left")
     return entered, ax
 
@@ -138,7 +111,7 @@ def _loops(explanation: Explanation, highlight: Points) -> Sequence[Sequence[Poi
 
 def plot_barcode(
     explanation: Explanation | WithBarcodes, word: Point | None = None, ax: "Axes | None" = None
-) -> "Axes":
+) -> Axes:
     """The 40 longest bars of an explanation, with the words that begin and end each, or of one word of a fitted model.
 
     Local degree 0 is left out.
@@ -160,15 +133,8 @@ def plot_barcode(
             [(row, *bar[1:3]) for row, bar in enumerate(shown) if bar.degree == degree]
         ).T
         colour = COLOURS[(degree - 1) % len(COLOURS)]
-        ax.barh(
-            rows,
-            np.minimum(deaths, last) - births,
-            0.55,
-            births,
-            color=colour,
-            edgecolor=colour,
-            label=f"degree {degree}",
-        )
+        lengths = np.minimum(deaths, last) - births
+        ax.barh(rows, lengths, 0.55, births, color=colour, edgecolor=colour, label=f"degree {degree}")
         if len(cut := rows[deaths >= last]):
             ax.hlines(cut, last, last + overhang, colour, ":")
             ax.plot(np.full(len(cut), last + overhang), cut, ">", color=colour, markersize=5)
@@ -204,26 +170,17 @@ def _bars_of(result: Explanation | WithBarcodes, word: Point | None) -> tuple[Po
     return result.rows.name(row), bars, result.covered(np.array([row]))[1]
 
 
-def _mark_causes(ax: "Axes", explanation: Explanation, shown: list[Bar]) -> None:
+def _mark_causes(ax: Axes, explanation: Explanation, shown: list[Bar]) -> None:
     for side, causes in (ax, "begins"), (ax.secondary_yaxis("right"), "ends"):
-        side.set_yticks(
-            range(len(shown)),
-            [" – ".join(short(word, 16) for word in getattr(bar, causes)) for bar in shown],
-            size=8,
-            **PLAIN,
-        )
+        names = [" – ".join(short(word, 16) for word in getattr(bar, causes)) for bar in shown]
+        side.set_yticks(range(len(shown)), names, size=8, **PLAIN)
         side.set_ylabel(f"{causes} with")
     if explanation.epsilon <= explanation.last_scale:
-        ax.axvline(
-            explanation.epsilon,
-            color="black",
-            linewidth=0.8,
-            linestyle="--",
-            label=f"ε = {explanation.epsilon:.4g}{explanation.unit}",
-        )
+        label = f"ε = {explanation.epsilon:.4g}{explanation.unit}"
+        ax.axvline(explanation.epsilon, color="black", linewidth=0.8, linestyle="--", label=label)
 
 
-def plot_betti(result: Explanation | Sweep, word: Point | None = None, ax: "Axes | None" = None) -> "Axes":
+def plot_betti(result: Explanation | Sweep, word: Point | None = None, ax: "Axes | None" = None) -> Axes:
     """Local Betti numbers over ε: of an explained word, of one word of a sweep, or a sweep's means.
 
     Examples
@@ -237,7 +194,7 @@ def plot_betti(result: Explanation | Sweep, word: Point | None = None, ax: "Axes
     ax = axes(ax)
     if isinstance(result, Explanation):
         word = result.word
-        scales, betti = betti_curve(result)
+        scales, betti = _betti_curve(result)
     else:
         order = np.argsort(result.epsilons)
         betti = result.betti.mean(axis=1) if word is None else result[word]["betti"]
@@ -251,8 +208,19 @@ def plot_betti(result: Explanation | Sweep, word: Point | None = None, ax: "Axes
         ax.plot(scales, numbers, color=colour, label=f"degree {degree}", **style)
     ax.set(xlabel=f"ε ({unit(result)})", ylabel="mean Betti number" if word is None else "Betti number")
     ax.yaxis.set_major_locator(MaxNLocator(6, integer=word is not None, min_n_ticks=1))
-    titled(
-        ax,
-        "Mean local homology" if word is None else f"Local homology of {_subject(result, word)}",
-    )
+    titled(ax, "Mean local homology" if word is None else f"Local homology of {_subject(result, word)}")
     return ax
+
+
+def _betti_curve(link: Explanation) -> tuple[Array, Array]:
+    """The scales at which the link changes, with a margin at each end, and the Betti numbers from each on."""
+    last = link.last_scale
+    first = min(link.distances, default=last)
+    margin = ((last - first) or abs(last) or 1) / 20
+    start = first - margin if len(link.distances) else last
+    stop = min(last + margin, link.horizon)
+    changes = [end for bar in link.bars for end in (bar.birth, bar.death) if first <= end <= last]
+    scales = np.unique([start, *changes, stop])
+    rows = [link.at(scale).betti for scale in scales]
+    width = max(map(len, rows))
+    return scales, np.array([np.pad(row, (0, width - len(row))) for row in rows], float)

@@ -1,20 +1,15 @@
 """The uses or the neighbourhood of a word, coloured by sense."""
 
-from typing import TYPE_CHECKING, cast
-
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi.views.figures.link_layout import link_layout
 from lhgudhi.views.figures.links import draw_graph
-from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, axes, expect
+from lhgudhi.views.figures.style import COLOURS, GREY, PLAIN, Axes, axes, expect
 from lhgudhi.views.text import short
 from lhgudhi.words.senses.contextual import ContextualSenses
 from lhgudhi.words.senses.corpus import TextSenses
 from lhgudhi.words.senses.static import WordSenses
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 def plot_senses(
@@ -22,7 +17,7 @@ def plot_senses(
     word: str | None = None,
     n_words: int = 12,
     ax: "Axes | None" = None,
-) -> "Axes":
+) -> Axes:
     """A word's senses.
 
     For `ContextualSenses`, the uses in the plane beside the barcode and its cut. For `TextSenses`, such a row
@@ -36,9 +31,7 @@ def plot_senses(
     """
     expect(model, ContextualSenses, TextSenses, WordSenses)
     if isinstance(model, TextSenses):
-        if word is None:
-            return _rows(list(model.models.values()), ax)
-        return _rows([cast(ContextualSenses, model[word])], ax)
+        return _rows(list(model.models.values()) if word is None else [model[word]], ax)
     if isinstance(model, ContextualSenses):
         return _rows([model], ax)
     if word is None:
@@ -50,16 +43,20 @@ def plot_senses(
         label = f"sense {short(sense.name)}: {len(sense.words)} word{'s' * (len(sense.words) != 1)}"
         ax.plot([], [], "o", color=COLOURS[number % len(COLOURS)], label=label)
     if senses:
-        legend = ax.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=4, fontsize=9)
-        for text in legend.get_texts():
-            text.set(**PLAIN)
+        _legend(ax, 4)
     ax.set_title(f"Sense candidates of “{short(word)}”, from the {model.filtration_} filtration", **PLAIN)
     colours = [COLOURS[group % len(COLOURS)] for group in groups]
-    draw_graph(ax, positions, edges, colours, names, range(len(names)))
+    draw_graph(ax, positions, edges, colours, dict(enumerate(names)))
     return ax
 
 
-def _rows(models: list[ContextualSenses], ax: "Axes | None") -> "Axes":
+def _legend(ax: Axes, columns: int) -> None:
+    legend = ax.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=columns, fontsize=9)
+    for text in legend.get_texts():
+        text.set(**PLAIN)
+
+
+def _rows(models: list[ContextualSenses], ax: "Axes | None") -> Axes:
     ax = axes(ax, (12, 4.5 * len(models)))
     cell = ax.get_subplotspec()
     if cell is None:
@@ -72,22 +69,20 @@ def _rows(models: list[ContextualSenses], ax: "Axes | None") -> "Axes":
     return ax
 
 
-def _draw_uses(ax: "Axes", model: ContextualSenses) -> None:
+def _draw_uses(ax: Axes, model: ContextualSenses) -> None:
     labels = model.use_labels_
     for number, sense in enumerate(model.senses_):
         turn, colour = divmod(number, len(COLOURS))
         x, y = model.positions_[labels == number].T
         name = f"{number}: {short(sense.name, 36)} ({sense.share:.0%})"
         ax.scatter(x, y, 18, COLOURS[colour], marker="o^s"[turn % 3], alpha=0.7, linewidths=0, label=name)
-    legend = ax.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2, fontsize=9)
-    for text in legend.get_texts():
-        text.set(**PLAIN)
+    _legend(ax, 2)
     of = "" if model.word_ is None else f" of “{short(model.word_)}”"
     ax.set_title(f"{len(labels):,} uses{of}, in their first two principal coordinates", **PLAIN)
     ax.set(xticks=[], yticks=[])
 
 
-def _draw_bars(ax: "Axes", model: ContextualSenses) -> None:
+def _draw_bars(ax: Axes, model: ContextualSenses) -> None:
     deaths = model.bars_[:, 1]
     cut = [model.scale_] if np.isfinite(model.scale_) else []
     edge = 1.15 * max([*deaths[np.isfinite(deaths)], *cut, 0]) or 1

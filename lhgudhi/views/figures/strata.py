@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from textwrap import fill
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
@@ -16,12 +17,7 @@ from lhgudhi.estimators.strata import Strata
 from lhgudhi.geometry.principal import principal_coordinates
 from lhgudhi.results.base import has_strata
 from lhgudhi.results.strata import describe_strata
-from lhgudhi.views.figures.style import COLOURS, GREY, axes, expect
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from matplotlib.axes import Axes
-
+from lhgudhi.views.figures.style import COLOURS, GREY, Axes, axes, expect
 
 # For each label: its name in the legend, and its colour.
 Styles: TypeAlias = dict[int | str, tuple[str, str]]
@@ -41,18 +37,13 @@ def plot_strata(
     points: Vectors | None = None,
     color_by: str = "auto",
     ax: "Axes | None" = None,
-) -> "Axes":
+) -> Axes:
     """The points of a cloud by "stratum", "kind" or "dimension", or the simplices of `stratify`.
 
     It takes either clustering's strata, with their curves and junctions, or an `AnnulusHomology`.
     At most 20,000 points are drawn.
     `points` are the coordinates to draw, by default the fitted ones; for a complex, row i is vertex i. More
     than three axes are reduced to their principal components. A 2D `ax` takes the first two.
-
-    Returns
-    -------
-    matplotlib.axes.Axes
-        `ax`, or else the axes of a new figure.
 
     Examples
     --------
@@ -66,33 +57,37 @@ def plot_strata(
     if isinstance(result, Clusterer) and not has_strata(result):
         raise ValueError("the clusters of Rips links, or of Čech links, are not strata: fit with link='cone'")
     allowed = ("auto", "stratum", "dimension", *([] if isinstance(result, Strata) else ["kind"]))
-    color_by = checks.choice("color_by", color_by, allowed)
+    if checks.choice("color_by", color_by, allowed) == "auto":
+        color_by = "kind" if isinstance(result, AnnulusHomology) else "stratum"
     if points is None and not isinstance(result, Strata):
         points = result.points_
     if points is None:
         raise ValueError("this result has no coordinates of its own: pass points")
-    places, names = coordinates(as_matrix(getattr(points, "vectors", points), "points"))
-    ax = axes(ax, (7, 6), projection="3d" if len(names) == 3 else None)
-    if ax.name == "3d":
-        places = np.pad(places, [(0, 0), (0, 3 - places.shape[1])])
-        ax.set(zlabel=[*names, "z"][2])
-    else:
-        places = places[:, :2]
+    places, ax = placed(as_matrix(getattr(points, "vectors", points), "points"), ax)
     if isinstance(result, Strata):
-        _draw_complex(ax, result, places, "stratum" if color_by == "auto" else color_by)
+        _draw_complex(ax, result, places, color_by)
     elif len(places) != len(result.kinds_):
         raise ValueError(f"points has {len(places):,} rows, but {len(result.kinds_):,} were fitted")
-    elif isinstance(result, Clusterer):
-        _draw_clustering(ax, result, places, "stratum" if color_by == "auto" else color_by)
     else:
-        _draw_annulus(ax, result, places, "kind" if color_by == "auto" else color_by)
-    ax.set(xlabel=names[0], ylabel=names[1], aspect="equal")
-    ax.locator_params(nbins=4)
+        _draw_cloud(ax, result, places, color_by)
+    ax.set_aspect("equal")
     # The pad is in font sizes, so the legend clears the axis label however flat the axes are.
     ax.legend(
         frameon=False, fontsize=9, loc="upper center", bbox_to_anchor=(0.5, 0), borderaxespad=4, ncols=3
     )
     return ax
+
+
+def placed(points: Array, ax: "Axes | None") -> tuple[Array, Axes]:
+    """Labelled axes in the plane or in space, and the points in as many coordinates."""
+    places, names = coordinates(points)
+    ax = axes(ax, (7, 6), projection="3d" if len(names) == 3 else None)
+    ax.set(xlabel=names[0], ylabel=names[1])
+    ax.locator_params(nbins=4)
+    if ax.name != "3d":
+        return places[:, :2], ax
+    ax.set(zlabel=[*names, "z"][2])
+    return np.pad(places, [(0, 0), (0, 3 - places.shape[1])]), ax
 
 
 def coordinates(points: Array) -> tuple[Array, list[str]]:
@@ -112,35 +107,24 @@ def _named_colours(labels: Array, name: Callable[[int], str]) -> Styles:
     return styles | {value: (rest, GREY) for value in values if value not in styles}
 
 
-def _name_colours(ax: "Axes", styles: Styles, places: Array) -> None:
+def _name_colours(ax: Axes, styles: Styles, places: Array) -> None:
     """Empty lines, which give the legend one entry for each colour."""
     for name, colour in dict.fromkeys(styles.values()):
         if name:
             ax.plot(*places[:0].T, "o", color=colour, label=name)
 
 
-def _scatter(ax: "Axes", places: Array, **style: Any) -> None:
-    """Dots in two or three dimensions."""
-    ax.scatter(*places.T, **style)
-
-
-def _styles(labels: Array, color_by: str) -> Styles:
+def _styles(model: Clusterer | AnnulusHomology, labels: Array, color_by: str) -> Styles:
     if color_by == "kind":
         return {kind: (kind, colour) for kind, colour in _KIND_COLOURS.items() if kind in labels}
-    return _named_colours(labels, "dimension {}".format)
+    if color_by == "dimension":
+        return _named_colours(labels, "dimension {}".format)
+    if isinstance(model, Clusterer):
+        return strata_styles(model)
+    return _named_colours(labels, lambda label: f"{label}: {model.kinds_[np.argmax(labels == label)]}")
 
 
-def _draw_annulus(ax: "Axes", model: AnnulusHomology, places: Array, color_by: str) -> None:
-    labels = model.to_frame()[color_by].to_numpy()
-    if color_by == "stratum":
-        styles = _named_colours(labels, lambda label: f"{label}: {model.kinds_[np.argmax(labels == label)]}")
-    else:
-        styles = _styles(labels, color_by)
-    _draw_cloud(ax, places, labels, styles, model.kinds_ == "singular")
-    ax.set_title(f"Points by {color_by}, radii {model.radii_[0]:.3g} and {model.radii_[1]:.3g}")
-
-
-def _draw_structure(ax: "Axes", model: Clusterer, places: Array) -> None:
+def _draw_structure(ax: Axes, model: Clusterer, places: Array) -> None:
     """The curves and the singular points, projected as the fitted points were."""
     assert model.points_ is not None
     some = slice(None, None, len(places) // 5000 + 1)
@@ -158,22 +142,12 @@ def _draw_structure(ax: "Axes", model: Clusterer, places: Array) -> None:
         )
 
 
-def _draw_clustering(ax: "Axes", model: Clusterer, places: Array, color_by: str) -> None:
-    labels = {"stratum": model.labels_, "kind": model.kinds_, "dimension": model.dimensions_}[color_by]
-    styles = strata_styles(model) if color_by == "stratum" else _styles(labels, color_by)
-    _draw_cloud(ax, places, labels, styles, model.kinds_ == "singular")
-    if hasattr(model, "graph_") and model.points_ is not None:
-        _draw_structure(ax, model, places)
-    found = fill(describe_strata(model.labels_, model.kinds_, model.dimensions_), 48)
-    ax.set_title(found if color_by == "stratum" else f"Points by {color_by}")
-
-
 def strata_styles(model: Clusterer) -> Styles:
     """A colour for each of the largest regular strata, and one for the singular strata of each dimension."""
     table = model.strata_.sort_values("size", ascending=False, kind="stable")
     singular = table["kind"] == "singular"
 
-    def named(strata: "pd.Index") -> str:
+    def named(strata: pd.Index) -> str:
         part = table.loc[strata]
         return describe_strata(strata.to_numpy(), part["kind"].to_numpy(), part["dimension"].to_numpy())
 
@@ -191,36 +165,40 @@ def strata_styles(model: Clusterer) -> Styles:
     return styles
 
 
-def _draw_cloud(ax: "Axes", places: Array, labels: Array, styles: Styles, singular: Array) -> None:
+def _draw_cloud(ax: Axes, model: Clusterer | AnnulusHomology, places: Array, color_by: str) -> None:
     """The singular set comes last, and shows through whatever lies before it."""
+    labels = {"stratum": model.labels_, "kind": model.kinds_, "dimension": model.dimensions_}[color_by]
+    styles, singular = _styles(model, labels, color_by), model.kinds_ == "singular"
     shown = np.sort(np.random.default_rng(0).permutation(len(places))[:_MOST_POINTS])
-    flat = {}
+    dots: dict[str, Any] = {"linewidths": 0, "rasterized": True}
     if ax.name == "3d":
-        flat["depthshade"] = ax.computed_zorder = False  # type: ignore[attr-defined]
+        dots["depthshade"] = ax.computed_zorder = False  # type: ignore[attr-defined]
     # One collection for all the rest, so that a 3D view sorts them by depth.
     for rows, size in (shown[~singular[shown]], 5), (shown[singular[shown]], 8):
         if len(rows):
-            colours = [styles[label][1] for label in labels[rows]]
-            _scatter(ax, places[rows], c=colours, s=size, linewidths=0, rasterized=True, **flat)
+            ax.scatter(
+                *places[rows].T, **dots | {"c": [styles[label][1] for label in labels[rows]], "s": size}
+            )
     _name_colours(ax, styles, places)
+    ax.set_title(f"Points by {color_by}")
+    if isinstance(model, AnnulusHomology):
+        ax.set_title(f"Points by {color_by}, radii {model.radii_[0]:.3g} and {model.radii_[1]:.3g}")
+    elif color_by == "stratum":
+        ax.set_title(fill(describe_strata(model.labels_, model.kinds_, model.dimensions_), 48))
+    if isinstance(model, Clusterer) and hasattr(model, "graph_") and model.points_ is not None:
+        _draw_structure(ax, model, places)
 
 
-def _draw_complex(ax: "Axes", strata: Strata, places: Array, color_by: str) -> None:
+def _draw_complex(ax: Axes, strata: Strata, places: Array, color_by: str) -> None:
     from matplotlib.collections import LineCollection, PolyCollection
     from mpl_toolkits.mplot3d.art3d import Line3DCollection, Poly3DCollection
 
-    labels = (
-        np.arange(len(strata))
-        if color_by == "stratum"
-        else np.array([stratum.dimension for stratum in strata])
-    )
+    by_stratum, spatial = color_by == "stratum", ax.name == "3d"
+    labels = np.array([number if by_stratum else s.dimension for number, s in enumerate(strata)])
     styles = _named_colours(
-        labels,
-        lambda n: f"{n}: dimension {strata[n].dimension}" if color_by == "stratum" else f"dimension {n}",
+        labels, lambda n: f"{n}: dimension {strata[n].dimension}" if by_stratum else f"dimension {n}"
     )
-    lines, faces = (
-        (Line3DCollection, Poly3DCollection) if ax.name == "3d" else (LineCollection, PolyCollection)
-    )
+    lines, faces = (Line3DCollection, Poly3DCollection) if spatial else (LineCollection, PolyCollection)
     cells = [
         (cell, styles[label][1], s.dimension)
         for s, label in zip(strata, labels.tolist())
@@ -234,7 +212,8 @@ def _draw_complex(ax: "Axes", strata: Strata, places: Array, color_by: str) -> N
             simplices, colours, dimensions = zip(*chosen)
             corners, own = places[np.array(simplices)], np.array(dimensions) == size - 1
             if size == 1:
-                _scatter(ax, corners[:, 0], c=colours, s=np.where(own, 60, 5), zorder=3)
+                dots: dict[str, Any] = {"c": colours, "s": np.where(own, 60, 5), "zorder": 3}
+                ax.scatter(*corners[:, 0].T, **dots)
             elif size == 2:
                 ax.add_collection(lines(corners, colors=colours, linewidths=np.where(own, 2.5, 0.5)))
             else:

@@ -1,18 +1,20 @@
 """What all figures share: colours that colour-blind readers can tell apart, and labels that stay text."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from lhgudhi._runtime.arrays import Array
-from lhgudhi.results.base import link_of
+from lhgudhi.results.base import Result, link_of
 from lhgudhi.views.text import short
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+    import matplotlib.axes
+
+Axes: TypeAlias = "matplotlib.axes.Axes"  # by name, since pages use these modules and need no matplotlib
 
 # Okabe and Ito's palette.
 COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"
@@ -22,7 +24,7 @@ PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
 
 def axes(
     ax: "Axes | None" = None, size: tuple[float, float] = (7, 4.5), projection: str | None = None
-) -> "Axes":
+) -> Axes:
     if ax is None:
         import matplotlib.pyplot as plt
 
@@ -31,15 +33,11 @@ def axes(
     return ax
 
 
-def titled(ax: "Axes", title: str) -> None:
-    ax.set_title(title, **PLAIN)
-    legend_below(ax)
-
-
-def legend_below(ax: "Axes") -> None:
-    """Under the axis label, where it hides no data, and narrow enough for a column of 3.3 inches."""
+def titled(ax: Axes, title: str) -> None:
+    """The legend goes under the axis label, where it hides no data, and fits a column of 3.3 inches."""
     from matplotlib.transforms import offset_copy
 
+    ax.set_title(title, **PLAIN)
     if ax.get_legend_handles_labels()[0]:
         under = offset_copy(ax.transAxes, ax.figure.canvas.figure, y=-30, units="points")
         columns = 4 if ax.bbox.width > 5 * ax.figure.dpi else 2
@@ -56,24 +54,17 @@ def expect(result: object, *kinds: type) -> None:
         check_is_fitted(result)
 
 
-class Measured(Protocol):
-    """A result whose scales are distances."""
-
-    metric_: str
-
-
-def distance_unit(result: Measured) -> str:
+def distance_unit(result: Result) -> str:
     return "degrees" if result.metric_ == "angular" else f"{result.metric_} units"
 
 
-def unit(result: Measured) -> str:
+def unit(result: Result) -> str:
     """Of ε and of bars."""
-    return {"shell": "units of the shell's radius", "cone": "degrees"}.get(
-        link_of(result) or ""
-    ) or distance_unit(result)
+    units: dict[str | None, str] = {"shell": "units of the shell's radius", "cone": "degrees"}
+    return units.get(link_of(result), distance_unit(result))
 
 
-def in_space(ax: "Axes", points: Array) -> "Axes":
+def in_space(ax: Axes, points: Array) -> Axes:
     """For points of three coordinates or more, 3D axes that take the place of these."""
     if points.shape[1] < 3 or ax.name == "3d":
         return ax
@@ -82,7 +73,7 @@ def in_space(ax: "Axes", points: Array) -> "Axes":
 
 
 def label_points(
-    ax: "Axes",
+    ax: Axes,
     positions: Array,
     words: Sequence[object],
     size: float = 9,

@@ -16,10 +16,8 @@ from lhgudhi.topology.barcodes import Barcodes
 from lhgudhi.views.pages.document import View
 from lhgudhi.views.pages.projections import projections
 
-_MOST_NUMBERS, _REDUCED = (
-    4_000_000,
-    12,
-)  # of a larger cloud, a page holds only that many principal coordinates
+_MOST_NUMBERS = 4_000_000
+_REDUCED = 12  # of a cloud with more numbers, a page holds only that many principal coordinates
 
 
 def cloud_view(found: Callable[[], Comparison | Clusterer], coordinates: Array) -> View:

@@ -1,18 +1,15 @@
 """The views of findings about words: split neighbourhoods, two embeddings, and senses in a text."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from lhgudhi.views.pages.document import View
 from lhgudhi.views.pages.packing import frame_data, list_data
 from lhgudhi.words import change
 from lhgudhi.words.senses.contextual import ContextualSenses
 from lhgudhi.words.split import SplitNeighborhoods, side_rows
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def sides_data(model: SplitNeighborhoods, most: int | None = None) -> dict[str, object]:
@@ -38,7 +35,7 @@ def change_view(found: change.EmbeddingChange) -> View:
     return View("change", "change", "Two embeddings", about, lambda: figures | {"sides": sides})
 
 
-def senses_view(models: list[ContextualSenses], counts: list[int], shifts: "pd.DataFrame | None") -> View:
+def senses_view(models: list[ContextualSenses], counts: list[int], shifts: pd.DataFrame | None) -> View:
     """The page's names are the models' words, and `counts` their uses before sampling."""
     about = (
         "Each dot is one use of the word, near the uses that the model finds alike. Colours are its senses."
@@ -50,13 +47,11 @@ def senses_view(models: list[ContextualSenses], counts: list[int], shifts: "pd.D
 
 def _uses(model: ContextualSenses, count: int) -> dict[str, object]:
     frame = model.to_frame().query("label >= 0")
-    has_text = "text" in frame
+    texts = [model.excerpt(use) if "text" in frame else [f"row {row}"] for use, row in enumerate(frame.index)]
     return {
         "positions": model.positions_.astype(np.float32),
         "labels": model.use_labels_,
-        "texts": list(map(model.excerpt, range(len(frame))))
-        if has_text
-        else [[f"row {row}"] for row in frame.index],
+        "texts": texts,
         "groups": list(frame["group"]) if "group" in frame else None,
         "shares": frame_data(model.shares_.round(3)) if "group" in frame else None,
         "senses": [sense._asdict() for sense in model.senses_],

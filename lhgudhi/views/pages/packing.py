@@ -4,14 +4,11 @@ import gzip
 import json
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from lhgudhi._runtime.arrays import Array, keep_values, owners_of
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _NUMBERS = {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN"}
 _MOST_LISTED = 3_000_000
@@ -51,7 +48,7 @@ def _kind(values: np.ndarray) -> str:
     return next((kind for kind in kinds if np.iinfo(kind).min <= low and high <= np.iinfo(kind).max), "<f8")
 
 
-def frame_data(frame: "pd.DataFrame") -> dict[str, object]:
+def frame_data(frame: pd.DataFrame) -> dict[str, object]:
     """For `frameTable` of front/table.js, with the index first."""
     frame = frame.reset_index()
     headings = [str(name).replace("_", " ") for name in frame.columns]

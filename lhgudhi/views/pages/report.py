@@ -7,7 +7,6 @@ from lhgudhi._runtime.atomic import check_writable
 from lhgudhi._runtime.types import FilePath, Points
 from lhgudhi.data.cloud import Cloud
 from lhgudhi.data.types import Data
-from lhgudhi.estimators.fixed import LocalHomology
 from lhgudhi.experiments.comparison import Comparison, compare
 from lhgudhi.views.figures.style import expect
 from lhgudhi.views.pages.cloud import cloud_view
@@ -48,15 +47,11 @@ def write_report(
     True
     """
     check_writable(path)
-    data: Any = X
     if comparison is None:
-        reader = LocalHomology(
-            **{name: options[name] for name in options.keys() & LocalHomology().get_params()}
-        )
-        data = reader.read(X) if reader.checkpoint else searched_for_split(reader.read(X), reader.work())
-        comparison = compare(data, **options)
+        X = searched_for_split(X, options)
+        comparison = compare(X, **options)
     expect(comparison, Comparison)
-    write_page(report_page(Survey(data, comparison, words), source), path)
+    write_survey(Survey(X, comparison, words), path, source)
 
 
 def analysis_views(
@@ -70,7 +65,7 @@ def analysis_views(
     return [*views, *([split_view(split)] if split else []), comparison_view(both)]
 
 
-def report_page(survey: Survey, source: Source, opening: View | str | None = None) -> str:
+def write_survey(survey: Survey, path: FilePath, source: Source, opening: View | str | None = None) -> None:
     """`opening` is the tab to open on: a further one, which comes first, or the id of one."""
     both, rows, split = survey.both, survey.both.rows, survey.split
     points, faults = {}, {}
@@ -91,4 +86,5 @@ def report_page(survey: Survey, source: Source, opening: View | str | None = Non
     elif views[0].id == "cloud" and not survey.asked:
         start = {}
     shared |= names_of(rows) | {"start": start}
-    return page("Local homology report", both.headline(), [*views, stability_view(survey)], shared, source)
+    views.append(stability_view(survey))
+    write_page(page("Local homology report", both.headline(), views, shared, source), path)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from lhgudhi._runtime import checks
@@ -19,7 +19,7 @@ from lhgudhi.data.rows import Rows
 from lhgudhi.geometry.principal import principal_coordinates
 from lhgudhi.results.base import Result
 from lhgudhi.words.senses import editing, naming, reading
-from lhgudhi.words.senses.encoder import Encoded, Encoder, load_encoder
+from lhgudhi.words.senses.encoder import Encoder, load_encoder
 from lhgudhi.words.senses.induction import LEAST_PIECE, Features, SenseTree, own_scale, text_scale
 from lhgudhi.words.senses.language import known_language, language_code
 from lhgudhi.words.senses.shifts import Shift, group_codes, shift_of
@@ -145,18 +145,17 @@ class ContextualSenses(Result, BaseEstimator):
         character offsets (start, end) of a use, a list of those, or None. `groups` holds each sentence's period,
         author or corpus.
         """
-        self._check_options()
+        checks.auto_or_number("scale", self.scale)
+        known_language(self.language)
+        work = self._work()
         if not reading.is_vectors(X):
             if isinstance(y, str):
                 raise TypeError(f"give the word by keyword: fit(sentences, word={y!r})")
-            uses = self._uses(as_texts(X), word, spans)
+            uses = self._located(as_texts(X), word, spans)
             _check_count(len(uses.rows), word)
             word = reading.commonest_form(uses) if word is None else word
             codes = None if groups is None else group_codes(groups, len(uses.texts))
-            read = reading.as_read(uses, _base(word))
-            return self._fit_read(
-                uses, word, codes, read, reading.encode(self._encoder(), read, self._work())
-            )
+            return self._fit_texts(uses, word, codes, work)
         if spans is not None:
             raise ValueError("spans are for sentences; a row of vectors is one use already")
         uses, vectors = reading.as_uses(X)
@@ -170,57 +169,28 @@ class ContextualSenses(Result, BaseEstimator):
         self._fit(uses, word, vectors, originals, tree, own_scale(tree))
         return self._named([[] for _ in range(self.n_senses_)])
 
-    def fit_uses(self, uses: dict[str, Uses], groups: Iterable[object] | None = None) -> dict[str, Self]:
-        """A fitted copy for each word, from its `Uses` in one list of texts, as `senses_in_text` finds them.
-
-        Words in one passage share a pass of the language model. This model stays unfitted.
-        """
-        self._check_options()
-        for word, found in uses.items():
-            _check_count(len(found.rows), word)
-        if not uses:
-            return {}
-        codes = None if groups is None else group_codes(groups, len(found.texts))
-        reads = [reading.as_read(found, word) for word, found in uses.items()]
-        encoded = reading.encode(self._encoder(), [use for read in reads for use in read], self._work())
-        parts = map(Encoded, *(np.split(column, np.cumsum(list(map(len, reads)))) for column in encoded))
-        return {
-            word: clone(self)._fit_read(uses[word], word, codes, read, part)
-            for word, read, part in zip(uses, reads, parts)
-        }
-
-    def _check_options(self) -> None:
-        checks.auto_or_number("scale", self.scale)
-        known_language(self.language)
-        self._work()
-
     def _work(self) -> Work:
         return Work(n_jobs=self.n_jobs, verbose=bool(self.verbose))
 
     def _encoder(self) -> Encoder:
         return load_encoder(self.model, self.device, self.dtype)
 
-    def _uses(self, texts: list[str], word: Word | None, spans: Spans | None) -> Uses:
+    def _located(self, texts: list[str], word: Word | None, spans: Spans | None) -> Uses:
         if spans is not None:
             return uses_at(texts, spans)
         if word is None:
             raise ValueError("say which word to look for with word=, or where it stands with spans=")
         return find_uses(texts, word, self.language)
 
-    def _fit_read(
-        self,
-        uses: Uses,
-        word: Word,
-        groups: tuple[Array, list[str]] | None,
-        read: list[reading.Read],
-        encoded: Encoded,
-    ) -> Self:
+    def _fit_texts(self, uses: Uses, word: Word, groups: tuple[Array, list[str]] | None, work: Work) -> Self:
+        read, encoder = reading.as_read(uses, _base(word)), self._encoder()
+        encoded = reading.encode(encoder, read, work)
         originals = reading.originals(read)
         count, originals = len(set(originals)), _enough(originals)
         kept = np.unique(originals)
         self._groups, self._space = groups, reading.Space.of(encoded, kept)
         self.vectors_ = self._space.states(encoded)
-        features, encoder = self._space.features(encoded), self._encoder()
+        features = self._space.features(encoded)
         tree = SenseTree.of(features[kept], doubt=2)  # a few uses may share a set phrase
         whole = reading.whole_share(encoder, [read[use] for use in kept])
         self._fit(uses, word, features, originals, tree, text_scale(tree, len(kept), whole))
@@ -257,7 +227,7 @@ class ContextualSenses(Result, BaseEstimator):
         self._senses_of = self._numbered(self.scale_)
         # Only the texts with a use are kept, as a corpus may be far larger.
         used = set(uses.rows.tolist())
-        self._uses_in = uses._replace(texts=[text * (row in used) for row, text in enumerate(uses.texts)])
+        self._uses = uses._replace(texts=[text * (row in used) for row, text in enumerate(uses.texts)])
         self._rows = Rows(np.arange(len(uses.texts)))
         self.positions_ = principal_coordinates(self.vectors_, 2)
         self._shift = Shift()
@@ -306,7 +276,7 @@ class ContextualSenses(Result, BaseEstimator):
 
     @property
     def labels_(self) -> Array:
-        return _by_text(self.use_labels_, self._uses_in)
+        return _by_text(self.use_labels_, self._uses)
 
     @property
     def bars_(self) -> Array:
@@ -330,7 +300,7 @@ class ContextualSenses(Result, BaseEstimator):
 
     def excerpt(self, use: int) -> tuple[str, str, str]:
         """The text before, at and after a use, which is numbered as in `use_labels_`."""
-        texts, rows, spans = self._uses_in
+        texts, rows, spans = self._uses
         text, (start, end) = texts[rows[use]], spans[use].tolist()
         before = "…" * (start > _EXCERPT) + text[max(0, start - _EXCERPT) : start]
         return before, text[start:end], text[end : end + _EXCERPT] + "…" * (end + _EXCERPT < len(text))
@@ -344,7 +314,7 @@ class ContextualSenses(Result, BaseEstimator):
     def shares_(self) -> pd.DataFrame:
         codes, names = self._check_groups()
         counts = np.zeros((len(names) + 1, self.n_senses_), int)
-        np.add.at(counts, (codes[self._uses_in.rows], self.use_labels_), 1)
+        np.add.at(counts, (codes[self._uses.rows], self.use_labels_), 1)
         table = pd.DataFrame(counts[:-1], pd.Index(names, name="group"), self._names)
         return table.div(table.sum(axis=1), axis=0)
 
@@ -367,7 +337,7 @@ class ContextualSenses(Result, BaseEstimator):
         """`labels_` at another cut of the same tree, at next to no cost. Merges by hand do not apply."""
         self._check_ready()
         scale = checks.number("scale", scale)
-        return _by_text(self._labelled(self._products, scale, self._numbered(scale))[0], self._uses_in)
+        return _by_text(self._labelled(self._products, scale, self._numbered(scale))[0], self._uses)
 
     def predict(self, X: Sentences | Array, *, spans: Spans | None = None) -> Array:
         """For each new sentence the sense of its first use, or -1. A model of vectors takes vectors."""
@@ -388,7 +358,7 @@ class ContextualSenses(Result, BaseEstimator):
             uses, features = reading.as_uses(X)
             _check_width(features.shape[1], self._tree.sums.shape[1])
         else:
-            uses = self._uses(as_texts(X), self._word, spans)
+            uses = self._located(as_texts(X), self._word, spans)
             if not len(uses.rows):
                 return np.empty(0, np.int64), uses
             encoded = reading.encode(self._encoder(), reading.as_read(uses, self.word_), self._work())
@@ -415,7 +385,7 @@ class ContextualSenses(Result, BaseEstimator):
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each use, with its text, and one with the label -1 for each sentence that lacks the word."""
-        labels, (texts, rows, spans) = self.use_labels_, self._uses_in
+        labels, (texts, rows, spans) = self.use_labels_, self._uses
         columns: dict[str, Any] = {"label": labels, "sense": np.array(self._names, object)[labels]}
         if self._space is not None:
             columns |= {

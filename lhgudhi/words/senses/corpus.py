@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from sklearn.base import clone
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
@@ -173,7 +175,13 @@ def senses_in_text(
     if rare:
         warnings.warn(too_few(rare), stacklevel=2)
     group_of = dict(zip(codes, groups or []))
-    models = template.fit_uses(enough, None if groups is None else [group_of[code] for code in sample.groups])
+    names = None if groups is None else [group_of[code] for code in sample.groups]
+    models = {}
+    for word, (texts, rows, spans) in enough.items():
+        places = np.split(spans, np.searchsorted(rows, np.arange(1, len(texts))))
+        models[word] = clone(template).fit(
+            texts, word=word, spans=[own.tolist() for own in places], groups=names
+        )
     parameters = template.get_params() | {"model": os.fspath(template.model)}
     parameters |= {"device": str(template.device), "dtype": str(template.dtype)}
     parameters |= {"max_uses": most, "random_state": seed}

@@ -36,11 +36,6 @@ class Candidate(NamedTuple):
     edge: Array | None
 
 
-def _vectors(cloud: Cloud) -> VectorSpace:
-    assert isinstance(cloud.source, VectorSpace)
-    return cloud.source
-
-
 @dataclass
 class SenseGraph:
     """With `mutual`, the vocabulary's mutual neighbour graph and each point's `nearest`; without, the Rips link."""
@@ -132,7 +127,8 @@ class SenseGraph:
 
     def _grown(self, row: int, members: Array, groups: Array, weights: Array) -> tuple[Array, Array]:
         """Near neighbours outside every branch join the most similar one, by k-means with the branches held fixed."""
-        directions = _vectors(self.cloud).coarse[0]
+        assert isinstance(self.cloud.source, VectorSpace)
+        directions = self.cloud.source.coarse[0]
         near = min(len(members), math.ceil(_GROWTH * self.n_neighbors))
         unit, word = directions[members[:near]], directions[self.cloud.rows.points[row]]
         held = groups == np.arange(groups.max() + 1)[:, None]

@@ -130,16 +130,12 @@ class WordSenses(Result, BaseEstimator):
 
     def fit(self, X: Vectors, y: object = None) -> Self:
         """Prepare an embedding, whose words come most frequent first unless it has counts."""
-        work, most = self._work(), checks.integer("n_words", self.n_words, 2)
+        work = Work(n_jobs=self.n_jobs, verbose=bool(self.verbose))
+        most = checks.integer("n_words", self.n_words, 2)
         checks.integer("n_senses", self.n_senses, 1, 1000)
         words = as_embedding(X)
         if words.words is None:
             raise TypeError("senses need words: give an Embedding, gensim vectors, a mapping or a DataFrame")
-        if len(words) > most and not words.is_ranked:
-            raise ValueError(
-                f"the {len(words):,} words are in alphabetical order, so n_words={most} cannot tell the most "
-                "frequent ones: give counts= or words= to load_embedding, or raise n_words"
-            )
         words = words.take(np.sort(np.argsort(words.ranks)[:most])) if len(words) > most else words
         language = chosen_language(self.language, words)
         preprocess = checks.choice("preprocess", self.preprocess, ("auto", True, False))
@@ -165,9 +161,6 @@ class WordSenses(Result, BaseEstimator):
         self._edited: dict[int, list[Sense]] = {}
         self._found: dict[int, list[Sense]] = {}
         return self
-
-    def _work(self) -> Work:
-        return Work(n_jobs=self.n_jobs, verbose=bool(self.verbose))
 
     def __contains__(self, word: object) -> bool:
         self._check_ready()
