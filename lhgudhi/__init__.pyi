@@ -59,8 +59,8 @@ from .views.figures.maps import plot_frequency_law as plot_frequency_law
 from .views.figures.maps import plot_map as plot_map
 from .views.figures.senses import plot_senses as plot_senses
 from .views.figures.strata import plot_strata as plot_strata
+from .views.pages.report import write_html as write_html
 from .views.pages.report import write_report as write_report
-from .views.pages.results import write_html as write_html
 from .views.pages.word_map import WordMapper as WordMapper
 from .words.change import EmbeddingChange as EmbeddingChange
 from .words.change import compare_embeddings as compare_embeddings

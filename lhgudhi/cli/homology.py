@@ -19,8 +19,7 @@ def _compared(
     source: str,
     out: o.Out,
     word: o.Shown,
-    scales: o.Scales,
-    links: o.Clusters,
+    scales: o.Comparing,
     given: o.Input,
     engine: o.Engine,
     top: int | None,
@@ -31,7 +30,7 @@ def _compared(
     from lhgudhi.words.survey import Survey, searched_for_split, split_of
 
     outputs = Outputs(out, f"{TABLES} {FIGURES} .html .tex", source, given)
-    parsed, data = scales.parsed() | links.parsed(), given.load(source, engine.metric)
+    parsed, data = scales.parsed(), given.load(source, engine.metric)
     shown = [o.point(data, text) for text in word or []]
     n_scales = 0 if top and not outputs.wants(f"{FIGURES} .html .tex") else 7
     cloud = searched_for_split(data, vars(engine)) if top or outputs.wants(".html") else data
@@ -61,8 +60,7 @@ def analyze(
     out: o.Out = None,
     word: o.Shown = None,
     *,
-    scales: o.Scales,
-    links: o.Clusters,
+    scales: o.Comparing,
     given: o.Input,
     engine: o.Engine,
 ) -> None:
@@ -70,7 +68,7 @@ def analyze(
 
     --out takes .csv, .json, .lhg, a figure, or .html for an interactive report, which opens on --word.
     """
-    _compared(source, out, word, scales, links, given, engine, top)
+    _compared(source, out, word, scales, given, engine, top)
 
 
 def compare(
@@ -81,18 +79,16 @@ def compare(
     top: o.Top = 10,
     out: o.Out = None,
     *,
-    scales: o.Scales,
-    links: o.Clusters,
+    scales: o.Comparing,
     given: o.Input,
     engine: o.Engine,
 ) -> None:
     """Set fixed-scale and persistent clustering side by side."""
-    from lhgudhi.experiments.comparison import LONG_BARS, printed_tables
+    from lhgudhi.experiments.comparison import printed_tables
 
-    both = _compared(source, out, None, scales, links, given, engine, None, "comparison", truth)
+    both = _compared(source, out, None, scales, given, engine, None, "comparison", truth)
     terminal.show(terminal.visible(both.headline()), *terminal.cluster_tables(both, top))
     terminal.show(*(terminal.frame_table(*titled) for titled in printed_tables(both, top).items()))
-    terminal.show(f"Here {LONG_BARS}.")
 
 
 def _bank_view(link: "lh.Explanation") -> "View":
@@ -124,7 +120,7 @@ def demo(top: o.Top = 5, out: o.Out = None, *, engine: o.Engine) -> None:
     bank = lh.load_embedding("sample:bank")
     link = lh.explain(bank, "bank", max_degree=1)
     if others := [path for path in out or [] if path not in figures]:
-        groups = o.Scales(), o.Clusters(), o.Input(), engine
+        groups = o.Comparing(), o.Input(), engine
         opening = _bank_view(lh.explain(bank, "bank", link.epsilon))
         _compared("sample:words", others, ["bank"], *groups, top, opening)
     else:
@@ -177,8 +173,7 @@ def stability(
     random_state: o.Seed = 0,
     out: o.Out = None,
     *,
-    scales: o.Scales,
-    links: o.Clusters,
+    scales: o.Comparing,
     given: o.Input,
     engine: o.Engine,
 ) -> None:
@@ -186,7 +181,7 @@ def stability(
     from lhgudhi.views.figures.clusters import stability_panels
 
     outputs = Outputs(out, f"{TABLES} {FIGURES} .tex", source, given, Path(against or source))
-    levels, options = o.pair("noise", noise), scales.parsed() | links.parsed() | vars(engine)
+    levels, options = o.pair("noise", noise), scales.parsed() | vars(engine)
     data, second = (
         given.load(source, engine.metric),
         None if against is None else given.load(against, engine.metric),
@@ -196,7 +191,7 @@ def stability(
     )
     panels = [partial(lh.plot_stability, result, panel) for panel in stability_panels(result)]
     outputs.write(result, panels)
-    terminal.show(result.headline(), *(terminal.frame_table(*titled) for titled in result.tables().items()))
+    terminal.show(*terminal.result_tables(result))
 
 
 def sweep(
@@ -247,13 +242,12 @@ def explore(
     port: Annotated[int, Option(min=0, max=65535, help="0 takes a free one.")] = 0,
     browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
     *,
-    scales: o.Scales,
-    links: o.Clusters,
+    scales: o.Comparing,
     given: o.Input,
     engine: o.Engine,
 ) -> None:
     """Explore any word or point in a browser, on this computer, until Ctrl-C."""
-    options = scales.parsed() | links.parsed() | vars(engine)
+    options = scales.parsed() | vars(engine)
     data = given.load(source, engine.metric)
     row = None if word is None else o.point(data, word)
     with lh.explore(data, row, port=port, browser=browser, source=source, **options) as explorer:

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import gc
 import importlib
+import math
 import os
 import re
 import sys
@@ -16,7 +17,7 @@ import typer
 
 from lhgudhi._runtime.atomic import unfinished_discarded
 from lhgudhi._runtime.interrupts import interruptible
-from lhgudhi.cli import cache, homology, senses, strata, words
+from lhgudhi.cli import homology, senses, strata, words
 from lhgudhi.cli.options import grouped
 from lhgudhi.version import __version__
 from lhgudhi.views.text import visible
@@ -72,7 +73,7 @@ def _register(command: Callable[..., None], name: str | None = None) -> None:
     spread = grouped(command)
 
     def run(**given: object) -> None:
-        if command is not cache.cache:
+        if command is not cache:
             _import_sklearn_alone()
         spread(**given)
 
@@ -99,12 +100,28 @@ def _root(version: Annotated[bool, typer.Option("--version", help="Print the ver
         print(f"lhgudhi {__version__}")
 
 
+def cache(clear: Annotated[bool, typer.Option("--clear", help="Delete every entry.")] = False) -> None:
+    """Show or clear the converted copies of large sources.
+
+    LHGUDHI_CACHE sets the cap in GiB, or is off. LHGUDHI_CACHE_DIR moves the cache.
+    """
+    from lhgudhi.data import cache as store
+
+    capacity = store.capacity()
+    entries = store.tidy(0, draft_seconds=-math.inf) if clear else store.tidy(capacity or 2**63)
+    total = sum(entry.size for entry in entries)
+    cap = f"the cap is {capacity / 2**20:,.0f} MiB" if capacity else "the cache is off"
+    print(visible(f"{store.folder()} holds {total / 2**20:,.0f} MiB; {cap}."))
+    for entry in entries:
+        print(f"{entry.size / 2**20:8,.0f} MiB  {visible(entry.about)}")
+
+
 for _name in "demo", "analyze", "sweep", "explain", "compare", "stability", "pinches", "explore":
     _register(getattr(homology, _name))
 for _command in strata.strata, senses.senses, words.split, words.diff:
     _register(_command)
 _register(words.word_map, "map")
-_register(cache.cache)
+_register(cache)
 
 
 def main() -> None:

@@ -215,7 +215,7 @@ def _rows_meant(data: "lh.Embedding", words: list[str], text: str) -> list[int]:
 
 
 @dataclass(kw_only=True)
-class Scales:
+class Comparing(Clusters):
     epsilon: Epsilon = "auto"
     window: Annotated[str, Option(help="The persistent window LOW:HIGH; or auto.")] = "auto"
     tolerance: Annotated[str, Option(help="Where to cut the persistent merge tree; or auto.")] = "auto"
@@ -223,4 +223,8 @@ class Scales:
 
     def parsed(self) -> dict[str, Any]:
         cuts = {name: scale(name, getattr(self, name)) for name in ("epsilon", "tolerance")}
-        return cuts | {"window": pair("window", self.window), "max_degree": degree(self.max_degree)}
+        return (
+            super().parsed()
+            | cuts
+            | {"window": pair("window", self.window), "max_degree": degree(self.max_degree)}
+        )

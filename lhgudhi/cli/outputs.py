@@ -15,14 +15,13 @@ if TYPE_CHECKING:
 
     from lhgudhi._runtime.arrays import Array
     from lhgudhi.results.base import Result
+    from lhgudhi.views import terminal as terminal
+else:  # --help must not wait for pandas
+    terminal = lazy_loader.load("lhgudhi.views.terminal", suppress_warning=True)
 
 # Draws into the axes that it is given.
 Panel: TypeAlias = Callable[["Axes"], object]
 Size: TypeAlias = tuple[float, float]
-
-terminal = lazy_loader.load(
-    "lhgudhi.views.terminal", suppress_warning=True
-)  # --help must not wait for pandas
 
 TABLES = ".csv .json .lhg"
 FIGURES = ".png .svg .pdf"

@@ -66,7 +66,7 @@ def senses(
         )
         size, page = (12, 4.5 * len(found.models)), partial(lh.write_html, found, source=corpus)
         outputs.write(found, [lambda ax: lh.plot_senses(found, ax=ax)], size, html=page)
-        terminal.show(*terminal.sense_tables(found, top))
+        terminal.show(*terminal.result_tables(found))
     elif model is not None or {scale, device, dtype} != {"auto"} or max_uses != 1000:
         raise ValueError("--model, --scale, --device, --dtype and --max-uses need --corpus")
     elif len(names) != 2:

@@ -42,13 +42,19 @@ def strata(
     Points are clustered persistently by their cone links, unless --radii or --dimension asks for the annulus.
     """
     checks.choice("--method", method, ("auto", "cone", "shell", "annulus", "canonical", "sheaf"))
-    if radii is not None or dimension is not None:
-        if method in ("cone", "shell"):
+    if method == "auto" and (radii, dimension) != (None, None):
+        method = "annulus"
+    if method in ("auto", "cone", "shell"):
+        if (radii, dimension) != (None, None):
             raise ValueError("--radii and --dimension are for --method annulus; links find their own")
-        method = "annulus" if method == "auto" else method
-    if method not in ("auto", "cone", "shell") and (
-        links != o.Clusters() or (max_degree, noise) != ("auto", "auto")
-    ):
+        if method != "auto" and links.link not in ("auto", method):
+            raise ValueError(f"--method {method} contradicts --link {links.link}")
+        outputs = Outputs(out, f"{TABLES} {FIGURES} .html .graphml .ply", source, given)
+        options = links.parsed() | {"noise": o.scale("noise", noise), "max_degree": o.degree(max_degree)}
+        options["link"] = links.link if method == "auto" else method
+        clustering = lh.PersistentLocalClustering(**options, **vars(engine))
+        return _cluster(clustering, given.load(source, engine.metric), source, outputs, top)
+    if (links, max_degree, noise) != (o.Clusters(), "auto", "auto"):
         raise ValueError(
             f"--link, --shell-neighbors, --min-cluster-size, --noise and --max-degree do not apply to --method {method}"
         )
@@ -61,17 +67,7 @@ def strata(
         outputs.write(found)
         terminal.show(found.headline(), terminal.frame_table("Strata", found.tables()["Strata"].head(top)))
         return
-    outputs = Outputs(
-        out, f"{TABLES} {FIGURES}" + " .html .graphml .ply" * (method != "annulus"), source, given
-    )
-    if method != "annulus":
-        if method != "auto" and links.link not in ("auto", method):
-            raise ValueError(f"--method {method} contradicts --link {links.link}")
-        options = links.parsed()
-        options |= {"link": links.link if method == "auto" else method, "noise": o.scale("noise", noise)}
-        clustering = lh.PersistentLocalClustering(max_degree=o.degree(max_degree), **options, **vars(engine))
-        _cluster(clustering, given.load(source, engine.metric), source, outputs, top)
-        return
+    outputs = Outputs(out, f"{TABLES} {FIGURES}", source, given)
     model = lh.AnnulusHomology(
         o.pair("radii", radii or "auto"), 2 if dimension is None else dimension, **vars(engine)
     )

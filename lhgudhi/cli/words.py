@@ -25,9 +25,6 @@ def word_map(
     homology: Annotated[
         bool, Option(help="Give every word its barcode and its two sides, which doubles the time.")
     ] = True,
-    diagnostics: Annotated[
-        Path | None, Option(help="Draw the checks of the frequency lens into this figure.")
-    ] = None,
     out: o.Out = None,
     *,
     given: o.Input,
@@ -41,15 +38,12 @@ def word_map(
     names = (Path("map.html" if n == 1 else f"map-{n}.html") for n in itertools.count(1))
     out = out or [next(name for name in names if not name.exists())]
     outputs = Outputs(out, f".html {FIGURES} .graphml {TABLES}", source, given)
-    diagnosed = Outputs([diagnostics] if diagnostics else None, FIGURES, source, given)
     options = cover, "auto" if n_blocks is None else n_blocks, clusterer, node_size, max_band, random_state
     data = given.load(source, by_angle=True)
     model = lh.WordMapper("frequency", *options, **vars(running)).fit(data)
     terminal.show(model.headline())
     page = partial(model.to_html, homology=homology, source=source)
     outputs.write(model, [lambda ax: lh.plot_map(model, ax=ax)], html=page)
-    plots = [lh.plot_distances, lh.plot_continuity, *([] if data.counts is None else [lh.plot_frequency_law])]
-    diagnosed.write(model, [partial(plot, data) for plot in plots])
 
 
 def split(

@@ -185,6 +185,9 @@ class Embedding:
         else:
             self._vectors = read_only(as_matrix(vectors, "the vectors", names, copy))
         self.vocabulary = None if names is None else Vocabulary(names, aliases)
+        # `Any` stands for None, as in typeshed, so that callers who gave words need not check for it.
+        self.words: list[str] | Any = names
+        self.aliases = {} if self.vocabulary is None else self.vocabulary.aliases
         self.metadata = None if metadata is None else _as_metadata(metadata, len(self))
         self.counts = None if counts is None else as_counts(counts, len(self))
         self.columns = None if columns is None else [str(name) for name in columns]
@@ -195,17 +198,8 @@ class Embedding:
         self.prepared: dict[Any, Any] = {}
 
     @property
-    def words(self) -> list[str] | Any:
-        # `Any` stands for None, as in typeshed, so that callers who gave words need not check for it.
-        return None if self.vocabulary is None else self.vocabulary.words
-
-    @property
     def vectors(self) -> Array:
         return self._vectors
-
-    @property
-    def aliases(self) -> dict[str, int]:
-        return {} if self.vocabulary is None else self.vocabulary.aliases
 
     @property
     def is_ranked(self) -> bool:

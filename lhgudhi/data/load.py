@@ -44,7 +44,7 @@ def load_embedding(
     allow_pickle: bool = False,
     max_bytes: int = checks.MAX_BYTES,
 ) -> Embedding:
-    """Read word vectors, or a point cloud.
+    """Read word vectors, or a point cloud, whose `words` are None.
 
     In a vocabulary, such as a word2vec file, a repeated word keeps its first vector; elsewhere its rows are
     separate points. Under the angular metric a word with a zero vector is left out. A warning names what is dropped.
@@ -83,11 +83,6 @@ def load_embedding(
         Read gensim's own files, which can run code. Allow it only for files you trust.
     max_bytes : int, default=8 GiB
         Larger vectors are refused.
-
-    Returns
-    -------
-    Embedding
-        The chosen rows. Its `words` are None for a source that has none.
 
     Examples
     --------
@@ -224,7 +219,7 @@ def _counts_of(words: list[str] | None, counts: CountsByWord) -> list[float]:
 def load_complex(
     path: FilePath, *, encoding: str = "utf-8", max_simplices: int = checks.MAX_SIMPLICES
 ) -> "gudhi.SimplexTree":
-    """Read a simplicial complex from a mesh or a list of simplices.
+    """Read a simplicial complex from a mesh or a list of simplices. All its filtration values are 0.
 
     Parameters
     ----------
@@ -237,11 +232,6 @@ def load_complex(
         Of a text file.
     max_simplices : int, optional
         A complex with more simplices, faces included, is refused.
-
-    Returns
-    -------
-    gudhi.SimplexTree
-        The simplices and their faces, all with the filtration value 0.
 
     Examples
     --------

@@ -27,6 +27,7 @@ from lhgudhi.topology import local
 
 _NEIGHBOURS = 100
 _INNER = 5 / 8
+_UNDETERMINED = KINDS.index("undetermined")
 _FEW_PAIRS = 5e6  # in all shells together; their barcodes take about a second
 
 
@@ -80,9 +81,8 @@ class AnnulusHomology(TransformerMixin, Barcoded, Estimator):
     def fit(self, X: Data, y: object = None) -> Self:
         """Compute on an array, an embedding, a distance matrix or the graph of a GUDHI complex."""
         m = checks.integer("dimension", self.dimension, 1, checks.TOP_DEGREE)
-        width = m
-        if self.max_dimension is not None:
-            width = checks.integer("max_dimension", self.max_dimension, m, checks.TOP_DEGREE)
+        top = m if self.max_dimension is None else self.max_dimension
+        width = checks.integer("max_dimension", top, m, checks.TOP_DEGREE)
         radii = None if checks.is_auto(self.radii) else _checked_radii(self.radii, m)
         cloud = read_cloud(X, self.metric, flag=True, keep=True)
         # A shell needs distances, so by default a tree counts as a cut Rips complex.
@@ -115,11 +115,9 @@ class AnnulusHomology(TransformerMixin, Barcoded, Estimator):
         lengths = np.diff(flat.ends)[:, 0]
         long = flat.where(lengths > outer - inner).counts(width)
         long[:, 0] -= shells.sizes > 0
-        kinds = np.where(shells.sizes >= 2 * m, np.minimum(long[:, m - 1], 2), KINDS.index("undetermined"))
-
+        kinds = np.where(shells.sizes >= 2 * m, np.minimum(long[:, m - 1], 2), _UNDETERMINED)
         dimensions = ((long > 0) * np.arange(1, width + 1)).max(axis=1)
-        undetermined = KINDS.index("undetermined")
-        if shrunk and np.mean(kinds == undetermined) > 0.5:
+        if shrunk and np.mean(kinds == _UNDETERMINED) > 0.5:
             raise checks.BudgetError(
                 f"shells that fit the size limits are too small to show dimension {m}: "
                 "lower dimension, or raise max_simplices and max_edges"
@@ -172,9 +170,8 @@ class AnnulusHomology(TransformerMixin, Barcoded, Estimator):
         return {"kind": self.kinds_, "stratum": self.labels_, "dimension": self.dimensions_}
 
     def _record(self, row: int) -> dict[str, Any]:
-        return {name: column[row].item() for name, column in self._columns().items()} | {
-            "barcode": self.barcodes_[row]
-        }
+        record = {name: column[row].item() for name, column in self._columns().items()}
+        return record | {"barcode": self.barcodes_[row]}
 
     def headline(self) -> str:
         kinds = ", ".join(f"{count:,} {kind}" for kind in KINDS if (count := (self.kinds_ == kind).sum()))
@@ -209,7 +206,7 @@ def _pieces(graph: Neighbours, kinds: Array, inner: float) -> Array:
     toward = singular[heads] & ~singular[tails]
     np.minimum.at(clearance, tails[toward], graph.distances[toward])
     joined = (kinds[tails] == kinds[heads]) & (graph.distances < clearance[tails])
-    labels, known = np.full(len(kinds), -1), kinds != KINDS.index("undetermined")
+    labels, known = np.full(len(kinds), -1), kinds != _UNDETERMINED
     labels[known] = np.unique(
         components(len(kinds), tails[joined], heads[joined])[known], return_inverse=True
     )[1]

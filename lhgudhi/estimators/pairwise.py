@@ -32,17 +32,13 @@ def bottleneck_matrix(
     model : a fitted PersistentLocalHomology, PersistentLocalClustering or AnnulusHomology
         Its `n_jobs` applies, and its `max_edges` limits the number of pairs.
     points : list of words or rows, optional
+        The rows and columns of the matrix.
     window : (float, float) or "auto"
         Bars are clipped to it. "auto" clips each barcode to its own horizon, as `model.diagrams` does, and so
         loses no bar. If a given window loses any, a warning counts those that it drops and shortens.
     degrees : int, list of int or "auto"
         "auto" is all but local degree 0, whose one bar is the distance to the nearest neighbour. Of an
         `AnnulusHomology`, whose degree 0 counts the pieces of a shell, it is all.
-
-    Returns
-    -------
-    array of shape (n, n)
-        Symmetric, with a zero diagonal, in the order of `points`.
 
     Examples
     --------

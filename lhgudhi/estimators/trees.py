@@ -24,12 +24,7 @@ Star = list[tuple[list[int], float]]
 
 
 def link(tree: "gudhi.SimplexTree", simplex: Simplex) -> "gudhi.SimplexTree":
-    """The link of a simplex σ, read literally. Each simplex τ in it carries the value of σ ∪ τ.
-
-    Returns
-    -------
-    gudhi.SimplexTree
-        A new tree, with the vertex ids of the given one.
+    """The link of a simplex σ, read literally, with the same vertex ids. Each simplex τ in it carries the value of σ ∪ τ.
 
     Examples
     --------
@@ -90,12 +85,7 @@ def local_persistence(
 ) -> list[Array]:
     """The local barcode of a simplex from its birth on: an array of shape (k, 2) for each degree.
 
-    The options are those of `local_betti`.
-
-    Returns
-    -------
-    list of arrays
-        The births and deaths in each degree. A bar that never ends dies at `inf`.
+    The options are those of `local_betti`. A bar that never ends dies at `inf`.
 
     Examples
     --------

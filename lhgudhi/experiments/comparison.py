@@ -19,11 +19,11 @@ from lhgudhi.experiments.agreement import METHODS, betti_changed, rand_index, ri
 from lhgudhi.experiments.sweep import at_scales
 from lhgudhi.links.base import Link
 from lhgudhi.results.base import Findings, has_strata
-from lhgudhi.results.clusters import cluster_figures, middling_table, with_homology
+from lhgudhi.results.clusters import cluster_figures
 from lhgudhi.results.diagrams import Diagrams
 
 _OF_BOTH = "cluster", "kind", "dimension", "confidence", "singularity"
-LONG_BARS = "a bar persists if it is twice the tolerance long, which is no test of significance: random data have such bars"
+_LONG_BARS = "twice the tolerance long, which is no test of significance: random data have such bars"
 
 
 @dataclass(repr=False, eq=False)
@@ -50,14 +50,7 @@ class Comparison(Findings):
 
     def __post_init__(self) -> None:
         self._rows, self.metric_ = self.fixed.rows, self.fixed.metric_
-
-    @property
-    def barcodes_(self) -> Diagrams:
-        return self.persistent.barcodes_
-
-    @property
-    def link_(self) -> str:
-        return self.persistent.link_
+        self.barcodes_, self.link_ = self.persistent.barcodes_, self.persistent.link_
 
     @property
     def agreement(self) -> float:
@@ -94,19 +87,12 @@ class Comparison(Findings):
         return frame.sort_values(["length", "birth"], ascending=[False, True], kind="stable")
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        tables = {"Against the true labels": self.scores} if self._scores else {}
-        tables["Clusters"] = self.summary
+        tables = printed_tables(self, None)
         for name, model in ("Fixed-ε", self.fixed), ("Persistent", self.persistent):
-            if has_strata(self):
-                tables[f"{name} strata"] = model.strata_
-            else:
-                tables |= middling_table(
-                    model.labels_, self._rows.words, f"{name} clusters", with_homology(model)
-                )
-        return tables | {
-            "Fixed ε across the window": self.across_window,
-            f"Features at ε ({LONG_BARS})": _shown_features(self),
-        }
+            tables |= (
+                {f"{name} strata": model.strata_} if has_strata(self) else model._middling(f"{name} clusters")
+            )
+        return tables
 
     def headline(self) -> str:
         (low, high), unit = self.persistent.window_, self.unit
@@ -134,23 +120,20 @@ class Comparison(Findings):
         }
 
 
-def printed_tables(both: Comparison, top: int) -> dict[str, pd.DataFrame]:
-    """For the terminal and the page: the figures, and the `top` longest and shortest bars."""
+def printed_tables(both: Comparison, top: int | None) -> dict[str, pd.DataFrame]:
+    """The figures, and the `top` longest and shortest bars. One that outlives the scales is cut, not endless."""
     tables = {"Against the true labels": both.scores} if len(both.scores) else {}
     tables |= {"Clusters": both.summary, "Fixed ε across the window": both.across_window}
-    features = _shown_features(both)
-    persists = features.pop("persists")
-    for verdict, part in ("persist", features[persists]), ("are short-lived", features[~persists][::-1]):
-        shown = f" ({top} are shown)" * (len(part) > top)
-        tables[f"Features at ε that {verdict}: {len(part):,}{shown}"] = part.head(top)
-    return tables
-
-
-def _shown_features(both: Comparison) -> pd.DataFrame:
-    """A bar that outlives the computed scales is printed as cut, not as endless."""
     features, known = both.features, max(both.persistent.window_[1], both.fixed.epsilon_)
     deaths = [f"{death:.4g}" if death < np.inf else f"after {known:.4g}" for death in features["death"]]
-    return features.drop(columns="length").assign(death=deaths)
+    persists, features = features["persists"], features[["degree", "birth"]].assign(death=deaths)
+    for verdict, part in (
+        (f"persist ({_LONG_BARS})", features[persists]),
+        ("are short-lived", features[~persists][::-1]),
+    ):
+        shown = f"{top:,} of " if top and top < len(part) else ""
+        tables[f"{shown}{len(part):,} features at ε that {verdict}"] = part[:top]
+    return tables
 
 
 def compare(

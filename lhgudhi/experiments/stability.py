@@ -1,7 +1,7 @@
 """Stability experiments: both clusterings under noise, beside the bounds that the theory gives."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
@@ -21,8 +21,7 @@ from lhgudhi.estimators.linked import TrialOptions
 from lhgudhi.experiments import noise as disturbances
 from lhgudhi.experiments.agreement import METHODS, near_pairs
 from lhgudhi.experiments.comparison import fit_both
-from lhgudhi.experiments.noise import Kind
-from lhgudhi.experiments.second import Second
+from lhgudhi.experiments.noise import Kind, Second
 from lhgudhi.experiments.trials import outcome, trial
 from lhgudhi.geometry.spaces import DIRECTIONAL
 from lhgudhi.results.base import Findings, has_strata
@@ -121,15 +120,11 @@ class Stability(Findings):
         ]
         labels = pd.DataFrame(rows, columns=["noise", "method", *columns.values()]).set_index("noise")
         shifts = cells.drop(columns=cells.filter(regex="^(ari|clusters)_").columns)
-        tables = {
+        answers, labels, shifts = (frame.rename(index=self._level) for frame in (answers, labels, shifts))
+        return {
             "Which is steadier: the difference in ARI, with its 95% interval": answers,
             "Agreement with the clean labels (mean ± standard deviation)": labels,
-        }
-        tables = {title: frame.rename(index=self._level) for title, frame in tables.items()}
-        return tables | {
-            "Shifts and their bounds": shifts.rename(index=self._level).T.rename_axis(
-                index="figure", columns=None
-            )
+            "Shifts and their bounds": shifts.T.rename_axis(index="figure", columns=None),
         }
 
     def _record(self, row: int) -> dict[str, Any]:
@@ -140,22 +135,13 @@ class Stability(Findings):
         bounds = f"bounds and certificates held in {holds.sum()}" if len(holds) else "no bound is proved here"
         scope = "on halves of both inputs" if self.is_against else f"at {len(self.noise)} levels"
 
-        def verdicts(column: str, *answers: str) -> list[str]:
-            where = {
-                answer: list(map(self._level, paired.index[paired[column] == answer])) for answer in answers
-            }
-            return [
-                (
-                    "the trials cannot tell which is steadier"
-                    if answer == "cannot tell"
-                    else f"{answer} is steadier"
-                )
-                + ("" if self.is_against else f" at {', '.join(levels)}")
-                for answer, levels in where.items()
-                if levels
-            ]
+        def verdicts(column: str, *answers: str) -> Iterator[str]:
+            for answer in answers:
+                if levels := ", ".join(map(self._level, paired.index[paired[column] == answer])):
+                    subject = "the trials cannot tell which" if answer == "cannot tell" else answer
+                    yield f"{subject} is steadier" + f" at {levels}" * (not self.is_against)
 
-        parts = verdicts("steadier", "persistent", "fixed ε", "cannot tell")
+        parts = list(verdicts("steadier", "persistent", "fixed ε", "cannot tell"))
         parts += [f"at equal numbers of clusters {text}" for text in verdicts("matched_steadier", "fixed ε")]
         return "; ".join([f"{self._rows.counted()}, {len(self._trials)} trials {scope}", bounds, *parts])
 

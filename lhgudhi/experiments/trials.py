@@ -11,7 +11,7 @@ from lhgudhi.data.points import PointCloud
 from lhgudhi.estimators.clustering import PersistentLocalClustering
 from lhgudhi.experiments import noise
 from lhgudhi.experiments.agreement import betti_changed, near_pairs, rand_index, rand_index_of_rest, rivals
-from lhgudhi.experiments.second import Second
+from lhgudhi.experiments.noise import Second
 from lhgudhi.experiments.sweep import at_scales
 from lhgudhi.geometry.graphs import Neighbours
 from lhgudhi.geometry.spaces import Space
@@ -45,29 +45,24 @@ def outcome(link: Link, epsilon: float, persistent: PersistentLocalClustering) -
 
 def _repeated(clean: Outcome, space: Space, rescaled: bool) -> Outcome:
     """On other points, at the clean scales or at those that give a point as many neighbours."""
-    link, model = (
-        replace(clean.link, cloud=PointCloud.of_distinct(space, clean.link.cloud.metric)),
-        clean.persistent,
-    )
+    model, cloud = clean.persistent, PointCloud.of_distinct(space, clean.link.cloud.metric)
+    link = replace(clean.link, cloud=cloud)
     scales = np.array([clean.epsilon, *model.window_])
     if rescaled and not has_strata(model):  # these scales follow the radius already
         scales = noise.same_ranks(scales, clean.link.cloud, link.cloud, link.work)
     epsilon, low, high = scales.tolist()
     tolerance = model.tolerance_ * ((high - low) / (model.window_[1] - model.window_[0]))
     link = link.prepared(max(high, epsilon))
-    if clean.graph is not None and _no_denser(
-        link.cloud.graph_within(max(high, epsilon), link.work), clean.graph
-    ):
-        link = replace(link, work=replace(link.work, max_seconds=np.inf))  # so its time needs no estimate
-    return outcome(
-        link, epsilon, copy.copy(model).set_params(window=(low, high), tolerance=tolerance).fit_link(link)
-    )
-
-
-def _no_denser(graph: Neighbours, clean: Neighbours) -> bool:
-    """Whether, rank for rank, the links are at most a little larger than the clean ones."""
-    ours, theirs = np.sort(graph.sizes)[::-1], np.sort(clean.sizes)[::-1][: len(graph.sizes)]
-    return len(ours) == len(theirs) and bool((ours <= 1.1 * theirs + 2).all())
+    if clean.graph is not None:
+        sizes = np.sort(link.cloud.graph_within(max(high, epsilon), link.work).sizes)
+        # Links that are, rank for rank, hardly larger than the clean ones need no estimate of their time.
+        if (
+            len(sizes) <= len(clean.graph.sizes)
+            and (sizes <= 1.1 * np.sort(clean.graph.sizes)[-len(sizes) :] + 2).all()
+        ):
+            link = replace(link, work=replace(link.work, max_seconds=np.inf))
+    model = copy.copy(model).set_params(window=(low, high), tolerance=tolerance)
+    return outcome(link, epsilon, model.fit_link(link))
 
 
 def trial(

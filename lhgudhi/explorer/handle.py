@@ -6,14 +6,12 @@ import tempfile
 import threading
 import webbrowser
 from pathlib import Path
-from typing import Self, Unpack
+from typing import Any, Self
 
 from lhgudhi._runtime import checks
-from lhgudhi._runtime.types import Auto, Interval, Point
+from lhgudhi._runtime.types import Auto, Point
 from lhgudhi.data.types import Data
-from lhgudhi.estimators.linked import ClusterOptions
-from lhgudhi.explorer.analyses import Analyses
-from lhgudhi.explorer.content import Pages
+from lhgudhi.explorer.analyses import Analyses, Pages
 from lhgudhi.explorer.server import Server, listening
 from lhgudhi.views.pages.document import Source
 
@@ -109,16 +107,12 @@ def explore(
     port: int = 0,
     browser: bool | Auto = "auto",
     source: Source = None,
-    epsilon: float | Auto = "auto",
-    window: Interval | Auto = "auto",
-    tolerance: float | Auto = "auto",
-    max_degree: int | Auto | None = "auto",
-    **options: Unpack[ClusterOptions],
+    **options: Any,
 ) -> Explorer:
     """Serve a page on this computer that computes any point's link, barcode, sides and senses on demand.
 
     Its other tabs are computed when they are first opened. It runs until `stop`; a script that ends before
-    that waits for Ctrl-C. The scales and the keyword options are those of `compare`.
+    that waits for Ctrl-C. The other options are those of `compare`: `epsilon`, `window`, `tolerance` and so on.
 
     Parameters
     ----------
@@ -140,5 +134,4 @@ def explore(
     checks.choice("browser", browser, ("auto", True, False))
     opens = "ipykernel" not in sys.modules if browser == "auto" else bool(browser)
     with listening(port) as listener:  # first, so that a taken port is told at once
-        analyses = Analyses(X, epsilon, window, tolerance, max_degree, options)
-        return Explorer(Server(Pages(analyses, word, source), listener), opens)
+        return Explorer(Server(Pages(Analyses(X, **options), word, source), listener), opens)

@@ -81,11 +81,7 @@ class Job(Generic[Value]):
             return {"state": "cancelled"}
         if wait([run.outcome], _PATIENCE).done and not run.outcome.cancelled():
             fault = run.outcome.exception()
-            return (
-                {"state": "done"}
-                if fault is None
-                else {"state": "failed", "fault": str(fault) or repr(fault)}
-            )
+            return {"state": "failed", "fault": str(fault) or repr(fault)} if fault else {"state": "done"}
         now, done, count = time.monotonic(), run.done, run.count
         left = (now - run.stage_began) * (count / done - 1) if 0 < done < count else None
         figures = {"done": done, "count": count, "left": left, "seconds": now - run.began}

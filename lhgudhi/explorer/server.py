@@ -11,7 +11,7 @@ from werkzeug.routing import Map, RequestRedirect, Rule
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from lhgudhi._runtime import checks
-from lhgudhi.explorer.content import Pages
+from lhgudhi.explorer.analyses import Pages
 
 LOOPBACK = "127.0.0.1"
 _ROUTES = Map(

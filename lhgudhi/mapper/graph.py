@@ -10,7 +10,6 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_matrix
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted
 
 from lhgudhi._runtime import checks, cluster
 from lhgudhi._runtime.arrays import Array, components, starts_of
@@ -262,12 +261,6 @@ class Mapper(Result, BaseEstimator):
             )
         with replacing(path) as file:
             nx.write_graphml(graph, file)
-
-    def _check_ready(self) -> None:
-        check_is_fitted(self)
-
-    def _parameters(self) -> dict[str, Any]:
-        return self.get_params(deep=False)
 
     def _columns(self) -> dict[str, Array]:
         return {

@@ -33,6 +33,7 @@ from lhgudhi.readers.word_lists import is_path
 # The ending of a file's name in lower case, its first bytes, or a test of its first bytes.
 Sign = str | bytes | Callable[[bytes], object]
 
+
 # For "scheme:name". Each gives the table, or a file that holds it.
 SCHEMES: dict[str, Callable[[str, Reading], Table | Path]] = {
     "gensim": gensim_vectors.download,

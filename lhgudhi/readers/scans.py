@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lhgudhi._runtime.extras import require
-from lhgudhi.readers.delimited import Sheet
-from lhgudhi.readers.layout import separator_of
+from lhgudhi.readers.delimited import Sheet, separator_of
 from lhgudhi.readers.meaning import heading, kind_of
 from lhgudhi.readers.meshes import AXES, Mesh
 from lhgudhi.readers.table import File, Reading, damaged

@@ -8,13 +8,19 @@ from typing import IO
 
 from lhgudhi.readers import json_tables, word_vectors
 from lhgudhi.readers.cells import SPACE, UNDECODED, between_spaces, not_text
-from lhgudhi.readers.delimited import Sheet, read_delimited, read_ragged
-from lhgudhi.readers.layout import is_comment, numbers_columns, separator_of
+from lhgudhi.readers.delimited import (
+    Sheet,
+    is_comment,
+    numbers_columns,
+    read_delimited,
+    read_ragged,
+    separator_of,
+)
 from lhgudhi.readers.meaning import SAMPLE, begins_square
 from lhgudhi.readers.table import Content, File, Reading
 
 
-def decoded(file: IO[bytes], encoding: str, errors: str = "strict") -> IO[str]:
+def decoded(file: IO[bytes], encoding: str, errors: str = "strict") -> io.TextIOWrapper:
     try:
         if codecs.lookup(encoding).name != "utf-8":
             return io.TextIOWrapper(file, encoding)

@@ -14,7 +14,7 @@ import pandas as pd
 
 from lhgudhi._runtime.types import FilePath
 from lhgudhi.readers.cells import as_floats, between_spaces, decimal_mark, is_number, most
-from lhgudhi.readers.layout import rows_of
+from lhgudhi.readers.delimited import rows_of
 from lhgudhi.readers.meaning import COUNT_COLUMNS, LANGUAGE_COLUMNS, WORD_COLUMNS, typed
 from lhgudhi.readers.text import whole_text
 

@@ -57,7 +57,10 @@ class Result:
         return self._rows
 
     def _check_ready(self) -> None:
-        pass
+        if hasattr(self, "fit") and not hasattr(self, "_rows"):
+            from sklearn.exceptions import NotFittedError
+
+            raise NotFittedError(f"this {type(self).__name__} is not fitted yet: call fit first")
 
     def __getitem__(self, point: Point) -> dict[str, Any]:
         return self._record(self.rows.index(point))
@@ -86,7 +89,7 @@ class Result:
         export.write_json(about | {"rows": records}, path)
 
     def _parameters(self) -> dict[str, Any]:
-        return self.parameters  # type: ignore[attr-defined]
+        return self.get_params(deep=False) if hasattr(self, "fit") else self.parameters  # type: ignore[attr-defined]
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables that a display of the result shows, by title."""
@@ -101,7 +104,10 @@ class Result:
         return text
 
     def _html(self) -> str:
-        tables = (f"<h4>{title}</h4>{frame.to_html(max_rows=12)}" for title, frame in self.tables().items())
+        tables = (
+            f"<h4>{html.escape(title)}</h4>{frame.to_html(max_rows=12)}"
+            for title, frame in self.tables().items()
+        )
         heading = f"<p><b>{type(self).__name__}</b>: {html.escape(self.headline())}</p>"
         return f'<div class="tex2jax_ignore mathjax_ignore">{heading}{"".join(tables)}</div>'
 

@@ -33,21 +33,21 @@ _GRAPH = same("rows metric births graph horizon")
 _NO_HORIZON = (lambda fields: fields | {"horizon": math.inf},)
 
 SCHEMAS: list[Schema] = [
-    Schema("Vocabulary", Vocabulary, same("words aliases"), unsaved=("rows", "_folded", "_later_rows")),
+    Schema("Vocabulary", Vocabulary, same("words aliases"), unsaved="rows _folded _later_rows"),
     # `load_embedding` reads these fields too, in readers/zip_files.py.
     Schema(
         "Embedding",
         Embedding,
         same("words vectors counts aliases metric columns") | _METADATA,
         upgrades=(lambda fields: fields | {"metric": "auto", "metadata": None}, _no_columns),
-        unsaved=("_vectors", "vocabulary", "prepared"),
+        unsaved="_vectors vocabulary prepared",
     ),
     Schema(
         "Rows",
         Rows,
         same("representatives vocabulary ids origins columns") | _METADATA,
         upgrades=(lambda fields: fields | {"metadata": None, "origins": None}, _no_columns),
-        unsaved=("numbers", "distinct", "points", "_rows_of_ids"),
+        unsaved="numbers distinct points _rows_of_ids",
     ),
     Schema("Neighbours", Neighbours, same("starts members distances")),
     Schema(
@@ -55,11 +55,11 @@ SCHEMAS: list[Schema] = [
         PointCloud,
         same("rows metric given"),
         build=_point_cloud,
-        unsaved=("births", "space", "twins", "searched", "nearest"),
+        unsaved="births space twins searched nearest",
     ),
-    Schema("UnmeasuredCloud", UnmeasuredCloud, same("rows"), unsaved=("metric", "births")),
+    Schema("UnmeasuredCloud", UnmeasuredCloud, same("rows"), unsaved="metric births"),
     Schema("GraphCloud", GraphCloud, _GRAPH, upgrades=_NO_HORIZON),
-    Schema("FlagComplex", FlagComplex, _GRAPH, upgrades=_NO_HORIZON, unsaved=("truncation",)),
+    Schema("FlagComplex", FlagComplex, _GRAPH, upgrades=_NO_HORIZON, unsaved="truncation"),
     # Only a fit reads the higher simplices.
     Schema(
         "LiteralComplex",
@@ -67,6 +67,6 @@ SCHEMAS: list[Schema] = [
         _GRAPH,
         build=FlagComplex,
         upgrades=_NO_HORIZON,
-        unsaved=("truncation", "cells", "is_alpha"),
+        unsaved="truncation cells is_alpha",
     ),
 ]

@@ -116,7 +116,7 @@ SCHEMAS: list[Schema] = [
         "Comparison",
         Comparison,
         same("fixed persistent _alive _window _scores"),
-        unsaved=("_rows", "metric_"),
+        unsaved="_rows metric_ barcodes_ link_",
         upgrades=(lambda fields: fields | {"scores": []},),
     ),
     Schema("Stratum", Stratum, same("dimension simplices")),

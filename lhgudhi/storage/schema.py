@@ -60,8 +60,8 @@ class Schema:
     arguments: Mapping[str, str | Packed]
     state: Mapping[str, str | Packed] = field(default_factory=dict)
     build: Callable[..., object] | None = None
-    caches: tuple[str, ...] = ()
-    unsaved: tuple[str, ...] = ()
+    caches: str = ""
+    unsaved: str = ""
     overrides: Mapping[str, Callable[[Stored], Stored]] = field(default_factory=dict)
     upgrades: tuple[Callable[[Fields], Fields], ...] = ()
 
@@ -73,7 +73,7 @@ class Schema:
     def attributes(self) -> set[str]:
         """Every attribute that is accounted for."""
         stored = _packed({**self.arguments, **self.state}).values()
-        return {item.attribute for item in stored}.union(self.caches, self.unsaved)
+        return {item.attribute for item in stored}.union(self.caches.split(), self.unsaved.split())
 
     def describe(self, value: object) -> Record:
         fields = {}
@@ -94,6 +94,6 @@ class Schema:
         for key, item in _packed(self.state).items():
             if key in fields:
                 setattr(value, item.attribute, item.unpack(fields[key]))
-        for cache in self.caches:
+        for cache in self.caches.split():
             setattr(value, cache, {})
         return value

@@ -72,7 +72,7 @@ _MAPPER = Schema(
         **same("edges_ weights_ components_ centroids_ positions_"),
         **{name: Packed(f"{name}_", pack_ragged, unpack_ragged) for name in ("bands", "nodes")},
     },
-    caches=("_extras",),
+    caches="_extras",
     # A generator is saved as the seed that the fit drew from it.
     overrides={"random_state": lambda model: getattr(model, "_seed", model.random_state)},
 )
@@ -85,18 +85,23 @@ SCHEMAS: list[Schema] = [
         Explanation,
         same("word epsilon horizon neighbors distances bars parameters edges _cloud radius centre positions")
         | {"times": "edge_times"},
-        unsaved=("_rows", "metric_", "cycles", "pinch"),
+        unsaved="_rows metric_ cycles pinch",
         upgrades=(lambda fields: fields | {"radius": None, "centre": None, "positions": None},),
     ),
     Schema("NeighbourMoves", Moves, same("starts members angles roles")),
     Schema("ChangeScores", Scores, same("overlap sides horizons moves")),
-    Schema("EmbeddingChange", EmbeddingChange, same("_rows _scores matched parameters")),
+    Schema(
+        "EmbeddingChange",
+        EmbeddingChange,
+        same("_rows _scores matched parameters"),
+        unsaved="words change overlap horizons",
+    ),
     Schema("Sense", Sense, same("name words vector bar edge core weights")),
     Schema(
         "SenseGraph",
         SenseGraph,
         same("cloud n_neighbors n_senses language mutual nearest"),
-        unsaved=("lexicon",),
+        unsaved="lexicon",
         upgrades=(_in_english,),
     ),
     Schema(
@@ -104,7 +109,7 @@ SCHEMAS: list[Schema] = [
         WordSenses,
         same("n_senses preprocess filtration n_neighbors n_words n_jobs verbose language"),
         same("embedding_ _rows _graph _weights _edited") | used("preprocess filtration n_neighbors language"),
-        caches=("_found",),
+        caches="_found",
         upgrades=(_in_english,),
     ),
     Schema("Uses", Uses, same("texts rows spans")),

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from lhgudhi.experiments.comparison import Comparison
     from lhgudhi.experiments.sweep import Sweep
     from lhgudhi.words.explanation import Entry, Explanation
-    from lhgudhi.words.senses.corpus import TextSenses
     from lhgudhi.words.split import SplitNeighborhoods
 
 
@@ -57,6 +56,11 @@ def frame_table(title: str, frame: pd.DataFrame) -> Table:
     return table(
         title, [str(name).replace("_", " ") for name in frame.columns], frame.itertuples(index=False)
     )
+
+
+def result_tables(result: Result) -> Iterator[str | Table]:
+    yield visible(result.headline())
+    yield from (frame_table(title, frame) for title, frame in result.tables().items())
 
 
 def names_table(title: str, frame: pd.DataFrame) -> Table:
@@ -160,25 +164,3 @@ def link_tables(link: "Explanation", top: int, entries: "dict[str, Entry] | None
     if entries:
         rows = ([word, *entry[:2], some(entry.meets) or "nobody"] for word, entry in entries.items())
         yield table(f"Where {_noun(link)}s enter the link", [_noun(link), "ε", "rank", "meets"], rows)
-
-
-def _percent(share: float) -> str:
-    return "–" if np.isnan(share) else f"{share:.0%}"
-
-
-def sense_tables(found: "TextSenses", top: int) -> Iterator[Table]:
-    from lhgudhi.words.senses.contextual import counted
-
-    grouped = hasattr(found, "shifts")
-    for word, model in found.models.items():
-        senses, read, count = model.senses_, len(model.use_labels_), found.counts[word]
-        uses = f"{count:,} uses" if read == count else f"a sample of {read:,} of its {count:,} uses"
-        title = f"{word!r}: {counted(model)} in {uses}, at the scale {model.scale_:.3g}"
-        rows = [(s.name, s.size, _percent(s.share), "".join(s.examples[:1])) for s in senses]
-        yield table(title, ["sense", "uses", "share", "typical sentence"], rows)
-        if grouped:
-            shares = [(group, *map(_percent, row)) for group, *row in model.shares_.itertuples()]
-            yield table(f"{word!r} by group", ["group", *(sense.name for sense in senses)], shares)
-    if grouped:
-        title = "Shift between the groups, with its 95% interval; a large p means that chance gives as much"
-        yield frame_table(title, found.shift_table.head(top).round(3))

@@ -54,21 +54,10 @@ class EmbeddingChange(Findings):
     parameters: dict[str, Any]
     metric_ = "angular"
 
-    @property
-    def words(self) -> list[str]:
-        return self._rows.words
-
-    @property
-    def overlap(self) -> Array:
-        return self._scores.overlap[self._rows.points]
-
-    @property
-    def change(self) -> Array:
-        return self._scores.sides.max(axis=1)[self._rows.points]
-
-    @property
-    def horizons(self) -> Array:
-        return self._scores.horizons[self._rows.points]
+    def __post_init__(self) -> None:
+        points = self._rows.points
+        self.words, self.change = self._rows.words, self._scores.sides.max(axis=1)[points]
+        self.overlap, self.horizons = self._scores.overlap[points], self._scores.horizons[points]
 
     def neighbors(self, word: Point) -> pd.DataFrame:
         """A word's neighbours in either embedding, nearest first, with `angle_a`, `angle_b` and `role`.

@@ -107,8 +107,8 @@ class SplitNeighborhoods(DirectionEstimator):
         return {name: column[rows] for name, column in figures.items()} | {"side_1": first, "side_2": second}
 
     def _record(self, row: int) -> dict[str, Any]:
-        figures = {"score": self.scores_, "horizon": self.horizons_, "dimension": self.dimensions_}
-        return {name: float(column[row]) for name, column in figures.items()} | {"sides": self._sides(row)}
+        figures = {name: float(getattr(self, f"{name}s_")[row]) for name in ("score", "horizon", "dimension")}
+        return figures | {"sides": self._sides(row)}
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"The most split neighbourhoods": self.top()}

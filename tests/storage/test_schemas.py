@@ -70,7 +70,7 @@ def test_loaded_results_lack_nothing(fresh, tmp_path):
         lh.save(result, tmp_path / "r.lhg")
         copy = lh.load(tmp_path / "r.lhg")
         assert json.dumps(answers(name, copy)) == json.dumps(answers(name, result)), name
-        optional = {*SCHEMAS[type(result)].unsaved, *SCHEMAS[type(result)].caches}
+        optional = {*SCHEMAS[type(result)].unsaved.split(), *SCHEMAS[type(result)].caches.split()}
         # Shells of format 2 keep their answers, and never had a confidence or a graph.
         released = [] if name.startswith("shells") else SAVED.glob(f"format-*/{name}.lhg")
         for loaded in copy, *map(lh.load, released):

@@ -9,7 +9,7 @@ from matplotlib.image import imread
 from playwright.sync_api import expect
 
 import lhgudhi as lh
-from lhgudhi.views.pages.projections import projections
+from lhgudhi.views.pages.cloud import projections
 
 PLANES = lh.make_crossing_planes(4000)
 

@@ -148,7 +148,7 @@ def test_equal_embeddings_have_no_ranking(words, tmp_path):
 
 
 def test_long_lists_of_many_words_say_that_they_are_cut(words, tmp_path, monkeypatch):
-    monkeypatch.setattr("lhgudhi.views.pages.packing._MOST_LISTED", 0)
+    monkeypatch.setattr("lhgudhi.views.pages.document._MOST_LISTED", 0)
     model = lh.SplitNeighborhoods().fit(words)
     side = model.sides("money")[1]
     with browser.opened(written(model, tmp_path), fragment="#point=money") as page:

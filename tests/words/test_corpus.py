@@ -11,9 +11,9 @@ from typer.testing import CliRunner
 
 import lhgudhi as lh
 from lhgudhi.cli.main import app
-from lhgudhi.words.senses import prose
+from lhgudhi.words.senses import documents
+from lhgudhi.words.senses.corpus import sample_uses
 from lhgudhi.words.senses.documents import Passage, passages_of
-from lhgudhi.words.senses.sampling import sample_uses
 from lhgudhi.words.senses.uses import Finder
 
 SENTENCES = [f"On day {n} Dr. Lee walked {'far ' * (n % 7)}along the bank of the river." for n in range(60)]
@@ -37,7 +37,7 @@ def sampled(path, encoding="utf-8"):
     ids=["lines", "unbroken", "wrapped"],
 )
 def test_every_layout_gives_the_sentences_and_their_lines(tmp_path, monkeypatch, text, encoding):
-    monkeypatch.setattr(prose, "_CHUNK", 900)
+    monkeypatch.setattr(documents, "_CHUNK", 900)
     (path := tmp_path / "a.txt.gz").write_bytes(gzip.compress(text.encode(encoding)))
     sample = sampled(path)
     texts, rows, spans = sample.uses["bank"]

@@ -7,9 +7,8 @@ import numpy as np
 import pytest
 
 from lhgudhi._runtime.blocks import Work
-from lhgudhi.words.senses.encoder import Encoder, load_encoder
+from lhgudhi.words.senses.encoder import Encoder, _is_cached, load_encoder
 from lhgudhi.words.senses.pieces import Pieces
-from lhgudhi.words.senses.pretrained import _is_cached
 
 WORK = Work(n_jobs=1)
 WORDS = ["bank", "river", "the", "a", "of", "##s", ",", "1984", "किताब", *(f"w{i}" for i in range(200))]

@@ -12,8 +12,8 @@ from sklearn.metrics import adjusted_rand_score
 
 import lhgudhi as lh
 from lhgudhi.words.senses import naming, reading
+from lhgudhi.words.senses.corpus import sample_uses
 from lhgudhi.words.senses.documents import passages_of
-from lhgudhi.words.senses.sampling import sample_uses
 from lhgudhi.words.senses.uses import Finder, find_uses, uses_at
 
 SAMPLE = Path(lh.__file__).parent / "datasets" / "sample" / "sentences.txt"

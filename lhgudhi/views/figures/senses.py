@@ -1,5 +1,7 @@
 """The uses or the neighbourhood of a word, coloured by sense."""
 
+from typing import cast
+
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array
@@ -31,7 +33,8 @@ def plot_senses(
     """
     expect(model, ContextualSenses, TextSenses, WordSenses)
     if isinstance(model, TextSenses):
-        return _rows(list(model.models.values()) if word is None else [model[word]], ax)
+        words = model.models if word is None else [word]
+        return _rows([cast(ContextualSenses, model[name]) for name in words], ax)
     if isinstance(model, ContextualSenses):
         return _rows([model], ax)
     if word is None:

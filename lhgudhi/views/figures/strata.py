@@ -176,9 +176,8 @@ def _draw_cloud(ax: Axes, model: Clusterer | AnnulusHomology, places: Array, col
     # One collection for all the rest, so that a 3D view sorts them by depth.
     for rows, size in (shown[~singular[shown]], 5), (shown[singular[shown]], 8):
         if len(rows):
-            ax.scatter(
-                *places[rows].T, **dots | {"c": [styles[label][1] for label in labels[rows]], "s": size}
-            )
+            dots.update(c=[styles[label][1] for label in labels[rows]], s=size)
+            ax.scatter(*places[rows].T, **dots)
     _name_colours(ax, styles, places)
     ax.set_title(f"Points by {color_by}")
     if isinstance(model, AnnulusHomology):

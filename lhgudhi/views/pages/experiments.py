@@ -4,12 +4,11 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from lhgudhi.experiments.comparison import LONG_BARS, Comparison, printed_tables
+from lhgudhi.experiments.comparison import Comparison, printed_tables
 from lhgudhi.results.base import has_strata
 from lhgudhi.views.figures.clusters import STABILITY_PANELS, WINDOW_CURVES, noise_axis
 from lhgudhi.views.figures.style import unit
-from lhgudhi.views.pages.document import View, names_of
-from lhgudhi.views.pages.packing import frame_data
+from lhgudhi.views.pages.document import View, frame_data, names_of
 from lhgudhi.words.survey import Survey
 
 _MOST_FEATURES = 500
@@ -47,15 +46,12 @@ def comparison_view(both: Callable[[], Comparison]) -> View:
 
 
 def _comparison(both: Comparison) -> dict[str, object]:
-    notes = [
-        f"The adjusted Rand index (ARI) of the two is {both.agreement:.2f}; 1 is equality and 0 is chance.",
-        f"Here {LONG_BARS}.",
-    ]
+    note = f"The adjusted Rand index (ARI) of the two is {both.agreement:.2f}; 1 is equality and 0 is chance."
     chart = _chart(
         "Fixed-ε clusters across the window", f"ε ({unit(both)})", both.across_window, WINDOW_CURVES
     )
     strata = {"Persistent strata": both.persistent.strata_} if has_strata(both) else {}
-    return _data(notes, [chart], strata | printed_tables(both, _MOST_FEATURES))
+    return _data([note], [chart], strata | printed_tables(both, _MOST_FEATURES))
 
 
 def stability_view(survey: Survey) -> View:

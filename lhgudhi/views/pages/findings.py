@@ -5,8 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from lhgudhi.views.pages.document import View
-from lhgudhi.views.pages.packing import frame_data, list_data
+from lhgudhi.views.pages.document import View, frame_data, list_data
 from lhgudhi.words import change
 from lhgudhi.words.senses.contextual import ContextualSenses
 from lhgudhi.words.split import SplitNeighborhoods, side_rows

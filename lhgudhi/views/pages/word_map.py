@@ -44,16 +44,18 @@ class WordMapper(Mapper):
         return None
 
     def _repr_mimebundle_(self, **options: object) -> dict[str, str]:
-        return {"text/plain": str(self), "text/html": self._repr_html_()}
+        return {"text/plain": str(self), "text/html": _notebook_html(self)}
 
     def _repr_html_(self) -> str:
-        if not hasattr(self, "nodes_"):
-            return estimator_html_repr(self)
-        text = html.escape(str(self.to_html(homology=len(self.rows) <= _MOST_IN_NOTEBOOK)))
-        allowed = "allow-scripts allow-downloads"
-        return (
-            f'<iframe sandbox="{allowed}" style="width:100%;height:760px;border:0" srcdoc="{text}"></iframe>'
-        )
+        return _notebook_html(self)
+
+
+def _notebook_html(model: WordMapper) -> str:
+    if not hasattr(model, "nodes_"):
+        return estimator_html_repr(model)
+    text = html.escape(str(model.to_html(homology=len(model.rows) <= _MOST_IN_NOTEBOOK)))
+    allowed = "allow-scripts allow-downloads"
+    return f'<iframe sandbox="{allowed}" style="width:100%;height:760px;border:0" srcdoc="{text}"></iframe>'
 
 
 def map_view(fitted: Callable[[], Mapper], shaded: bool = True, details: bool = True) -> View:

@@ -1,6 +1,5 @@
 """The senses of a word in the user's own text, from a language model's vector for each use."""
 
-import os
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -9,12 +8,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted
 
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.types import Auto, FilePath
+from lhgudhi.data.cloud import check_width
 from lhgudhi.data.rows import Rows
 from lhgudhi.geometry.principal import principal_coordinates
 from lhgudhi.results.base import Result
@@ -148,19 +147,19 @@ class ContextualSenses(Result, BaseEstimator):
         checks.auto_or_number("scale", self.scale)
         known_language(self.language)
         work = self._work()
-        if not reading.is_vectors(X):
-            if isinstance(y, str):
-                raise TypeError(f"give the word by keyword: fit(sentences, word={y!r})")
-            uses = self._located(as_texts(X), word, spans)
-            _check_count(len(uses.rows), word)
-            word = reading.commonest_form(uses) if word is None else word
-            codes = None if groups is None else group_codes(groups, len(uses.texts))
-            return self._fit_texts(uses, word, codes, work)
-        if spans is not None:
+        if isinstance(y, str):
+            raise TypeError(f"give the word by keyword: fit(sentences, word={y!r})")
+        if reading.is_vectors(X) and spans is not None:
             raise ValueError("spans are for sentences; a row of vectors is one use already")
-        uses, vectors = reading.as_uses(X)
-        _check_count(len(vectors), word)
-        self._groups = None if groups is None else group_codes(groups, len(vectors))
+        uses, vectors = (
+            reading.as_uses(X) if reading.is_vectors(X) else (self._located(as_texts(X), word, spans), None)
+        )
+        if len(uses.rows) < FEWEST_USES:
+            raise ValueError(too_few({_base(word): len(uses.rows)}))
+        codes = None if groups is None else group_codes(groups, len(uses.texts))
+        if vectors is None:
+            return self._fit_texts(uses, reading.commonest_form(uses) if word is None else word, codes, work)
+        self._groups = codes
         self._space: reading.Space | None = None
         self.vectors_, self.unsure_ = vectors, False
         _, firsts, copies = np.unique(vectors, axis=0, return_index=True, return_inverse=True)
@@ -356,13 +355,13 @@ class ContextualSenses(Result, BaseEstimator):
         features: Features
         if self._space is None:
             uses, features = reading.as_uses(X)
-            _check_width(features.shape[1], self._tree.sums.shape[1])
+            check_width(features.shape[1], self._tree.sums.shape[1], type(self).__name__)
         else:
             uses = self._located(as_texts(X), self._word, spans)
             if not len(uses.rows):
                 return np.empty(0, np.int64), uses
             encoded = reading.encode(self._encoder(), reading.as_read(uses, self.word_), self._work())
-            _check_width(encoded.states.shape[1], len(self._space.origin))
+            check_width(encoded.states.shape[1], len(self._space.origin), type(self).__name__)
             features = self._space.features(encoded)
         return self._labelled(features @ self._tree.sums.T, self.scale_, self._senses_of)[0], uses
 
@@ -388,11 +387,8 @@ class ContextualSenses(Result, BaseEstimator):
         labels, (texts, rows, spans) = self.use_labels_, self._uses
         columns: dict[str, Any] = {"label": labels, "sense": np.array(self._names, object)[labels]}
         if self._space is not None:
-            columns |= {
-                "start": spans[:, 0],
-                "end": spans[:, 1],
-                "text": ["".join(self.excerpt(use)) for use in range(len(rows))],
-            }
+            excerpts = ["".join(self.excerpt(use)) for use in range(len(rows))]
+            columns |= {"start": spans[:, 0], "end": spans[:, 1], "text": excerpts}
         frame, lacking = pd.DataFrame(columns, rows), np.setdiff1d(np.arange(len(texts)), rows)
         if len(lacking):
             blanks = {name: "" if name in ("sense", "text") else -1 for name in columns}
@@ -406,12 +402,8 @@ class ContextualSenses(Result, BaseEstimator):
         senses = pd.DataFrame(rows, columns=["name", "uses", "share", "bar", "example"]).rename_axis("sense")
         return {"Senses": senses} | ({} if self._groups is None else {"Shares by group": self.shares_})
 
-    def _check_ready(self) -> None:
-        check_is_fitted(self, "scale_")
-
     def _parameters(self) -> dict[str, Any]:
-        named = {"model": os.fspath(self.model), "device": str(self.device), "dtype": str(self.dtype)}
-        return self.get_params() | named | {"word": self._word, "scale_": self.scale_}
+        return options_of(self) | {"word": self._word, "scale_": self.scale_}
 
     def _record(self, row: int) -> dict[str, Any]:
         label = int(self.labels_[row])
@@ -421,6 +413,10 @@ class ContextualSenses(Result, BaseEstimator):
         of = "" if self.word_ is None else f" of {self.word_!r}"
         listed = "; ".join(f"{sense.name} ({sense.share:.0%})" for sense in self.senses_)
         return f"{counted(self)} in {len(self._products):,} uses{of}: {listed}"
+
+
+def options_of(model: ContextualSenses) -> dict[str, Any]:
+    return model.get_params() | {name: str(getattr(model, name)) for name in ("model", "device", "dtype")}
 
 
 def counted(model: ContextualSenses) -> str:
@@ -441,16 +437,6 @@ def _by_text(labels: Array, uses: Uses) -> Array:
 def too_few(counts: Mapping[Any, int]) -> str:
     listed = ", ".join(f"{count}" + f" of {word!r}" * (word is not None) for word, count in counts.items())
     return f"senses need at least {FEWEST_USES} uses, and dozens to be reliable, but there are {listed}"
-
-
-def _check_count(count: int, word: Word | None) -> None:
-    if count < FEWEST_USES:
-        raise ValueError(too_few({_base(word): count}))
-
-
-def _check_width(width: int, fitted: int) -> None:
-    if width != fitted:
-        raise ValueError(f"these vectors have {width} numbers, but the fitted ones had {fitted}")
 
 
 def _enough(originals: Array) -> Array:

@@ -1,12 +1,14 @@
 """The senses of several words in a corpus of any size."""
 
 import os
+import random
 import re
 import warnings
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,17 +21,18 @@ from lhgudhi._runtime.types import FilePath, Point
 from lhgudhi.readers.samples import SENTENCES, text_file
 from lhgudhi.readers.word_lists import is_path
 from lhgudhi.results.base import Findings
-from lhgudhi.words.senses.contextual import FEWEST_USES, ContextualSenses, counted, too_few
+from lhgudhi.words.senses.contextual import FEWEST_USES, ContextualSenses, counted, options_of, too_few
 from lhgudhi.words.senses.documents import Passage, passages_of, passages_of_records
 from lhgudhi.words.senses.encoder import load_encoder
 from lhgudhi.words.senses.language import known_language
-from lhgudhi.words.senses.sampling import sample_uses
 from lhgudhi.words.senses.shifts import group_codes
-from lhgudhi.words.senses.uses import Finder, Sentences, as_texts, is_list
+from lhgudhi.words.senses.spelling import BROKEN
+from lhgudhi.words.senses.uses import Finder, Sentences, Uses, as_texts, is_list
 
 _MEGABYTE = 2**20
 _FILE_NAME = re.compile(r"\S+\.[a-z]\w{1,3}")
 _COMPRESSED = re.compile(r"\.(gz|bz2|xz)$", re.I)
+_SPACE = re.compile(r"\s+")
 
 
 @dataclass(repr=False, eq=False)
@@ -99,13 +102,17 @@ class TextSenses(Findings):
         return pd.concat(frames).set_index("word").filter(["label", "sense", "group", "line", "text"])
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        senses = {word: model.tables()["Senses"] for word, model in self.models.items()}
-        tables = {"Senses": pd.concat(senses, names=["word"])}
-        if hasattr(self, "shifts"):
-            shares = {word: model.shares_.T.rename_axis("sense") for word, model in self.models.items()}
-            tables["Shares by group"] = pd.concat(shares, names=["word"])
-            tables["Shifts"] = self.shift_table
-        return tables
+        tables: dict[str, pd.DataFrame] = {}
+        for word, model in self.models.items():
+            read, count = len(model.use_labels_), self.counts[word]
+            uses = f"{count:,} uses" if read == count else f"a sample of {read:,} of its {count:,} uses"
+            titles = (
+                f"{word!r}: {counted(model)} in {uses}, at the scale {model.scale_:.3g}",
+                f"{word!r} by group",
+            )
+            tables |= {title: frame.round(2) for title, frame in zip(titles, model.tables().values())}
+        title = "Shift between the groups, with its 95% interval; a large p means that chance gives as much"
+        return tables | ({title: self.shift_table.round(3)} if hasattr(self, "shifts") else {})
 
     def headline(self) -> str:
         found = [f"{word!r} has {counted(model)}" for word, model in self.models.items()]
@@ -182,9 +189,7 @@ def senses_in_text(
         models[word] = clone(template).fit(
             texts, word=word, spans=[own.tolist() for own in places], groups=names
         )
-    parameters = template.get_params() | {"model": os.fspath(template.model)}
-    parameters |= {"device": str(template.device), "dtype": str(template.dtype)}
-    parameters |= {"max_uses": most, "random_state": seed}
+    parameters = options_of(template) | {"max_uses": most, "random_state": seed}
     return TextSenses(models, sample.counts, {word: sample.lines[word] for word in models}, parameters)
 
 
@@ -259,3 +264,54 @@ def _by_megabyte(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
             yield batch
             batch, size = [], 0
     yield batch
+
+
+class _Use(NamedTuple):
+    place: int  # of its passage in the corpus
+    start: int
+    end: int
+    group: int
+    passage: Passage
+
+
+class _Sample(NamedTuple):
+    """For each word its uses, their lines and its count in the corpus; and the group of each text."""
+
+    uses: dict[str, Uses]
+    lines: dict[str, Array]
+    counts: dict[str, int]
+    groups: list[int]
+
+
+def sample_uses(
+    passages: Iterable[tuple[int, Passage]], words: list[str], finder: Finder, most: int, seed: int
+) -> _Sample:
+    """At most `most` uses of each word in each group. Each passage comes after the number of its group."""
+    # A generator for each word, so that its sample does not depend on the other words.
+    draws = [random.Random(seed) for _ in words]
+    kept: list[dict[int, list[_Use]]] = [defaultdict(list) for _ in words]
+    seen: list[Counter[int]] = [Counter() for _ in words]
+    for place, (group, passage) in enumerate(passages):
+        for word, start, end in finder.find(passage.text):
+            seen[word][group] += 1
+            reservoir, use = kept[word][group], _Use(place, start, end, group, passage)
+            if len(reservoir) < most:
+                reservoir.append(use)
+            elif (slot := draws[word].randrange(seen[word][group])) < most:
+                reservoir[slot] = use
+    chosen = [sorted(use for reservoir in groups.values() for use in reservoir) for groups in kept]
+    used = dict(sorted({use.place: use for own in chosen for use in own}.items()))
+    row_of = {place: row for row, place in enumerate(used)}
+    texts = [_tidy(use.passage.text).rstrip() for use in used.values()]
+    sample = _Sample({}, {}, {}, [use.group for use in used.values()])
+    for name, own, counts in zip(words, chosen, seen):
+        rows = np.array([row_of[use.place] for use in own], np.int64)
+        spans = [len(_tidy(use.passage.text[:offset])) for use in own for offset in (use.start, use.end)]
+        lines = [line + wraps * text.count("\n", 0, start) for _, start, _, _, (line, text, wraps) in own]
+        sample.uses[name] = Uses(texts, rows, np.array(spans, np.int64).reshape(-1, 2))
+        sample.lines[name], sample.counts[name] = np.array(lines, np.int64), counts.total()
+    return sample
+
+
+def _tidy(text: str) -> str:
+    return _SPACE.sub(" ", BROKEN.sub("", text)).lstrip()

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted
 
 from lhgudhi._runtime import checks, cluster
 from lhgudhi._runtime.arrays import Array, slices
@@ -18,7 +17,6 @@ from lhgudhi.data.objects import as_embedding
 from lhgudhi.data.reading import read_cloud
 from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Vectors
-from lhgudhi.geometry.principal import centred_directions
 from lhgudhi.results.base import Result
 from lhgudhi.words.senses import contexts, editing
 from lhgudhi.words.senses.graph import Candidate, SenseGraph
@@ -163,14 +161,12 @@ class WordSenses(Result, BaseEstimator):
         return self
 
     def __contains__(self, word: object) -> bool:
-        self._check_ready()
-        vocabulary = self.embedding_.vocabulary
+        vocabulary = self.rows.vocabulary
         return isinstance(word, str) and vocabulary is not None and bool(vocabulary.all_rows(word))
 
     def _row(self, word: str | int) -> int:
-        self._check_ready()
         try:
-            return self._rows.index(word)
+            return self.rows.index(word)
         except UnknownWord as fault:
             cut = " (only the first n_words are used)" * (len(self._rows) == self.n_words)
             raise UnknownWord(f"{fault}{cut}") from None
@@ -214,13 +210,6 @@ class WordSenses(Result, BaseEstimator):
         return_scores : bool, default=False
             Also return each sentence's score for each sense, a cosine (plus, when refining, a small
             term for the sense's share): NaN without context, or for a sense that refining dropped.
-
-        Returns
-        -------
-        labels : int array
-            One for each sentence.
-        scores : array of shape (sentences, senses)
-            Only with `return_scores`.
         """
         senses, row = self.senses(word), self._row(word)
         name, lexicon = self.embedding_.words[row], self._graph.lexicon
@@ -262,14 +251,13 @@ class WordSenses(Result, BaseEstimator):
         return self
 
     def _chosen(self, words: Points | None) -> list[tuple[str, Sense]]:
-        self._check_ready()
-        rows = np.array(list(dict.fromkeys(self._rows.indices(words).tolist())), int)
+        rows = np.array(list(dict.fromkeys(self.rows.indices(words).tolist())), int)
         found = (senses for part in slices(len(rows), 256) for senses in self._graph.candidates(rows[part]))
-        chosen = []
-        for row, candidates in zip(rows, found):
-            senses = self._edited.get(row) or self._named(candidates)
-            chosen += [(self.embedding_.words[row], sense) for sense in senses]
-        return chosen
+        return [
+            (self.embedding_.words[row], sense)
+            for row, candidates in zip(rows, found)
+            for sense in self._edited.get(row) or self._named(candidates)
+        ]
 
     def neighborhood(self, word: str, n_words: int = 12) -> tuple[list[str], Array, Array]:
         """The nearest `n_words` of each sense, taken in turns; the sense of each; and their edges, as pairs of places."""
@@ -305,12 +293,6 @@ class WordSenses(Result, BaseEstimator):
             rows, columns=["word", "sense", "birth", "death", "ended_by", "size", "words"]
         ).set_index("word")
 
-    def _check_ready(self) -> None:
-        check_is_fitted(self)
-
-    def _parameters(self) -> dict[str, Any]:
-        return self.get_params()
-
     def _record(self, row: int) -> dict[str, Sense]:
         return {sense.name: sense for sense in self.senses(row)}
 
@@ -320,10 +302,8 @@ class WordSenses(Result, BaseEstimator):
 
 
 def _centred(words: Embedding, rows: Rows) -> Array:
-    """As `Embedding.centered`, but twins count once and stay exactly equal."""
-    distinct = words.vectors if len(rows.distinct) == len(rows) else words.vectors[rows.distinct]
+    """Twins count once, and stay exactly equal."""
     try:
-        unit = centred_directions(distinct, 3, lambda point: rows.describe(rows.distinct[point]))
+        return words.take(rows.distinct).centered().vectors.astype(np.float32, copy=False)[rows.points]
     except ValueError as fault:
         raise ValueError(f"{fault}; say preprocess=False") from None
-    return unit.astype(np.float32, copy=False)[rows.points]

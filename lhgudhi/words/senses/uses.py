@@ -67,13 +67,9 @@ def text_or_tokens(sentence: object, number: int) -> str | list[str]:
         tokens = list(sentence)
         if all(isinstance(item, str) or is_spacy_token(item) for item in tokens):
             return list(map(str, tokens))
-    elif _is_missing(sentence):
+    elif pd.isna(sentence) is True:
         return ""
     raise TypeError(f"sentence {number} is neither text nor a list of tokens: {sentence!r:.80}")
-
-
-def _is_missing(value: object) -> bool:
-    return pd.isna(value) is True
 
 
 def as_texts(sentences: Sentences) -> list[str]:
@@ -156,7 +152,7 @@ def find_uses(texts: list[str], word: Word, language: str = "en") -> Uses:
 
 
 def _pairs(entry: object, row: int) -> list[tuple[int, int]]:
-    if not is_list(entry) and _is_missing(entry):
+    if not is_list(entry) and pd.isna(entry) is True:
         return []
     items = list(entry) if is_list(entry) else [entry]
     pairs = []
