@@ -3,7 +3,7 @@ from .data.embedding import Embedding as Embedding
 from .data.load import load_complex as load_complex
 from .data.load import load_embedding as load_embedding
 from .data.rows import Rows as Rows
-from .datasets.sampling import ShapeSample as ShapeSample
+from .datasets.shapes import ShapeSample as ShapeSample
 from .datasets.shapes import make_book as make_book
 from .datasets.shapes import make_circle as make_circle
 from .datasets.shapes import make_crossing_hyperspheres as make_crossing_hyperspheres
@@ -37,8 +37,8 @@ from .experiments.stability import Stability as Stability
 from .experiments.stability import stability as stability
 from .experiments.sweep import Sweep as Sweep
 from .experiments.sweep import sweep as sweep
-from .explorer.handle import Explorer as Explorer
-from .explorer.handle import explore as explore
+from .explorer.server import Explorer as Explorer
+from .explorer.server import explore as explore
 from .mapper.graph import Mapper as Mapper
 from .results.base import Result as Result
 from .results.certificate import Certificate as Certificate

@@ -150,8 +150,10 @@ def explain(
     """The components, loops and bars of one word's link, or of one point's cone."""
     outputs, data = Outputs(out, f"{TABLES} {FIGURES}", source, given), given.load(source, engine.metric)
     options = links.parsed() | vars(engine)
-    options["n_neighbors"] = o.count("n-neighbors", n_neighbors)
-    link = lh.explain(data, o.point(data, word), o.scale("epsilon", epsilon), o.degree(max_degree), **options)
+    options["n_neighbors"] = o.parse("n-neighbors", n_neighbors)
+    link = lh.explain(
+        data, o.point(data, word), o.parse("epsilon", epsilon), o.parse("max-degree", max_degree), **options
+    )
     entries = {text: link.enters(o.point(data, text)) for text in enters or []}
     highlight = "loops" if len(link.components) == 1 and link.cycles else "components"
     picture = spatial(partial(lh.plot_link, link, highlight), link.positions)
@@ -181,7 +183,7 @@ def stability(
     from lhgudhi.views.figures.clusters import stability_panels
 
     outputs = Outputs(out, f"{TABLES} {FIGURES} .tex", source, given, Path(against or source))
-    levels, options = o.pair("noise", noise), scales.parsed() | vars(engine)
+    levels, options = o.parse("noise", noise), scales.parsed() | vars(engine)
     data, second = (
         given.load(source, engine.metric),
         None if against is None else given.load(against, engine.metric),
@@ -210,7 +212,7 @@ def sweep(
     outputs = Outputs(out, f"{TABLES} {FIGURES} .tex", source, given)
     scales, data = o.scales(epsilons), given.load(source, engine.metric)
     points = [o.point(data, text) for text in word or []]
-    result = lh.sweep(data, scales, o.degree(max_degree), **links.parsed(), **vars(engine))
+    result = lh.sweep(data, scales, o.parse("max-degree", max_degree), **links.parsed(), **vars(engine))
     panels = [partial(lh.plot_betti, result, result.rows.name(row)) for row in points]
     outputs.write(result, panels or [partial(lh.plot_betti, result, None)])
     terminal.show(terminal.sweep_table(result, points, top))

@@ -109,11 +109,11 @@ def cache(clear: Annotated[bool, typer.Option("--clear", help="Delete every entr
 
     capacity = store.capacity()
     entries = store.tidy(0, draft_seconds=-math.inf) if clear else store.tidy(capacity or 2**63)
-    total = sum(entry.size for entry in entries)
+    total = sum(size for size, _ in entries.values())
     cap = f"the cap is {capacity / 2**20:,.0f} MiB" if capacity else "the cache is off"
     print(visible(f"{store.folder()} holds {total / 2**20:,.0f} MiB; {cap}."))
-    for entry in entries:
-        print(f"{entry.size / 2**20:8,.0f} MiB  {visible(entry.about)}")
+    for size, about in entries.values():
+        print(f"{size / 2**20:8,.0f} MiB  {visible(about)}")
 
 
 for _name in "demo", "analyze", "sweep", "explain", "compare", "stability", "pinches", "explore":

@@ -6,16 +6,13 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import lhgudhi as lh
 from lhgudhi._runtime import checks
 from lhgudhi.views.text import visible, what_was_read
-
-if TYPE_CHECKING:
-    from lhgudhi._runtime.types import Auto
 
 Source = Annotated[
     str, Argument(help="A file of vectors, or spacy:NAME, gensim:NAME, hf:MODEL, sample:words.")
@@ -109,8 +106,7 @@ class Links:
     ] = "auto"
 
     def parsed(self) -> dict[str, Any]:
-        sizes = [count("shell-neighbors", size) for size in self.shell_neighbors.rstrip(",").split(",")]
-        return vars(self) | {"shell_neighbors": sizes if "," in self.shell_neighbors else sizes[0]}
+        return vars(self) | {"shell_neighbors": parse("shell-neighbors", self.shell_neighbors)}
 
 
 @dataclass(kw_only=True)
@@ -148,44 +144,28 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
 _FORMS = {"window": "LOW:HIGH", "radii": "INNER:OUTER", "epsilons": "A,B,C or LOW:HIGH", "noise": "A,B,C"}
 
 
-def numbers(name: str, text: str, separators: str = ":, ") -> list[float]:
+def parse(name: str, text: str) -> Any:
+    """ "auto", None for "all", a number, or a list of numbers. The library checks that it suits the option."""
+    if text.lower() in ("auto", "all", "none"):
+        return "auto" if text.lower() == "auto" else None
+    parts = re.split("[:, ]+", text.replace("°", "").strip())
     try:
-        return [float(part) for part in re.split(f"[{separators}]+", text.replace("°", "").strip())]
+        numbers = [
+            int(part) if part.isdecimal() else float(part) for part in parts if part or len(parts) == 1
+        ]
     except ValueError:
-        raise ValueError(f"--{name} takes {_FORMS.get(name, 'one number or auto')}, not {text!r}") from None
+        whole = "a whole number or auto" if name.endswith(("neighbors", "degree")) else "one number or auto"
+        raise ValueError(f"--{name} takes {_FORMS.get(name, whole)}, not {text!r}") from None
+    return numbers if len(parts) > 1 else numbers[0]
 
 
-def scale(name: str, text: str) -> "float | Auto":
-    return "auto" if text.lower() == "auto" else numbers(name, text, "\0")[0]
-
-
-def pair(name: str, text: str) -> Any:
-    return "auto" if text.lower() == "auto" else tuple(numbers(name, text))
-
-
-def count(name: str, text: str) -> "int | Auto":
-    if text.lower() == "auto":
-        return "auto"
-    if not text.isdecimal():
-        raise ValueError(f"--{name} takes a whole number or auto, not {text!r}")
-    return int(text)
-
-
-def degree(text: str) -> "int | Auto | None":
-    if text.lower() == "auto":
-        return "auto"
-    return None if text.lower() in ("all", "none") else checks.degree(int(text) if text.isdecimal() else text)
-
-
-def scales(text: str) -> "list[float] | Auto":
+def scales(text: str) -> Any:
     """A list such as 66,70,78 or an inclusive range such as 40:81 or 40:81:0.5."""
-    if text == "auto":
-        return "auto"
-    given = numbers("epsilons", text)
+    given = parse("epsilons", text)
     if ":" not in text:
-        return given
-    low, high, step = [*given, 1.0][:3]
-    if len(given) > 3 or "," in text or not (step > 0 and 0 <= (high - low) / step <= 10_000):
+        return [given] if isinstance(given, int | float) else given
+    low, high, step = [*given, 1.0, 1.0, 1.0][:3]
+    if len(given) not in (2, 3) or "," in text or not (step > 0 and 0 <= (high - low) / step <= 10_000):
         raise ValueError(
             f"--epsilons {text} must be LOW:HIGH or LOW:HIGH:STEP, rising in at most 10,000 steps"
         )
@@ -222,9 +202,5 @@ class Comparing(Clusters):
     max_degree: MaxDegree = "auto"
 
     def parsed(self) -> dict[str, Any]:
-        cuts = {name: scale(name, getattr(self, name)) for name in ("epsilon", "tolerance")}
-        return (
-            super().parsed()
-            | cuts
-            | {"window": pair("window", self.window), "max_degree": degree(self.max_degree)}
-        )
+        names = "epsilon", "window", "tolerance", "max_degree"
+        return super().parsed() | {name: parse(name.replace("_", "-"), getattr(self, name)) for name in names}

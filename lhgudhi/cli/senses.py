@@ -59,7 +59,7 @@ def senses(
                 "--corpus takes no options for word vectors, such as --sentences, --n-senses, --words or --limit"
             )
         outputs = Outputs(out, f"{TABLES} {FIGURES} .html", str(corpus[0]), given, *corpus[1:])
-        options |= {"scale": o.scale("scale", scale)} | ({} if model is None else {"model": model})
+        options |= {"scale": o.parse("scale", scale)} | ({} if model is None else {"model": model})
         options |= {"device": device, "dtype": dtype}
         found = lh.senses_in_text(
             corpus, names, max_uses=max_uses, random_state=random_state, encoding=given.encoding, **options

@@ -50,7 +50,10 @@ def strata(
         if method != "auto" and links.link not in ("auto", method):
             raise ValueError(f"--method {method} contradicts --link {links.link}")
         outputs = Outputs(out, f"{TABLES} {FIGURES} .html .graphml .ply", source, given)
-        options = links.parsed() | {"noise": o.scale("noise", noise), "max_degree": o.degree(max_degree)}
+        options = links.parsed() | {
+            "noise": o.parse("noise", noise),
+            "max_degree": o.parse("max-degree", max_degree),
+        }
         options["link"] = links.link if method == "auto" else method
         clustering = lh.PersistentLocalClustering(**options, **vars(engine))
         return _cluster(clustering, given.load(source, engine.metric), source, outputs, top)
@@ -69,7 +72,7 @@ def strata(
         return
     outputs = Outputs(out, f"{TABLES} {FIGURES}", source, given)
     model = lh.AnnulusHomology(
-        o.pair("radii", radii or "auto"), 2 if dimension is None else dimension, **vars(engine)
+        o.parse("radii", radii or "auto"), 2 if dimension is None else dimension, **vars(engine)
     )
     model.fit(given.load(source, engine.metric))
     outputs.write(model, strata_panels(model))

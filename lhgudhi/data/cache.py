@@ -13,7 +13,6 @@ import time
 import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -28,12 +27,6 @@ LARGE = 2**24  # bytes; a smaller source is read about as quickly as its copy
 SETTLED_SECONDS = 2.0  # a clock may tick this slowly, so a younger file could change again and keep its times
 _DRAFT_SECONDS = 3600
 _KEY = "[0-9a-f]" * 40
-
-
-class Entry(NamedTuple):
-    path: Path
-    size: int
-    about: str
 
 
 def folder() -> Path:
@@ -74,9 +67,9 @@ def _is_private() -> bool:
     return not hasattr(os, "getuid") or (status.st_uid == os.getuid() and not status.st_mode & 0o077)
 
 
-def tidy(room: int, draft_seconds: float = _DRAFT_SECONDS) -> list[Entry]:
-    """Delete the copies of files that have changed or gone, and the longest unused beyond `room` bytes."""
-    kept: list[Entry] = []
+def tidy(room: int, draft_seconds: float = _DRAFT_SECONDS) -> dict[Path, tuple[int, str]]:
+    """Delete stale copies, and the longest unused beyond `room` bytes. Of the rest, give each size and source."""
+    kept = {}
     with contextlib.suppress(OSError):
         # The user may keep other files in the folder.
         files = [*folder().glob(f"lhgudhi-{_KEY}.*"), *folder().glob(f"{_KEY}.entry")]  # the latter of 0.2.0
@@ -85,10 +78,10 @@ def tidy(room: int, draft_seconds: float = _DRAFT_SECONDS) -> list[Entry]:
             with contextlib.suppress(OSError, ValueError, TypeError), open(path, "rb") as file:
                 about, stamps, size = json.loads(file.readline())
                 if _stamps(stamps) == stamps and size <= room:
-                    kept.append(Entry(path, size, about))
+                    kept[path] = size, about
                     room -= size
         for path in files:
-            if path.with_suffix(".json") not in [entry.path for entry in kept]:
+            if path.with_suffix(".json") not in kept:
                 path.unlink(missing_ok=True)
         for draft in folder().glob(".lhgudhi-*.part"):  # of a process that was killed
             if time.time() - draft.stat().st_mtime >= draft_seconds:

@@ -1,7 +1,8 @@
 """Seeded samples of spaces with known strata. `ShapeSample` describes the options that they share."""
 
 from collections.abc import Callable
-from typing import Any, Protocol, Unpack
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol, TypedDict, Unpack
 
 import numpy as np
 from numpy.linalg import norm
@@ -10,7 +11,144 @@ from numpy.random import Generator
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Seed
-from lhgudhi.datasets.sampling import Draw, Options, ShapeSample, Space, sample, thinned, union
+
+Draw = Callable[[np.random.Generator, int], Array]
+_BATCH = 20_000
+
+
+class Options(TypedDict, total=False):
+    density: float
+    n_features: int | None
+    return_strata: bool
+
+
+class _Triple(NamedTuple):
+    points: Array
+    strata: Array
+    distances: Array
+
+
+class ShapeSample(_Triple):
+    """What a `make_*` shape gives for `return_strata=True`. It unpacks as `points, strata, distances`.
+
+    Without it, a shape gives the points alone. Every shape is called as
+    `make_sphere(n_samples, noise=0.0, random_state=0, *, density=1.0, n_features=None, return_strata=False)`:
+
+    - `n_samples` is by default enough to find the strata: from 2,000 for a curve to 30,000 for a solid.
+    - `noise` is the deviation of the Gaussian noise in each coordinate.
+    - `density`, 1 or more, is the ratio of the densest part to the sparsest. The density rises smoothly
+      along the shape's x axis, and is level on the first and the last tenth of the shape.
+    - `n_features` turns the shape at random into that many coordinates, keeping all distances. The noise
+      then lies in all of them, so its length is about `noise * sqrt(n_features)`.
+
+    Attributes
+    ----------
+    points : array of shape (n_samples, n_features)
+        The same points as without `return_strata`.
+    strata : array of shape (n_samples,)
+        Each point's connected component of the space less its singular set, numbered from 0. A boundary
+        is not singular: it belongs to its piece.
+    distances : array of shape (n_samples,)
+        The Euclidean distance from each point, before noise, to the singular set; `inf` if there is none.
+    dimensions : array of shape (n_samples,)
+        The dimension of each point's stratum. It is an attribute only, and is not unpacked.
+
+    Examples
+    --------
+    >>> import lhgudhi as lh
+    >>> sample = lh.make_pierced_sphere(noise=0.01, density=20, n_features=50, return_strata=True)
+    >>> points, strata, distances = sample
+    >>> points.shape, sample.dimensions[strata == 0].max().item()
+    ((8000, 50), 2)
+    """
+
+    dimensions: Array
+
+
+@dataclass(frozen=True)
+class Space:
+    """A stratified space. `strata` and `distances` take positions that lie exactly on it."""
+
+    axes: int
+    dimensions: tuple[int, ...]  # of each stratum
+    draw: Draw
+    strata: Callable[[Array], Array] = lambda positions: np.zeros(len(positions))
+    distances: Callable[[Array], Array] = lambda positions: np.full(len(positions), np.inf)
+
+
+def _thinned(draw: Draw, chance: Callable[[Array], Array]) -> Draw:
+    """Draw by rejection, keeping each position with its chance."""
+
+    def draw_thinned(rng: np.random.Generator, count: int) -> Array:
+        batches: list[Array] = []
+        found = 0
+        while not batches or found < count:
+            positions = draw(rng, _BATCH)
+            batches.append(positions[rng.random(_BATCH) < chance(positions)])
+            found += len(batches[-1])
+        return np.vstack(batches)[:count]
+
+    return draw_thinned
+
+
+def _union(*pieces: tuple[float, Draw]) -> Draw:
+    """Draw from several pieces in proportion to their weights, in no order."""
+    weights = np.array([weight for weight, _ in pieces])
+
+    def draw_union(rng: np.random.Generator, count: int) -> Array:
+        counts = rng.multinomial(count, weights / weights.sum())
+        return rng.permutation(np.vstack([draw(rng, size) for size, (_, draw) in zip(counts, pieces)]))
+
+    return draw_union
+
+
+def _uneven(draw: Draw, density: float) -> Draw:
+    # Level ends give the ratio to two whole regions, and not only to two extreme points.
+    low, high = np.quantile(draw(np.random.default_rng(0), _BATCH)[:, 0], [0.1, 0.9])
+
+    def chance(positions: Array) -> Array:
+        along = np.clip((positions[:, 0] - low) / (high - low), 0, 1)
+        return density ** (along**2 * (3 - 2 * along) - 1)
+
+    return _thinned(draw, chance)
+
+
+def sample(
+    space: Space,
+    n_samples: int,
+    noise: float,
+    random_state: Seed,
+    density: float = 1.0,
+    n_features: int | None = None,
+    return_strata: bool = False,
+) -> Array | ShapeSample:
+    n_samples = checks.integer("n_samples", n_samples, 1, 10**8)
+    noise = checks.number("noise", noise, finite=True)
+    density = checks.number("density", density, 1, finite=True)
+    checks.choice("return_strata", return_strata, (False, True))
+    if n_features is not None:
+        n_features = checks.integer("n_features", n_features, space.axes)
+        if n_samples * n_features * 8 > checks.MAX_BYTES:
+            raise ValueError(f"{n_samples} points with n_features={n_features} are too many to hold")
+
+    # The order of the draws is fixed: neither noise nor n_features changes a seed's positions.
+    rng = np.random.default_rng(checks.seed(random_state))
+    points = rng.normal(0, noise, (n_samples, space.axes))
+    draw = space.draw if density == 1 else _uneven(space.draw, density)
+    positions = draw(rng, n_samples)
+    if n_features is None:
+        points += positions
+    else:
+        frame = np.linalg.qr(rng.normal(size=(n_features, space.axes)))[0]
+        points = rng.normal(0, noise, (n_samples, n_features))
+        points += positions @ frame.T
+    if not return_strata:
+        return points
+
+    strata = space.strata(positions).astype(np.int64)
+    result = ShapeSample(points, strata, space.distances(positions))
+    result.dimensions = np.array(space.dimensions)[strata]
+    return result
 
 
 class _Maker(Protocol):
@@ -154,7 +292,7 @@ def make_figure_eight(
         squares = positions[:, 0] ** 2
         return np.sqrt((1 - squares + (1 - 2 * squares) ** 2) / 2)  # as a share of the greatest
 
-    chosen = draw if options.get("density", 1) == 1 else thinned(draw, speed)
+    chosen = draw if options.get("density", 1) == 1 else _thinned(draw, speed)
     space = Space(2, (1, 1), chosen, lambda p: p[:, 0] > 0, lambda p: norm(p, axis=1))
     return sample(space, n_samples, noise, random_state, **options)
 
@@ -162,7 +300,7 @@ def make_figure_eight(
 @_shape(3000)
 def make_theta_graph() -> Space:
     """The unit circle and its diameter on the x axis: three edges between two vertices of degree 3."""
-    draw = union((2 * np.pi, _sphere(1).draw), (2, _box(1, 0)))
+    draw = _union((2 * np.pi, _sphere(1).draw), (2, _box(1, 0)))
     return Space(2, (1, 1, 1), draw, lambda p: np.sign(p[:, 1]) + 1, _to_poles)
 
 
@@ -179,7 +317,7 @@ def make_torus() -> Space:
         along, around = rng.uniform(0, 2 * np.pi, (2, count))
         return _on_torus(along, around, 1, 0.5)
 
-    return Space(3, (2,), thinned(by_angle, lambda p: norm(p[:, :2], axis=1) / 1.5))
+    return Space(3, (2,), _thinned(by_angle, lambda p: norm(p[:, :2], axis=1) / 1.5))
 
 
 @_shape(6000)
@@ -234,7 +372,7 @@ def make_three_planes() -> Space:
         positive = np.take_along_axis(positions, (normal[:, None] + [1, 2]) % 3, axis=1) > 0
         return 4 * normal + positive @ [2, 1]
 
-    draw = union((1, _box(0, 1, 1)), (1, _box(1, 0, 1)), (1, _box(1, 1, 0)))
+    draw = _union((1, _box(0, 1, 1)), (1, _box(1, 0, 1)), (1, _box(1, 1, 0)))
     return Space(3, (2,) * 12, draw, strata, lambda p: np.median(np.abs(p), axis=1))
 
 
@@ -249,7 +387,7 @@ def make_pierced_sphere() -> Space:
         return np.where(positions[:, :2].any(axis=1), 0, 1 + np.digitize(positions[:, 2], [-1, 1]))
 
     # Density changes along x, so a line along z keeps its share of an uneven sample.
-    draw = union((3, _sphere(2).draw), (1, _box(0, 0, 2)))
+    draw = _union((3, _sphere(2).draw), (1, _box(0, 0, 2)))
     return Space(3, (2, 1, 1, 1), draw, strata, lambda p: _to_poles(p[:, ::-1]))
 
 
@@ -260,14 +398,14 @@ def make_ringed_ball() -> Space:
     At `density=1` the ring has a fifth of the points. Only the equator is singular.
     """
     radius = 0.75
-    ball = thinned(_box(radius, radius, radius), lambda p: norm(p, axis=1) < radius)
+    ball = _thinned(_box(radius, radius, radius), lambda p: norm(p, axis=1) < radius)
     square = _box(2 * radius, 2 * radius, 0)
-    ring = thinned(square, lambda p: np.digitize(norm(p, axis=1), [radius, 2 * radius]) == 1)
+    ring = _thinned(square, lambda p: np.digitize(norm(p, axis=1), [radius, 2 * radius]) == 1)
 
     def distances(positions: Array) -> Array:
         return np.hypot(norm(positions[:, :2], axis=1) - radius, positions[:, 2])
 
-    draw = union((4, ball), (1, ring))
+    draw = _union((4, ball), (1, ring))
     return Space(3, (3, 2), draw, lambda p: norm(p, axis=1) >= radius, distances)
 
 

@@ -132,7 +132,7 @@ def printed_tables(both: Comparison, top: int | None) -> dict[str, pd.DataFrame]
         ("are short-lived", features[~persists][::-1]),
     ):
         shown = f"{top:,} of " if top and top < len(part) else ""
-        tables[f"{shown}{len(part):,} features at ε that {verdict}"] = part[:top]
+        tables[f"Features at ε that {verdict}: {shown}{len(part):,}"] = part[:top]
     return tables
 
 

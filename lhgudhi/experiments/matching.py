@@ -9,11 +9,11 @@ import numpy as np
 
 from lhgudhi._runtime.arrays import Array
 from lhgudhi.data.embedding import Embedding
+from lhgudhi.readers.tokens import piece_names
 
 # Untrained tokens, and those that the `hf:` reader names by their row.
 _NAMELESS = re.compile(r"\[unused\d+]|<part of a character \d+>|.+ <\d+>")
 _SPECIAL = re.compile(r"\[.+]|(##)?<.+>")
-_MARKED = 1 / 20  # a mark on this share of the tokens is a tokenizer's
 _PIECES = 1 / 50
 _END = "</w>"  # CLIP and subword-nmt mark where a word ends
 _PLACEHOLDERS = 10
@@ -66,22 +66,10 @@ def match_words(a: Embedding, b: Embedding) -> Matching:
 def _names(embedding: Embedding) -> list[str]:
     """The words, with a tokenizer's raw tokens named as the `hf:` reader names them."""
     words = embedding.words
-    for mark in "Ġ▁":
-        if sum(word.startswith(mark) for word in words) > _MARKED * len(words):
-            words = [_unmarked(word, mark) for word in words]
-            break
-    if sum(word.endswith(_END) for word in words) > _MARKED * len(words):
-        words = [word.removesuffix(_END) if word.endswith(_END) else f"{word}##" for word in words]
-    return [unicodedata.normalize("NFC", word) for word in words]
-
-
-def _unmarked(token: str, mark: str) -> str:
-    text = token.removeprefix(mark)
-    if mark == "Ġ" and not text.isascii():
-        return f"<bytes {token}>"  # these letters stand for bytes, not for themselves
-    if not text or _SPECIAL.fullmatch(token):
-        return token
-    return text if token.startswith(mark) else f"##{text}"
+    ending = _END * (sum(word.endswith(_END) for word in words) > len(words) / 20)
+    special = {row for row, word in enumerate(words) if _SPECIAL.fullmatch(word) and not word.endswith(_END)}
+    names = piece_names(dict(enumerate(words)), special, ending, False)
+    return [unicodedata.normalize("NFC", name) for name in names.values()]
 
 
 def _rows(embedding: Embedding, names: list[str]) -> dict[str, int]:

@@ -18,8 +18,7 @@ from lhgudhi.views.pages.report import analysis_views
 from lhgudhi.views.pages.word_map import map_view
 from lhgudhi.words.explainer import Explainer
 from lhgudhi.words.senses.static import Sense, WordSenses
-from lhgudhi.words.split import SplitNeighborhoods
-from lhgudhi.words.split_signs import FEWEST_WORDS, Directions
+from lhgudhi.words.split import FEWEST_WORDS, Directions, SplitNeighborhoods
 from lhgudhi.words.survey import searched_for_split
 
 _MOST_SHADED = 20_000  # words of a map; beyond, every word's barcode would take longer than the map

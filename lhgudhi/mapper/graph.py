@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_matrix
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, ClusterMixin
 
 from lhgudhi._runtime import checks, cluster
 from lhgudhi._runtime.arrays import Array, components, starts_of
@@ -93,7 +93,7 @@ class Mapper(Result, BaseEstimator):
     lens: str | ArrayLike | Callable[[Embedding], ArrayLike] = "frequency"
     cover: str = "equal"
     n_blocks: int | str = "auto"
-    clusterer: str | nerve.Clusterer = "ward"
+    clusterer: str | ClusterMixin = "ward"
     node_size: int = 25
     max_band: int = checks.MAX_BAND
     random_state: Seed = 0

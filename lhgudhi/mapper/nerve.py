@@ -1,21 +1,15 @@
 """Mapper's construction: cover a lens with bands, cluster each band, join the clusters that overlap."""
 
 import math
-from typing import Protocol
 
 import numpy as np
+from sklearn.base import ClusterMixin, clone
 
 from lhgudhi._runtime.arrays import Array, slices
 from lhgudhi.geometry.distances import condensed_chords
 from lhgudhi.geometry.spaces import VectorSpace
 
 LINKAGES = "ward", "average", "complete", "single"
-
-
-class Clusterer(Protocol):
-    """A scikit-learn clusterer."""
-
-    def fit_predict(self, X: Array) -> Array: ...
 
 
 def block_count(words: int) -> int:
@@ -49,7 +43,7 @@ def bands_of(blocks: list[Array]) -> list[Array]:
     return [np.sort(np.concatenate(blocks[max(at - 1, 0) : at + 1])) for at in range(len(blocks) + 1)]
 
 
-def cluster_band(shared: tuple[VectorSpace, str | Clusterer, int], band: Array) -> Array:
+def cluster_band(shared: tuple[VectorSpace, str | ClusterMixin, int], band: Array) -> Array:
     """Labels from 0 for the points of one band. A point that the clusterer calls noise is a cluster alone."""
     space, clusterer, node_size = shared
     unit = space.coordinates(band)
@@ -65,8 +59,6 @@ def cluster_band(shared: tuple[VectorSpace, str | Clusterer, int], band: Array) 
         merges[:, 2] = np.arange(len(merges))  # so that tied heights cannot blur the cut
         labels = fcluster(merges, len(band) - max(1, round(len(band) / node_size)) - 0.5, "distance")
     else:
-        from sklearn.base import clone
-
         model = clone(clusterer)
         if (getattr(model, "n_clusters", None) or 0) > len(band):
             model.set_params(n_clusters=len(band))

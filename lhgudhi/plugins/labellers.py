@@ -16,7 +16,7 @@ Contextual: TypeAlias = (
     "lh.ContextualSenses | Sequence[lh.ContextualSenses] | Mapping[str, lh.ContextualSenses]"
 )
 Models: TypeAlias = "lh.WordSenses | Contextual"
-Label: TypeAlias = tuple[Span, int, str | None]
+Labels: TypeAlias = tuple[list[Span], list[int], list[str]]  # the uses of a word, their senses, and its names
 
 _REACH = 30  # tokens on each side, where the pipeline marks no sentences
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
@@ -49,12 +49,6 @@ def _found(docs: list[Doc], finder: Finder, words: list[str]) -> dict[str, list[
     return uses
 
 
-def _labels(uses: list[Span], senses: list[int], names: list[str]) -> Iterator[Label]:
-    return (
-        (use, sense, None if sense < 0 else names[sense]) for use, sense in zip(uses, senses, strict=True)
-    )
-
-
 def _check_known(words: list[str], known: "lh.WordSenses | Mapping[str, object]", name: str) -> None:
     """An unknown word is refused now, not when some document first holds it."""
     for word in words:
@@ -83,11 +77,11 @@ class StaticLabeller:
                 uses[self.lexicon.vocabulary.words[row]].append(token.doc[token.i : token.i + 1])
         return uses
 
-    def labels(self, docs: list[Doc]) -> Iterator[Label]:
+    def labels(self, docs: list[Doc]) -> Iterator[Labels]:
         found = self._known(docs) if self.words is None else _found(docs, self.finder, self.words)
         for word, uses in found.items():
             senses = self.models.disambiguate(word, _contexts(uses))
-            yield from _labels(uses, list(map(int, senses)), [s.name for s in self.models.senses(word)])
+            yield uses, list(map(int, senses)), [sense.name for sense in self.models.senses(word)]
 
 
 class ContextualLabeller:
@@ -98,12 +92,12 @@ class ContextualLabeller:
         _check_known(self.words, self.by_word, name)
         self.finder = Finder(_spellings(word, self.by_word[word]) for word in self.words)
 
-    def labels(self, docs: list[Doc]) -> Iterator[Label]:
+    def labels(self, docs: list[Doc]) -> Iterator[Labels]:
         for word, uses in _found(docs, self.finder, self.words).items():
             model, contexts = self.by_word[word], _contexts(uses)
             spans = [(u.start_char - c.start_char, u.end_char - c.start_char) for u, c in zip(uses, contexts)]
             senses = model.predict([context.text for context in contexts], spans=spans)
-            yield from _labels(uses, senses.tolist(), [sense.name for sense in model.senses_])
+            yield uses, senses.tolist(), [sense.name for sense in model.senses_]
 
 
 def _spellings(word: str, model: "lh.ContextualSenses") -> list[str]:
@@ -134,12 +128,3 @@ def _by_word(models: object) -> "dict[str, lh.ContextualSenses]":
     if not by_word:
         raise ValueError("the list or mapping of models is empty")
     return by_word
-
-
-Labeller: TypeAlias = StaticLabeller | ContextualLabeller
-
-
-def labeller_for(models: Models, words: list[str] | None, name: str) -> Labeller:
-    if isinstance(models, lh.WordSenses):
-        return StaticLabeller(models, words, name)
-    return ContextualLabeller(models, words, name)

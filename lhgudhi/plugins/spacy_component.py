@@ -6,7 +6,7 @@ spaCy imports this module for every pipeline, so importing it must load and regi
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Token
@@ -16,7 +16,7 @@ import lhgudhi as lh
 
 if TYPE_CHECKING:
     from lhgudhi._runtime.types import FilePath
-    from lhgudhi.plugins.labellers import Labeller, Models
+    from lhgudhi.plugins.labellers import ContextualLabeller, Models, StaticLabeller
 
 
 def _add_extensions() -> None:
@@ -50,9 +50,9 @@ class SenseTagger:
         _add_extensions()
         self.vocab, self.name, self.n_senses, self.n_words = nlp.vocab, name, n_senses, n_words
         self.words, self.language = words, nlp.lang or "xx"
-        self._labeller: Labeller | None = None
+        self._labeller: StaticLabeller | ContextualLabeller | None = None
 
-    def _ready(self) -> "Labeller":
+    def _ready(self) -> "StaticLabeller | ContextualLabeller":
         if self._labeller is None:
             from lhgudhi.words.senses.language import is_known
 
@@ -69,9 +69,10 @@ class SenseTagger:
 
     @senses.setter
     def senses(self, fitted: "Models") -> None:
-        from lhgudhi.plugins.labellers import labeller_for
+        from lhgudhi.plugins.labellers import ContextualLabeller, StaticLabeller
 
-        self._labeller = labeller_for(fitted, self.words, self.name)
+        kind: Any = StaticLabeller if isinstance(fitted, lh.WordSenses) else ContextualLabeller
+        self._labeller = kind(fitted, self.words, self.name)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -80,9 +81,10 @@ class SenseTagger:
         """Tag documents, with one call of the model for each word in a batch."""
         _add_extensions()  # an unpickled tagger has not been through __init__
         for batch in minibatch(docs, batch_size):
-            for use, sense, name in self._ready().labels(batch):
-                for token in use:
-                    token._.sense, token._.sense_name = sense, name
+            for uses, senses, names in self._ready().labels(batch):
+                for use, sense in zip(uses, senses, strict=True):
+                    for token in use:
+                        token._.sense, token._.sense_name = sense, None if sense < 0 else names[sense]
             yield from batch
 
     def to_disk(self, path: "FilePath", exclude: Iterable[str] = ()) -> None:

@@ -19,12 +19,12 @@ from lhgudhi.readers import (
     parquet,
     samples,
     scans,
-    simplex_lists,
     spacy_vectors,
     text,
     tokens,
     zip_files,
 )
+from lhgudhi.readers.cells import not_text
 from lhgudhi.readers.objects import table_of
 from lhgudhi.readers.other_formats import refuse_other_formats
 from lhgudhi.readers.table import Content, File, Reading, Table
@@ -95,22 +95,20 @@ def open_source(source: object, reading: Reading) -> Iterator[Content]:
             )
         yield found
         return
-    with open_file(found, source) as file:
+    with open_file(found, source, reading.encoding) as file:
         yield (_reader(FORMATS, file) or text.read_text)(file, reading)
 
 
 def read_simplices(path: FilePath, reading: Reading) -> Iterator[list[int]]:
-    with open_file(Path(path).expanduser(), path) as file:
+    with open_file(Path(path).expanduser(), path, reading.encoding) as file:
         if read := _reader(MESHES, file):
-            yield from simplex_lists.mesh_simplices(read(file, reading).measured())
+            yield from meshes.mesh_simplices(read(file, reading).measured())
         elif file.head.startswith((zip_files.MAGIC, b"\x93NUMPY", b"PAR1", arrays.MAT_MAGIC)):
             raise ValueError(
                 "a complex is read from a mesh (OFF, PLY, OBJ, STL, SWC) or from text with a simplex a line"
             )
         else:
-            yield from simplex_lists.listed_simplices(
-                text.whole_text(file.stream, reading.encoding, "replace")
-            )
+            yield from meshes.listed_simplices(text.whole_text(file.stream, reading.encoding, "replace"))
 
 
 def _located(source: object, reading: Reading) -> Table | Path:
@@ -130,7 +128,7 @@ def _located(source: object, reading: Reading) -> Table | Path:
 
 
 @contextlib.contextmanager
-def open_file(path: Path, source: object) -> Iterator[File]:
+def open_file(path: Path, source: object, encoding: str) -> Iterator[File]:
     """The decompressed file, or the only one in an archive. Errors in reading it name the source."""
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder; for a model, write spacy:{path} or hf:{path}")
@@ -143,7 +141,8 @@ def open_file(path: Path, source: object) -> Iterator[File]:
             yield member or file
         except _DAMAGE as fault:
             raise ValueError(f"{source}: the file is damaged or cut short ({fault})") from None
+        except UnicodeError:
+            raise not_text(encoding, f"{source}: the file") from None
         except ValueError as fault:
-            if not isinstance(fault, UnicodeError):
-                fault.args = (f"{source}: {fault}",)
+            fault.args = (f"{source}: {fault}",)
             raise

@@ -41,14 +41,8 @@ def whole_text(file: IO[bytes], encoding: str, errors: str = "strict", where: st
 
 def read_text(file: File, reading: Reading) -> Content:
     """A whole table or, for word2vec and GloVe, batches of rows that are read as they are asked for."""
-    text = file.text = decoded(file.stream, reading.encoding, "surrogateescape")
-    try:
-        return _read(text.readlines(2**21), text, reading)
-    except UnicodeError:
-        raise not_text(reading.encoding) from None
-
-
-def _read(head: list[str], rest: IO[str], reading: Reading) -> Content:
+    rest = file.text = decoded(file.stream, reading.encoding, "surrogateescape")
+    head = rest.readlines(2**21)
     if "\0" in "".join(head[:3]):
         raise not_text(reading.encoding, "not a table of vectors: the file")
     filled = ((number, line) for number, line in enumerate(head, 1) if line.strip(' \t\n,;"'))

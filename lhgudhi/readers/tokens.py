@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Container
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -110,7 +110,6 @@ def _embedding_name(names: Collection[str], model: str) -> str:
 
 
 def _readable(tokenizer: dict[str, Any], count: int) -> dict[int, str]:
-    """Names in BERT's style: a token that begins a word is plain, and one that continues it starts with ##."""
     vocab = tokenizer["model"]["vocab"]
     # A unigram model lists its tokens with their scores.
     pairs = (
@@ -119,16 +118,20 @@ def _readable(tokenizer: dict[str, Any], count: int) -> dict[int, str]:
     added = {token["id"]: token["content"] for token in tokenizer["added_tokens"]}
     tokens = {row: token for token, row in pairs} | added
     tokens = {row: tokens[row] for row in range(count) if row in tokens}
+    ending = tokenizer["model"].get("end_of_word_suffix") or ""
+    return piece_names(tokens, added, ending, "ByteLevel" in str(tokenizer.get("pre_tokenizer")))
+
+
+def piece_names(tokens: dict[int, str], whole: Container[int], ending: str, in_bytes: bool) -> dict[int, str]:
+    """Names in BERT's style: a token that begins a word is plain, and one that continues it starts with ##."""
     marks = [
         mark for mark in "Ġ▁" if sum(token.startswith(mark) for token in tokens.values()) > len(tokens) / 20
     ]
-    ending = tokenizer["model"].get("end_of_word_suffix") or ""
-    byte_level = marks[:1] == ["Ġ"] or (bool(ending) and "ByteLevel" in str(tokenizer.get("pre_tokenizer")))
     if not marks and not ending:
         return tokens
-    names, taken = {}, set()
+    names, taken, byte_level = {}, set(), marks[:1] == ["Ġ"] or (bool(ending) and in_bytes)
     for row, token in tokens.items():
-        name = token if row in added else _piece_name(token, row, byte_level, ending)
+        name = token if row in whole else _piece_name(token, row, byte_level, ending)
         names[row] = f"{name} <{row}>" if name in taken else name
         taken.add(name)
     return names
@@ -138,13 +141,10 @@ def _piece_name(token: str, row: int, byte_level: bool, ending: str) -> str:
     ends_word = token.endswith(ending)
     token = token.removesuffix(ending)
     try:
-        text = (
-            token.translate(_HIDDEN_BYTES).encode("latin-1").decode()
-            if byte_level
-            else token.replace("▁", " ")
-        )
+        text = token.translate(_HIDDEN_BYTES).encode("latin-1").decode() if byte_level else token
     except UnicodeError:
         return f"<part of a character {row}>"
+    text = text if byte_level else text.replace("▁", " ")
     if not text.strip() or not text.isprintable():
         return repr(text)
     if ending:  # CLIP marks where words end, so its other pieces are those that more must follow

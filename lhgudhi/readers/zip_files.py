@@ -3,7 +3,7 @@
 import io
 import zipfile
 from pathlib import PurePosixPath
-from typing import cast
+from typing import Any, cast
 
 import pandas as pd
 
@@ -59,11 +59,7 @@ def _saved_table(embedding: Record) -> Table:
     if embedding.version > 3:
         raise TooNew(f"version {embedding.version} of Embedding")
     fields = embedding.fields
-    table = Table(fields["words"], fields["vectors"], fields["counts"], aliases=fields["aliases"])
-    table.columns = fields.get("columns")
-    if embedding.version >= 2:
-        # Its rows were chosen when it was made, so any that share a name are meant to.
-        table.metric, table.is_vocabulary = fields["metric"], False
-        if fields["metadata"] is not None:
-            table.metadata = pd.DataFrame(fields["metadata"])
-    return table
+    kept = {name: fields.get(name) for name in ("words", "vectors", "counts", "aliases", "metric", "columns")}
+    metadata = pd.DataFrame(fields["metadata"]) if fields.get("metadata") else None
+    # From version 2 on its rows were chosen when it was made, so any that share a name are meant to.
+    return Table(**cast(Any, kept), metadata=metadata, is_vocabulary=embedding.version < 2)

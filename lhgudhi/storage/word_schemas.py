@@ -9,8 +9,7 @@ from lhgudhi.mapper.graph import Mapper
 from lhgudhi.storage.packing import pack_ragged, unpack_ragged
 from lhgudhi.storage.schema import Packed, Schema, same, used
 from lhgudhi.views.pages.word_map import WordMapper
-from lhgudhi.words.change import EmbeddingChange
-from lhgudhi.words.change_scores import Moves, Scores
+from lhgudhi.words.change import EmbeddingChange, Moves, Scores
 from lhgudhi.words.explanation import Bar, Entry, Explanation
 from lhgudhi.words.senses.contextual import ContextualSenses
 from lhgudhi.words.senses.corpus import TextSenses

@@ -20,8 +20,7 @@ from lhgudhi.results.base import has_strata
 from lhgudhi.results.clusters import bar_lengths
 from lhgudhi.words.explainer import Explainer
 from lhgudhi.words.explanation import Explanation
-from lhgudhi.words.split import SplitNeighborhoods
-from lhgudhi.words.split_signs import CANDIDATES, FEWEST_WORDS
+from lhgudhi.words.split import CANDIDATES, FEWEST_WORDS, SplitNeighborhoods
 
 _MOST_LINKS, _MOST_SHELLS = 100, 40
 _MOST_TESTED = 2000
@@ -55,17 +54,7 @@ def split_of(X: Data | Cloud, both: Comparison) -> SplitNeighborhoods | None:
 
 
 class Survey:
-    """A closer look at the points of a comparison, with the same options. Each part is computed when it is asked for.
-
-    Attributes
-    ----------
-    both : Comparison
-    cloud : Cloud
-    asked : list of int
-        The rows of `words`.
-    is_partial : bool
-        Whether `stability` tests only the first 2,000 points, at their own automatic scales.
-    """
+    """A closer look at the points of a comparison, with the same options. Each part is computed when it is asked for."""
 
     def __init__(self, X: Data | Cloud, both: Comparison, words: Points | None = None) -> None:
         fixed = both.fixed
@@ -76,7 +65,7 @@ class Survey:
         self._options = {name: value for name, value in fixed.get_params().items() if name not in own}
         self._options["link"] = both.link_  # or the scales that are passed on would choose another
         self.asked: list[int] = [] if words is None else self.cloud.rows.indices(words).tolist()
-        self.is_partial = len(self.cloud) > _MOST_TESTED
+        self.is_partial = len(self.cloud) > _MOST_TESTED  # then `stability` tests the first so many
         self._telling = self._explainer("auto")
 
     def _explainer(self, epsilon: float | Auto) -> Explainer:

@@ -84,7 +84,7 @@ def test_a_shift_needs_no_second_sense():
     assert model.shift_interval_[0] < cosine([1, 0], [1, 0.2]) < model.shift_interval_[1]
 
 
-def test_uses_in_one_sentence_are_no_evidence_for_each_other(monkeypatch):
+def test_uses_one_sentence_are_no_evidence_for_each_other(monkeypatch):
     monkeypatch.setattr("lhgudhi.words.senses.shifts._PERMUTATIONS", 39)
     texts = np.arange(60) // 3
     found = [shift_of(blobs([20], seed=seed)[0][texts], texts, texts % 2).p_value for seed in range(100)]
@@ -97,7 +97,7 @@ def test_a_file_of_version_1_keeps_its_senses_and_its_shift(language_model):
     # Twelve of 14 uses are in their sense's group, so phi² is 25/49, less 1/13 by chance.
     assert model.shift_ == pytest.approx(np.sqrt((25 / 49 - 1 / 13) / (12 / 13)))
     assert model.predict(MONEY + WATER).tolist() == [0] * 6 + [1] * 6
-    read = as_read(model._uses_in, "bank")
+    read = as_read(model._uses, "bank")
     features = model._space.features(encode(load_encoder(language_model), read, Work()))
     np.testing.assert_allclose(features @ model._tree.sums.T, model._products, atol=0.03)
 

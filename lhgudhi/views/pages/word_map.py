@@ -13,8 +13,7 @@ from lhgudhi.mapper.graph import Mapper, word_barcodes
 from lhgudhi.mapper.nerve import edge_costs
 from lhgudhi.views.pages.document import Source, View, names_of, page, write_page
 from lhgudhi.views.pages.findings import sides_data
-from lhgudhi.words.split import SplitNeighborhoods
-from lhgudhi.words.split_signs import FEWEST_WORDS
+from lhgudhi.words.split import FEWEST_WORDS, SplitNeighborhoods
 
 _STEPS_PER_DEGREE = 100
 _MOST_IN_NOTEBOOK = 20_000

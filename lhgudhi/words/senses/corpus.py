@@ -1,5 +1,6 @@
 """The senses of several words in a corpus of any size."""
 
+import itertools
 import os
 import random
 import re
@@ -246,24 +247,14 @@ def _files(items: list[Any]) -> list[Path]:
 
 def _read(files: list[Path], codes: list[int], encoding: str, work: Work) -> Iterator[tuple[int, Passage]]:
     for path, code in zip(files, codes):
-        batches: Iterable[list[Passage]] = _by_megabyte(passages_of(path, encoding))
-        if work.verbose:
-            # The length of a packed text is unknown, and a count of 0 gives a bar that pulses.
-            is_packed = _COMPRESSED.search(path.name) or path.suffix.lower() == ".zip"
-            count = 0 if is_packed else path.stat().st_size // _MEGABYTE + 1
-            batches = progress(batches, "Reading the text", count)
-        yield from ((code, passage) for batch in batches for passage in batch)
-
-
-def _by_megabyte(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
-    batch, size = [], 0
-    for passage in passages:
-        batch.append(passage)
-        size += len(passage.text.encode(errors="replace"))
-        if size >= _MEGABYTE:
-            yield batch
-            batch, size = [], 0
-    yield batch
+        passages, measured = itertools.tee(passages_of(path, encoding))
+        sizes = itertools.accumulate(len(passage.text.encode(errors="replace")) for passage in measured)
+        megabytes = itertools.groupby(zip(sizes, passages), lambda pair: pair[0] // _MEGABYTE)
+        # The length of a packed text is unknown, and a count of 0 gives a bar that pulses.
+        is_packed = _COMPRESSED.search(path.name) or path.suffix.lower() == ".zip"
+        count = 0 if is_packed else path.stat().st_size // _MEGABYTE + 1
+        for _, part in progress(megabytes, "Reading the text", count) if work.verbose else megabytes:
+            yield from ((code, passage) for _, passage in part)
 
 
 class _Use(NamedTuple):

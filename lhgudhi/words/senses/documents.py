@@ -96,22 +96,19 @@ def passages_of_records(records: Iterable[tuple[int, str]]) -> Iterator[Passage]
 
 
 def passages_of(path: Path, encoding: str) -> Iterator[Passage]:
-    with open_file(path, path) as file, decoded(file.stream, encoding) as stream:
+    with open_file(path, path, encoding) as file, decoded(file.stream, encoding) as stream:
         head = file.head.replace(b"\0", b"").decode("ascii", "ignore")  # tells a format even in UTF-16
-        try:
-            if _SUBTITLES.match(head) or file.name.endswith((".srt", ".vtt")):
-                yield from _subtitles(stream.read())
-            elif _JSON_LINES.match(head) or file.name.endswith((".jsonl", ".ndjson")):
-                yield from passages_of_records(_json_lines(stream))
-            elif file.name.endswith((".csv", ".tsv")):
-                yield from passages_of_records(_table(stream))
-            elif file.name.endswith(_UNREAD):
-                raise ValueError(f"{Path(file.name).suffix[1:].upper()} is not plain text; {_INSTEAD}")
-            else:
-                stream.reconfigure(errors="surrogateescape")  # so that a fault has a line
-                yield from _unbroken(read_passages(stream, encoding))
-        except UnicodeError:
-            raise not_text(encoding) from None
+        if _SUBTITLES.match(head) or file.name.endswith((".srt", ".vtt")):
+            yield from _subtitles(stream.read())
+        elif _JSON_LINES.match(head) or file.name.endswith((".jsonl", ".ndjson")):
+            yield from passages_of_records(_json_lines(stream))
+        elif file.name.endswith((".csv", ".tsv")):
+            yield from passages_of_records(_table(stream))
+        elif file.name.endswith(_UNREAD):
+            raise ValueError(f"{Path(file.name).suffix[1:].upper()} is not plain text; {_INSTEAD}")
+        else:
+            stream.reconfigure(errors="surrogateescape")  # so that a fault has a line
+            yield from _unbroken(read_passages(stream, encoding))
 
 
 def _unbroken(passages: Iterable[tuple[int, str]]) -> Iterator[Passage]:
