@@ -10,6 +10,7 @@ import gzip
 import hashlib
 import io
 import json
+import struct
 import sys
 import tempfile
 from collections import Counter
@@ -45,6 +46,7 @@ TWSI = "uhh-lt/context-eval/f071d50d1fd7561f4739791807053db5610412cf/data/Datase
 MODELS = "alecjacobson/common-3d-test-models/8a4f864/data"
 LIBIGL = "libigl/libigl-tutorial-data/c1f9ede"
 STEIN = "odedstein/meshes/8352132/objects"
+STREETS = "pysal/libpysal/v4.13.0/libpysal/examples/geodanet/streets.shp"
 MESHES = {
     "bunny": f"{MODELS}/stanford-bunny.obj",
     "rocker_arm": f"{MODELS}/rocker-arm.obj",
@@ -95,8 +97,9 @@ CHECKSUMS = {
     "clouds/plane_holes.npy": "b081e3eed6ff4196277a1ab9c86a8222f24f61f6704001ef6ee0578e38df61aa",
     "clouds/mountain.npy": "ffab49972c6abd80cc6cb92e01304abb8a30b5573e0e5016b65865427c19c66b",
     "clouds/klein5d.npy": "e40ce0594c65936300965f93484c5bcabb40e51f3717dc38b641e7ed326ae2d0",
+    "clouds/streets.npy": "ee08ad7935ef90cf826a0cf96235a64e5920371a397c1ae7c92de556fbe1cf77",
 }
-FAULTS = (OSError, EOFError, ValueError, LookupError, HTTPException, MatReadError, BadZipFile)
+FAULTS = (OSError, EOFError, ValueError, LookupError, HTTPException, MatReadError, BadZipFile, struct.error)
 
 
 def download(host, path):
@@ -178,12 +181,27 @@ def vertices(path, get):
         file = Path(folder, Path(path).name)
         file.write_bytes(get(path))
         reading = Reading(needs_faces=True)
-        with open_file(file, path) as opened:
+        with open_file(file, path, reading.encoding) as opened:
             mesh = (read_obj if file.suffix == ".obj" else read_off)(opened, reading)
     points = mesh.table(reading).vectors
     used = sorted({vertex for face in mesh.faces for vertex in face}) or slice(None)
     file = io.BytesIO()
     np.save(file, points[used].astype(np.float32))
+    return file.getvalue()
+
+
+def streets(get):
+    """The straight pieces of a shapefile's lines, as rows of x, y, x, y from the corner of its box."""
+    content, pieces = get(STREETS), []
+    corner, start = np.frombuffer(content, "<f8", 2, 36), 100
+    while start < len(content):
+        n_parts, n_points = struct.unpack_from("<2i", content, start + 44)
+        firsts = np.frombuffer(content, "<i4", n_parts, start + 52)
+        points = np.frombuffer(content, "<f8", 2 * n_points, start + 52 + 4 * n_parts).reshape(-1, 2) - corner
+        pieces += [np.hstack([line[:-1], line[1:]]) for line in np.split(points, firsts[1:])]
+        start += 8 + 2 * struct.unpack_from(">i", content, start + 4)[0]
+    file = io.BytesIO()
+    np.save(file, np.vstack(pieces).astype(np.float32))
     return file.getvalue()
 
 
@@ -194,6 +212,7 @@ CONVERTERS = {
     "senses/coarsewsd20-dev.tsv": coarsewsd,
     "senses/twsi-dev.tsv": twsi,
     **{f"clouds/{name}.npy": partial(vertices, path) for name, path in MESHES.items()},
+    "clouds/streets.npy": streets,
 }
 
 

@@ -2,7 +2,9 @@
 
 import gzip
 import importlib.util
+import io
 import json
+import struct
 from pathlib import Path
 
 import gudhi
@@ -80,10 +82,10 @@ def test_a_right_file_is_kept_and_a_damaged_one_replaced(tiny_clouds, script, so
 def test_each_absent_or_garbled_source_is_reported(script, source, run, capsys):
     for path in script.CONFORMATIONS, script.TWSI:
         source(path).write_text("<html>Sign in</html>")
-    with pytest.raises(SystemExit, match="15 of the files"):
+    with pytest.raises(SystemExit, match="16 of the files"):
         run()
     printed = capsys.readouterr().out
-    assert printed.count("failed") == 15 and script.WORDS in printed
+    assert printed.count("failed") == 16 and script.WORDS in printed
     assert not Path("data").exists()
 
 
@@ -128,5 +130,20 @@ def test_the_real_clouds_as_meshes_convert_to_their_checksums(data, script, sour
         else:  # with a first vertex that no face uses
             used = "p " + " ".join(map(str, range(2, len(points) + 2)))
             np.savetxt(source(path), points, "v %.9g %.9g %.9g", header="v 9 9 9", footer=used, comments="")
+    del script.CONVERTERS["clouds/streets.npy"]
     run("--only", "clouds")
     assert capsys.readouterr().out.count("checksum matches") == 10
+
+
+def test_the_lines_of_a_shapefile_become_straight_pieces(script):
+    def record(firsts, points):
+        body = struct.pack("<i4d2i", 3, 0, 0, 0, 0, len(firsts), len(points))
+        body += np.array(firsts, "<i4").tobytes() + np.array(points, "<f8").tobytes()
+        return struct.pack(">2i", 1, len(body) // 2) + body
+
+    header = (bytes(36) + struct.pack("<2d", 10, 20)).ljust(100, b"\0")
+    lines = record([0], [[10, 20], [11, 20], [11, 22]]) + record(
+        [0, 2], [[10, 21], [12, 21], [13, 20], [13, 24]]
+    )
+    pieces = np.load(io.BytesIO(script.streets(lambda _: header + lines)))
+    assert pieces.tolist() == [[0, 0, 1, 0], [1, 0, 1, 2], [0, 1, 2, 1], [3, 0, 3, 4]]

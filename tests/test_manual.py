@@ -133,6 +133,11 @@ def senses_file(get):
     return "senses.tsv"
 
 
+def streets_file():
+    np.save("streets.npy", [[0, 0, 1, 0], [0, 0, -1, 1], [0, 0, -1, -1], [1, 0, 2, 1], [1, 0, 2, -1]])
+    return "streets.npy"
+
+
 def benchmark_arguments(get):
     outside = ["--paper", get("data") / "paper", "--cyclooctane", get("data") / "shapes/cyclooctane.npz"]
     return ["sample:words", "--size", 0.015, "--neighbors", 20, *outside]
@@ -179,6 +184,7 @@ EXAMPLES = {
         "stability-paper-glove.png",
     ),
     "strata.py": (lambda get: ["strata.png"], "strata.png"),
+    "street_junctions.py": (lambda get: [streets_file()], "lhgudhi finds 2, F1 1.00"),
     "two_embeddings.py": (
         lambda get: ["sample:words"] * 2 + ["--size", 300, "--noise", 0.5],
         "AUC of change",

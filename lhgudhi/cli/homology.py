@@ -209,13 +209,17 @@ def sweep(
     engine: o.Engine,
 ) -> None:
     """Betti numbers over several scales, like the paper's tables."""
+    from lhgudhi.results.latex import latex_tables
+
     outputs = Outputs(out, f"{TABLES} {FIGURES} .tex", source, given)
     scales, data = o.scales(epsilons), given.load(source, engine.metric)
     points = [o.point(data, text) for text in word or []]
     result = lh.sweep(data, scales, o.parse("max-degree", max_degree), **links.parsed(), **vars(engine))
     panels = [partial(lh.plot_betti, result, result.rows.name(row)) for row in points]
-    outputs.write(result, panels or [partial(lh.plot_betti, result, None)])
-    terminal.show(terminal.sweep_table(result, points, top))
+    title, frame = "Local homology by scale", terminal.sweep_frame(result, points, top)
+    panels = panels or [partial(lh.plot_betti, result, None)]
+    outputs.write(result, panels, tex=partial(latex_tables, {title: frame}))
+    terminal.show(terminal.frame_table(title, frame))
 
 
 def pinches(

@@ -31,9 +31,10 @@ def spatial(panel: Callable[..., object], points: "Array | None") -> Panel:
     """A panel that gets 3D axes if the points need them."""
 
     def draw(ax: "Axes") -> None:
-        from lhgudhi.views.figures.style import in_space
-
-        panel(ax=ax if points is None else in_space(ax, points))
+        if points is not None and points.shape[1] > 2:
+            ax.set_axis_off()
+            ax = ax.figure.add_subplot(ax.get_subplotspec(), projection="3d")
+        panel(ax=ax)
 
     return draw
 

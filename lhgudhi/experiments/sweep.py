@@ -37,10 +37,6 @@ class Sweep(Findings):
     parameters: dict[str, Any]
     _rows: Rows
 
-    @property
-    def words(self) -> list[str] | None:
-        return self._rows.words
-
     def to_frame(self) -> pd.DataFrame:
         """A row for each scale and point."""
         scales, count, width = self.betti.shape

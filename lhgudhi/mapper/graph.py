@@ -142,7 +142,7 @@ class Mapper(Result, BaseEstimator):
             if len(lens) != len(words):
                 raise ValueError(f"the lens has {len(lens):,} values for {len(words):,} words")
         if checks.choice("cover", self.cover, ("equal", "power_law")) == "equal":
-            bands = nerve.bands_of(nerve.equal_blocks(lens, count))
+            bands = nerve.bands_of(np.array_split(np.argsort(lens, kind="stable"), min(count, len(lens))))
         elif words.counts is None or not isinstance(self.lens, str):
             raise ValueError(
                 "cover='power_law' needs the frequency lens and real counts; give counts to load_embedding"

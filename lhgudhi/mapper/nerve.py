@@ -17,10 +17,6 @@ def block_count(words: int) -> int:
     return max(min(20, max(words // 500, 4)), math.ceil(words / 4000))
 
 
-def equal_blocks(lens: Array, count: int) -> list[Array]:
-    return np.array_split(np.argsort(lens, kind="stable"), min(count, len(lens)))
-
-
 def power_law(counts: Array) -> tuple[float, float]:
     """The slope and intercept of log count against log rank."""
     falling = np.sort(counts[counts > 0])[::-1]

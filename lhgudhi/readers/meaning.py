@@ -27,6 +27,7 @@ _NO_MEASUREMENT = re.compile(
     r"|((elapsed|unix|gps|date|pseudo)[_. ]?)?(time|timestamp|date|frame|epoch)([_. ]([mun]?s|sec|utc))?"
 )
 _AXIS = re.compile(r"(.*[_. ])?([xyzw])([_. ].*)?")
+_DEGREES = re.compile(r"(.*[_. ])?(lat|latitude|lon|lng|long|longitude)([_. ].*)?")
 _PARAVIEW = {f"points{mark}{at}": axis for mark in ":_" for at, axis in enumerate("xyz")}
 # A number with a unit or in a wrapping, as in "1.5 m" or "POINT (1.5 2.5)". Its column must not pass for names.
 _MEASUREMENT = re.compile(r"(?!.*\d:\d\d:)(\S+ ?[(\[]|\d+:)?-?\d+\.\d+[^a-z]*[a-zµ/]{0,4}\W*", re.IGNORECASE)
@@ -246,6 +247,9 @@ def begins_square(rows: "Sequence[Sequence[object]] | Array") -> bool:
 def _doubt(vectors: Array, heads: Sequence[object] | None, named: bool) -> str | None:
     """Unless the names are of one family, a column that is unlike the rest may be a key, a class or a clock."""
     names, width = [heading(head) for head in heads or []], vectors.shape[1]
+    unlike = [name for name in names if not _DEGREES.fullmatch(name)]
+    if unlike and len(unlike) == width - 2:
+        return f"latitude and longitude are degrees, unlike {listed(unlike)}"
     if any(len(group) == width for group in _families(names, range(len(names))).values()):
         return None
     sample = vectors[:: max(1, len(vectors) // 1000)]

@@ -9,10 +9,9 @@ import pandas as pd
 import lhgudhi
 from lhgudhi._runtime import export
 from lhgudhi._runtime.arrays import Array
-from lhgudhi._runtime.atomic import replacing
 from lhgudhi._runtime.types import FilePath, Point
 from lhgudhi.data.rows import Rows
-from lhgudhi.results.latex import latex_table
+from lhgudhi.results.latex import latex_tables
 from lhgudhi.version import __version__
 
 
@@ -97,11 +96,7 @@ class Result:
 
     def to_latex(self, path: FilePath | None = None) -> str:
         """Every one of `tables` as LaTeX, also written to `path`. It needs the packages booktabs and longtable."""
-        text = "\n".join(latex_table(title, frame) for title, frame in self.tables().items() if len(frame))
-        if path is not None:
-            with replacing(path) as file:
-                file.write(text.encode())
-        return text
+        return latex_tables(self.tables(), path)
 
     def _html(self) -> str:
         tables = (

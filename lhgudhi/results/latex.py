@@ -4,6 +4,9 @@ import re
 
 import pandas as pd
 
+from lhgudhi._runtime.atomic import replacing
+from lhgudhi._runtime.types import FilePath
+
 _NAMES = "backslash", "asciitilde", "asciicircum", "less", "greater", "bar", "degree"
 # pandas escapes fewer: it leaves [CLS] and * to be read as options of the row before, and <, > and | to the font.
 _ESCAPES = str.maketrans(
@@ -23,7 +26,15 @@ def _cell(value: object) -> str:
     return re.sub(r"([-',])(?=\1)", r"\1{}", text.translate(_ESCAPES))  # or -- would be set as a dash
 
 
-def latex_table(title: str, frame: pd.DataFrame) -> str:
+def latex_tables(tables: dict[str, pd.DataFrame], path: FilePath | None) -> str:
+    text = "\n".join(_table(title, frame) for title, frame in tables.items() if len(frame))
+    if path is not None:
+        with replacing(path) as file:
+            file.write(text.encode())
+    return text
+
+
+def _table(title: str, frame: pd.DataFrame) -> str:
     frame = frame.reset_index()
     columns = "".join("r" if kind.kind in "iuf" else "l" for kind in frame.dtypes)
     cells = frame.map(_cell).rename(columns=lambda name: _cell(str(name).replace("_", " ")))

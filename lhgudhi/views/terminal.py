@@ -130,7 +130,7 @@ def groups_table(title: str, model: "Clusterer", top: int) -> Table:
     return table(title, ["cluster", "size", "with homology", "members"], lines)
 
 
-def sweep_table(result: "Sweep", points: list[int], top: int) -> Table:
+def sweep_frame(result: "Sweep", points: list[int], top: int) -> pd.DataFrame:
     """Like the paper's tables: for chosen points every scale, else the scales where the richest have homology."""
     rich = result.betti[..., 1:].sum(axis=-1)
     rows = result.rows.indices(points) if points else np.argsort(-rich.sum(axis=0), kind="stable")[:top]
@@ -141,7 +141,9 @@ def sweep_table(result: "Sweep", points: list[int], top: int) -> Table:
         for at in np.argsort(-result.epsilons)
         if points or rich[at, row] or not rich.any()
     )
-    return table("Local homology by scale", [_noun(result), "ε", "Betti numbers by degree"], lines)
+    return pd.DataFrame(lines, columns=[_noun(result), "ε", "Betti numbers by degree"]).set_index(
+        _noun(result)
+    )
 
 
 def link_tables(link: "Explanation", top: int, entries: "dict[str, Entry] | None" = None) -> Iterator[Table]:

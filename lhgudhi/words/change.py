@@ -274,7 +274,13 @@ def compare_embeddings(
     metadata = None if first.metadata is None else first.metadata.iloc[matching.a].reset_index(drop=True)
     rows = Rows(_common_twins(shared), Vocabulary(matching.words), metadata=metadata)
     _check_enough(len(rows.distinct), "distinct vectors", k, first, second)
-    space_a, space_b = (_space(words.take(rows.distinct), center) for words in shared)
+    vectors = [words.vectors[rows.distinct] for words in shared]
+    if center:  # in single precision, the principal axes of a rotated copy would differ by more than rounding
+        names = [matching.words[row] for row in rows.distinct]
+        vectors = [
+            Embedding(names, own.astype(float), copy=False).centered().vectors.astype("f") for own in vectors
+        ]
+    space_a, space_b = (VectorSpace(own, "angular") for own in vectors)
     scores = _score_changes(space_a, space_b, k, work)
     return EmbeddingChange(rows, scores, matching.counts, {"n_neighbors": k, "center": center})
 
@@ -303,11 +309,3 @@ def _common_twins(embeddings: list[Embedding]) -> Array:
     twins = np.column_stack([read_cloud(words, "angular").rows.representatives for words in embeddings])
     _, first, groups = np.unique(twins, axis=0, return_index=True, return_inverse=True)
     return first[groups.ravel()]
-
-
-def _space(words: Embedding, center: bool) -> VectorSpace:
-    if not center:
-        return VectorSpace(words.vectors, "angular")
-    # In single precision, the principal axes of a rotated copy would differ by more than rounding.
-    precise = Embedding(words.words, words.vectors.astype(float), copy=False)
-    return VectorSpace(precise.centered().vectors.astype(np.float32), "angular")

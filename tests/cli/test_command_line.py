@@ -92,3 +92,9 @@ def test_ctrl_c_stops_the_run_and_leaves_no_partial_file(tmp_path):
         run.kill()
     assert run.returncode == 130 and "Traceback" not in error
     assert not (tmp_path / "out.csv").exists() and not list(tmp_path.rglob("*.part"))
+
+
+def test_sweep_writes_the_printed_table_as_latex(command, tmp_path):
+    command("sweep", "sample:bank", "--epsilons", "60,69", "--word", "bank", "--out", tmp_path / "t.tex")
+    rows = [line for line in (tmp_path / "t.tex").read_text().splitlines() if " & " in line]
+    assert len(rows) == 3 and rows[1].startswith(r"bank & 69\textdegree{} & 0 1")

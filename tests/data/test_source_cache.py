@@ -139,9 +139,9 @@ def test_it_is_private_and_needs_no_folder(source, reads, monkeypatch):
 def test_the_longest_unused_entry_goes(source, reads, monkeypatch):
     for limit in 10, 11:
         lh.load_embedding(source, limit=limit)
-    for path in cache.tidy(2**30):
+    for path, (size, _) in cache.tidy(2**30).items():
         os.utime(path, (0, 0))
-        monkeypatch.setenv("LHGUDHI_CACHE", str(2.5 * entry.size / 2**30))
+        monkeypatch.setenv("LHGUDHI_CACHE", str(2.5 * size / 2**30))
     for limit in 10, 12, 10, 12:
         lh.load_embedding(source, limit=limit)
     assert (len(reads), len(copies())) == (3, 2)

@@ -75,11 +75,11 @@ def test_nothing_but_tabs_and_rows_can_be_asked_for(explorer, tmp_path, monkeypa
 def test_the_sides_of_one_word_are_those_of_a_whole_fit():
     words = lh.load_embedding("sample:words", limit=400)
     own, whole = (
-        analyses.Analyses(words, "auto", "auto", "auto", "auto", {}),
+        analyses.Analyses(words),
         lh.SplitNeighborhoods().fit(words),
     )
     for row in 0, 150, 399:
-        assert own.sides(row) == whole.sides(row)
+        assert tuple(own.sides(row)) == whole.sides(row)
 
 
 def test_a_slow_tab_is_computed_once_and_holds_up_no_point(monkeypatch):

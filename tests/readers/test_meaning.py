@@ -265,3 +265,11 @@ def test_the_shared_tables_give_their_stated_outcomes(data):
         assert embedding.metric == case.get(
             "metric", "precomputed" if "distances" in case else embedding.metric
         )
+
+
+@pytest.mark.parametrize("place", [["latitude", "longitude"], ["Lon", "Lat"], ["gps_lat", "gps_lng (deg)"]])
+def test_gps_fixes_share_no_distance_with_their_speed(place):
+    fixes = pd.DataFrame(np.random.default_rng(0).random((30, 3)) + [41, -87, 0], columns=[*place, "speed"])
+    with pytest.raises(ValueError, match="degrees, unlike 'speed'.*columns="):
+        lh.load_embedding(fixes)
+    assert lh.load_embedding(fixes, columns=place).columns == lh.load_embedding(fixes[place]).columns == place

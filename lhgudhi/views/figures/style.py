@@ -64,14 +64,6 @@ def unit(result: Result) -> str:
     return units.get(link_of(result), distance_unit(result))
 
 
-def in_space(ax: Axes, points: Array) -> Axes:
-    """For points of three coordinates or more, 3D axes that take the place of these."""
-    if points.shape[1] < 3 or ax.name == "3d":
-        return ax
-    ax.set_axis_off()
-    return ax.figure.add_subplot(ax.get_subplotspec(), projection="3d")
-
-
 def label_points(
     ax: Axes,
     positions: Array,

@@ -236,7 +236,10 @@ class ContextualSenses(Result, BaseEstimator):
             self._shift = shift_of(self.vectors_[kept], uses.rows[kept], groups[kept])
 
     def _named(self, words: list[list[str]]) -> Self:
-        self._words, self._names = words, [naming.name_of(own, number) for number, own in enumerate(words)]
+        self._words, self._names = (
+            words,
+            [", ".join(own[:3]) or str(number) for number, own in enumerate(words)],
+        )
         return self
 
     def _numbered(self, scale: float) -> Array:

@@ -16,8 +16,8 @@ from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import Work, progress
 from lhgudhi._runtime.extras import require
-from lhgudhi.words.senses.contexts import unit_rows
 from lhgudhi.words.senses.pieces import Batch, Pieces
+from lhgudhi.words.senses.sentences import unit_rows
 
 _BATCH_TOKENS, _PREDICTIONS = 1024, 100
 # The hook of a pass and torch's number of threads are shared by all callers.

@@ -15,8 +15,7 @@ from lhgudhi.geometry.graphs import Filtrations, Neighbours
 from lhgudhi.geometry.spaces import VectorSpace
 from lhgudhi.topology.branches import main_branches
 from lhgudhi.topology.collapse.edges import collapse_edges
-from lhgudhi.words.senses.contexts import unit_rows
-from lhgudhi.words.senses.sentences import Lexicon
+from lhgudhi.words.senses.sentences import Lexicon, unit_rows
 
 _MUTUAL = 20
 _SMOOTHING = 5
@@ -66,15 +65,13 @@ class SenseGraph:
         assert self.cloud.rows.vocabulary is not None
         return Lexicon(self.cloud.rows.vocabulary, self.language)
 
-    def _own_points(self, row: int) -> list[int]:
-        rows = self.cloud.rows
-        return rows.points[[row, *self.lexicon.own_rows(rows.words[row])]].tolist()
-
     def filtrations(self, rows: Array) -> tuple[Neighbours, Array, Filtrations]:
         """For some words: their neighbours but for their own forms, their horizons, and the filtrations."""
         cloud, points = self.cloud, self.cloud.rows.points[rows]
         around, horizons, _ = cloud.neighbourhoods(points, self.n_neighbors, np.inf, Work(n_jobs=1))
-        own = list(map(self._own_points, rows))
+        own = [
+            cloud.rows.points[[row, *self.lexicon.own_rows(cloud.rows.words[row])]].tolist() for row in rows
+        ]
         keys = owners_of(around.starts).astype(np.int64) * len(cloud)
         barred = [link * len(cloud) + point for link, forms_of in enumerate(own) for point in forms_of]
         around = around.where(~np.isin(keys + around.members, barred))

@@ -10,7 +10,7 @@ from lhgudhi._runtime.arrays import Array
 from lhgudhi.words.senses.language import UNSPACED, forms, is_listed, stop_words
 from lhgudhi.words.senses.spelling import folded
 
-_LISTED, _IN_NAME = 10, 3
+_LISTED = 10
 _CONTEXT = 120  # characters on either side
 _WORD = regex.compile(rf"(?V1)\b[[\p{{L}}\p{{M}}]--[{UNSPACED}]]{{3,}}\b")
 
@@ -58,7 +58,3 @@ def _distinct(words: Iterable[str]) -> list[str]:
         if len(kept) == _LISTED:
             break
     return kept
-
-
-def name_of(words: list[str], number: int) -> str:
-    return ", ".join(words[:_IN_NAME]) or str(number)

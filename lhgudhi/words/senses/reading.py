@@ -11,10 +11,10 @@ from scipy.sparse import csr_array, hstack
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.blocks import Work
 from lhgudhi._runtime.matrices import as_matrix
-from lhgudhi.words.senses.contexts import unit_rows
 from lhgudhi.words.senses.encoder import Encoded, Encoder
 from lhgudhi.words.senses.induction import Features
 from lhgudhi.words.senses.language import UNSPACED
+from lhgudhi.words.senses.sentences import unit_rows
 from lhgudhi.words.senses.spelling import normalised
 from lhgudhi.words.senses.uses import Uses, is_list
 

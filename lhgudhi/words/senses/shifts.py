@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.sparse import csc_array
 
 from lhgudhi._runtime.arrays import Array
-from lhgudhi.words.senses.contexts import unit_rows
+from lhgudhi.words.senses.sentences import unit_rows
 from lhgudhi.words.senses.uses import is_list
 
 _PERMUTATIONS, _FOLDS = 999, 50

@@ -18,9 +18,15 @@ from lhgudhi.data.reading import read_cloud
 from lhgudhi.data.rows import Rows
 from lhgudhi.data.types import Vectors
 from lhgudhi.results.base import Result
-from lhgudhi.words.senses import contexts, editing
+from lhgudhi.words.senses import editing
 from lhgudhi.words.senses.graph import Candidate, SenseGraph
-from lhgudhi.words.senses.sentences import chosen_language
+from lhgudhi.words.senses.sentences import (
+    chosen_language,
+    sense_scores,
+    sentence_vectors,
+    unit_rows,
+    word_weights,
+)
 from lhgudhi.words.senses.uses import Sentences
 
 if TYPE_CHECKING:
@@ -155,7 +161,7 @@ class WordSenses(Result, BaseEstimator):
         # Set last, so that a refused fit leaves the model as it was.
         self.preprocess_, self.filtration_, self.n_neighbors_ = preprocess, filtration, k
         self.embedding_, self._rows, self.language_ = words, cloud.rows, language
-        self._weights = contexts.word_weights(words, self._graph.lexicon)
+        self._weights = word_weights(words, self._graph.lexicon)
         self._edited: dict[int, list[Sense]] = {}
         self._found: dict[int, list[Sense]] = {}
         return self
@@ -192,8 +198,8 @@ class WordSenses(Result, BaseEstimator):
         return senses
 
     def _direction(self, rows: Array, weights: Array) -> Array:
-        total = weights @ contexts.unit_rows(self.embedding_.vectors[rows])
-        return contexts.unit_rows(total).astype(np.float32)
+        total = weights @ unit_rows(self.embedding_.vectors[rows])
+        return unit_rows(total).astype(np.float32)
 
     def disambiguate(
         self, word: str, sentences: Sentences, refine: bool = False, *, return_scores: bool = False
@@ -214,10 +220,10 @@ class WordSenses(Result, BaseEstimator):
         senses, row = self.senses(word), self._row(word)
         name, lexicon = self.embedding_.words[row], self._graph.lexicon
         own = lexicon.forms(name) | lexicon.forms(word if isinstance(word, str) else name)
-        centre = contexts.unit_rows(self.embedding_.vectors[row])
-        vectors = contexts.sentence_vectors(sentences, own, centre, self.embedding_, self._weights, lexicon)
+        centre = unit_rows(self.embedding_.vectors[row])
+        vectors = sentence_vectors(sentences, own, centre, self.embedding_, self._weights, lexicon)
         directions = np.reshape([sense.vector for sense in senses], (-1, len(centre)))
-        scores = contexts.sense_scores(vectors, directions, centre, refine)
+        scores = sense_scores(vectors, directions, centre, refine)
         # A first column stands for "no sense": it loses to every score, and beats only NaN.
         choices = np.column_stack([np.full(len(scores), -2), scores])
         labels = np.nan_to_num(choices, nan=-3).argmax(axis=1) - 1
@@ -238,7 +244,7 @@ class WordSenses(Result, BaseEstimator):
         parts, vectors = [found[place] for place in places], self.embedding_.vectors
         rows = self._rows.indices([member for part in parts for member in part.words])
         weights = np.concatenate([part.weights for part in parts])
-        likeness = contexts.unit_rows(vectors[rows]) @ vectors[self._row(word)]
+        likeness = unit_rows(vectors[rows]) @ vectors[self._row(word)]
         order = np.argsort(-likeness, kind="stable")
         words = [self.embedding_.words[row] for row in rows[order]]
         core = [member for part in parts for member in part.core]
