@@ -19,7 +19,7 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
 import lhgudhi as lh
-from lhgudhi.words.senses import contexts
+from lhgudhi.words.senses.sentences import sense_scores, sentence_vectors, unit_rows
 
 SENSES = 4
 
@@ -45,19 +45,19 @@ def all_labels(models, word, rows, rng):
     own = lexicon.forms(word)
     unit = words.vectors
     centre = unit[words.index(word)]
-    sentences = contexts.sentence_vectors(texts, own, centre, words, model._weights, lexicon)
+    sentences = sentence_vectors(texts, own, centre, words, model._weights, lexicon)
     nearest = [row for row in np.argsort(-(unit @ centre))[:250] if words.words[row].lower() not in own]
     neighbours = unit[nearest[:200]]
 
     def nearest_centre(vectors, labels):
         groups = [label for label, _ in Counter(labels).most_common(SENSES)]
         senses = np.array([vectors[labels == group].mean(axis=0) for group in groups])
-        return np.nan_to_num(contexts.sense_scores(sentences, senses, centre, refine=False)).argmax(axis=1)
+        return np.nan_to_num(sense_scores(sentences, senses, centre, refine=False)).argmax(axis=1)
 
     yield "one cluster", np.zeros(len(texts), int)
     yield "random neighbours", nearest_centre(rng.permutation(neighbours)[:SENSES], np.arange(SENSES))
     yield "k-means of neighbours", nearest_centre(neighbours, k_means(neighbours, SENSES))
-    apart = contexts.unit_rows(neighbours - np.outer(neighbours @ centre, centre))
+    apart = unit_rows(neighbours - np.outer(neighbours @ centre, centre))
     yield "k-means of neighbours, less the word", nearest_centre(neighbours, k_means(apart, SENSES))
     yield "Chinese Whispers", nearest_centre(neighbours, chinese_whispers(neighbours, rng))
     for name, fitted in models.items():

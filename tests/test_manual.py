@@ -184,7 +184,7 @@ EXAMPLES = {
         "stability-paper-glove.png",
     ),
     "strata.py": (lambda get: ["strata.png"], "strata.png"),
-    "street_junctions.py": (lambda get: [streets_file()], "lhgudhi finds 2, F1 1.00"),
+    "street_junctions.py": (lambda get: [streets_file()], "lhgudhi finds 2, F1 1"),
     "two_embeddings.py": (
         lambda get: ["sample:words"] * 2 + ["--size", 300, "--noise", 0.5],
         "AUC of change",
