@@ -1,19 +1,20 @@
 """Opens a page in real Chromium, and holds it to being offline and free of errors."""
 
 import contextlib
+import functools
 import shutil
 from pathlib import Path
 
 import pandas as pd
-from conftest import unavailable
+from conftest import END_OF_MODULE, unavailable
 
 # Chromium itself would otherwise call home.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
-@contextlib.contextmanager
-def opened(path, phone=False, dark=False, fragment=""):
-    """A Playwright page on a file or a local address. Leaving asserts that it asked for nothing else and logged no error."""
+@functools.cache
+def chromium():
+    """One browser serves a module's tests, each in a context of its own."""
     program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     if program is None:
         unavailable("chromium is not on PATH")
@@ -21,17 +22,23 @@ def opened(path, phone=False, dark=False, fragment=""):
         from playwright.sync_api import sync_playwright
     except ImportError:
         unavailable("playwright is not installed")
+    END_OF_MODULE.callback(chromium.cache_clear)
+    playwright = END_OF_MODULE.enter_context(sync_playwright())
+    return END_OF_MODULE.enter_context(playwright.chromium.launch(executable_path=program, args=QUIET))
+
+
+@contextlib.contextmanager
+def opened(path, phone=False, dark=False, fragment=""):
+    """A Playwright page on a file or a local address. Leaving asserts that it asked for nothing else and logged no error."""
     served = str(path).startswith("http://")
     address, requests, errors = path if served else Path(path).resolve().as_uri(), [], []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=QUIET)
-        page = browser.new_page(
-            viewport={"width": 390, "height": 800} if phone else {"width": 1300, "height": 900},
-            is_mobile=phone,
-            has_touch=phone,
-            color_scheme="dark" if dark else "light",
-            offline=not served,
-        )
+    with chromium().new_page(
+        viewport={"width": 390, "height": 800} if phone else {"width": 1300, "height": 900},
+        is_mobile=phone,
+        has_touch=phone,
+        color_scheme="dark" if dark else "light",
+        offline=not served,
+    ) as page:
         page.set_default_timeout(20_000)
         page.on("request", lambda request: requests.append(request.url))
         page.on("websocket", lambda socket: requests.append(socket.url))
@@ -40,7 +47,6 @@ def opened(path, phone=False, dark=False, fragment=""):
         page.goto(address + fragment)
         yield page
         page.evaluate("new Promise((done) => setTimeout(done))")  # lets the last events arrive
-        browser.close()
     fetched = [url for url in requests if not url.startswith((address, "data:", "blob:"))]
     assert not fetched, f"the page asked for {fetched}"
     assert not errors, f"the page logged {errors}"

@@ -4,6 +4,7 @@ LHGUDHI_DATA names the data folder and LHGUDHI_MODELS a folder of spaCy models. 
 is skipped, or fails when LHGUDHI_REQUIRE_DATA=1. Nothing is downloaded unless LHGUDHI_DOWNLOADS=1.
 """
 
+import contextlib
 import importlib.util
 import os
 from pathlib import Path
@@ -50,6 +51,16 @@ def pytest_configure(config):
 def pytest_make_parametrize_id(val):
     """Archives hold the time of their making, and workers must agree on the tests' names."""
     return "bytes" if isinstance(val, bytes) else None
+
+
+END_OF_MODULE = contextlib.ExitStack()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def closing():
+    """Playwright keeps an event loop running, which other modules' tests must not meet."""
+    with END_OF_MODULE:
+        yield
 
 
 def unavailable(reason):

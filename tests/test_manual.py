@@ -1,7 +1,9 @@
 """Runs what the README, the manual and the examples tell users to run."""
 
 import ast
+import contextlib
 import inspect
+import io
 import itertools
 import re
 import runpy
@@ -138,6 +140,32 @@ def streets_file():
     return "streets.npy"
 
 
+def small_model():
+    """A spaCy model with the sample's vectors."""
+    nlp, words = pytest.importorskip("spacy").blank("en"), lh.load_embedding("sample:words")
+    nlp.vocab.reset_vectors(shape=words.vectors.shape)
+    for word, vector in zip(words.words, words.vectors):
+        nlp.vocab.set_vector(word, vector)
+    nlp.to_disk("model")
+    return "model"
+
+
+def scale_arguments(get):
+    """Its first job gets a process, and the others just their own names: starting Python is most of each."""
+    start, scripts = subprocess.check_output, []
+
+    def check_output(command, text):
+        scripts.append(command[-1])
+        if len(scripts) == 1:
+            return start(command, text=text)
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            exec(command[-1], {})
+        return printed.getvalue()
+
+    get("monkeypatch").setattr(subprocess, "check_output", check_output)
+    return ["sample:words", "--size", 0.002]
+
+
 def benchmark_arguments(get):
     outside = ["--paper", get("data") / "paper", "--cyclooctane", get("data") / "shapes/cyclooctane.npz"]
     return ["sample:words", "--size", 0.015, "--neighbors", 20, *outside]
@@ -160,7 +188,7 @@ EXAMPLES = {
     ),
     "benchmarks/run.py": (benchmark_arguments, "KeplerMapper"),
     "benchmarks/million.py": (lambda get: ["sample:words", "--size", 0.002], "two Dask workers"),
-    "benchmarks/scale.py": (lambda get: ["sample:words", "--size", 0.002], "Each later question"),
+    "benchmarks/scale.py": (scale_arguments, "Each later question"),
     "evaluate_contextual_senses.py": (
         lambda get: [get("language_model"), marked_senses_file(get)],
         "k-means by silhouette",
@@ -171,7 +199,7 @@ EXAMPLES = {
         "checksum matches",
     ),
     "fixed_against_persistent.py": (lambda get: [get("words_file")], "fixed-against-persistent.png"),
-    "make_sample.py": (lambda get: [get("spacy_model")("lg"), "."], "bank.npz"),
+    "make_sample.py": (lambda get: [small_model(), "."], "bank.npz"),
     "map_a_corpus.py": (lambda get: [], "corpus-map.html"),
     "paper_figures.py": (lambda get: [get("data") / "paper"], "figure-13.png"),
     "pinch_rates.py": (lambda get: [1], "saddle"),

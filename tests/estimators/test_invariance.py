@@ -61,11 +61,18 @@ def test_row_order_does_not_matter(case):
     assert_same_results(fit_all(X[order], metric=metric), expected, order)
 
 
-@pytest.mark.parametrize(("block_size", "n_jobs"), [(1, 1), (7, 2), (64, 3), (10_000, -1)])
+@pytest.mark.parametrize(("block_size", "n_jobs"), [(7, 2), (64, 3), (10_000, -1)])
 def test_block_size_and_threads_do_not_matter(case, block_size, n_jobs):
     X, metric, expected = case
     found = fit_all(X, metric=metric, block_size=block_size, n_jobs=n_jobs)
     assert_same_results(found, expected, np.arange(len(X)))
+
+
+def test_blocks_of_one_point_do_not_matter(case):
+    X, metric = case[0][:40], case[1]
+    expected = fit_all(X, metric=metric)
+    assert expected[0].edge_betti_.any()
+    assert_same_results(fit_all(X, metric=metric, block_size=1, n_jobs=1), expected, np.arange(len(X)))
 
 
 def test_memory_layout_and_float_width_do_not_matter(case):

@@ -1,6 +1,7 @@
 """One small result of every kind, and the questions that each must answer.
 
-To record a new release, run `python tests/storage/specimens.py tests/saved/format-N` with that release.
+To record a new release, run `python tests/storage/specimens.py tests/saved/format-N-release-V` with
+that release, and keep the files whose schemas it added or changed.
 """
 
 import json

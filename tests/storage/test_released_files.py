@@ -71,6 +71,7 @@ def test_a_released_file_answers_as_it_did_and_again_once_saved_anew(file, tmp_p
 def test_no_released_file_is_missing():
     assert sum(file.parent.name == "format-1" for file in FILES) == 53
     assert sum(file.parent.name == "format-2" for file in FILES) == 62
+    assert sum(file.parent.name == "format-2-release-0.3.0" for file in FILES) == 13
 
 
 def test_a_released_embedding_is_read_as_vectors():
