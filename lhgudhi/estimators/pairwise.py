@@ -69,10 +69,7 @@ def bottleneck_matrix(
     _warn_of_clipping(barcodes, low, high)
     barcodes = barcodes.clipped(low, high)
     matrix, bands = np.zeros((len(rows), len(rows))), slices(len(rows), 16)
-    for found, band in zip(
-        work.map("Comparing barcodes", _below_diagonal, barcodes, bands, len(bands)), bands
-    ):
-        i, j = _pairs(band)
+    for i, j, found in work.map("Comparing barcodes", _below_diagonal, barcodes, bands, len(bands)):
         matrix[i, j] = matrix[j, i] = found
     return matrix
 
@@ -100,11 +97,7 @@ def _warn_of_clipping(barcodes: Barcodes, low: float, high: float) -> None:
         )
 
 
-def _pairs(band: slice) -> tuple[Array, Array]:
+def _below_diagonal(barcodes: Barcodes, band: slice) -> tuple[Array, Array, Array]:
     i, j = np.tril_indices(band.stop - band.start, band.start - 1, band.stop)
-    return i + band.start, j
-
-
-def _below_diagonal(barcodes: Barcodes, band: slice) -> Array:
-    i, j = _pairs(band)
-    return barcode_distances(barcodes, i, barcodes, j, -np.inf, np.inf)
+    i += band.start
+    return i, j, barcode_distances(barcodes, i, barcodes, j, -np.inf, np.inf)

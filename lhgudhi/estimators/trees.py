@@ -68,9 +68,8 @@ def local_betti(
     [0, 1, 0]
     """
     epsilon = checks.number("epsilon", epsilon, -np.inf)
-    barcode, width = _barcode(
-        tree, simplex, epsilon, max_degree, flag, Work(homology_coeff_field, max_simplices)
-    )
+    work = Work(homology_coeff_field, max_simplices)
+    barcode, width = _barcode(tree, simplex, epsilon, max_degree, flag, work)
     return barcode.betti(0, width)[0]
 
 
@@ -94,9 +93,8 @@ def local_persistence(
     >>> lh.local_persistence(tree, [1])[1].tolist()
     [[1.0, 2.0]]
     """
-    barcode, width = _barcode(
-        tree, simplex, None, max_degree, flag, Work(homology_coeff_field, max_simplices)
-    )
+    work = Work(homology_coeff_field, max_simplices)
+    barcode, width = _barcode(tree, simplex, None, max_degree, flag, work)
     return barcode.diagrams(0, width)
 
 
@@ -176,11 +174,8 @@ def _flag_link(tree: "gudhi.SimplexTree", vertices: list[int]) -> tuple[Neighbou
     others = [u + v - first for (u, v), _ in tree.get_cofaces([first], 1)]
     members = [u for u in others if u not in vertices and all(tree.find([u, v]) for v in vertices)]
     entries = np.array([np.max([tree.filtration([u, v]) for v in vertices]) for u in members], float)
-    edges = [
-        (i, j)
-        for i, j in itertools.combinations(range(len(members)), 2)
-        if tree.find([members[i], members[j]])
-    ]
+    pairs = itertools.combinations(range(len(members)), 2)
+    edges = [(i, j) for i, j in pairs if tree.find([members[i], members[j]])]
     lengths = np.array([tree.filtration([members[i], members[j]]) for i, j in edges], float)
     simplex_trees.check_values(np.concatenate([entries, lengths]))
     births = np.array([tree.filtration([u]) for u in members], float)

@@ -4,7 +4,7 @@ import itertools
 import re
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,7 +12,7 @@ import pandas as pd
 
 from lhgudhi._runtime.arrays import Array, lowest_members
 from lhgudhi.readers.meaning import position
-from lhgudhi.readers.table import File, Reading, Table
+from lhgudhi.readers.table import Reading, Table
 
 AXES = ["x", "y", "z"]
 _MANY_ZEROS = 10
@@ -56,10 +56,6 @@ class Mesh:
         points, others = self.vertices[axes].to_numpy(float), self.vertices.drop(columns=axes)
         metadata = None if others.empty else others
         return Table(None, points, metric="euclidean", metadata=metadata, is_vocabulary=False, columns=axes)
-
-
-def as_points(read: Callable[[File, Reading], Mesh]) -> Callable[[File, Reading], Table]:
-    return lambda file, reading: read(file, reading).measured().table(reading)
 
 
 def _is_vertex(cell: str) -> bool:

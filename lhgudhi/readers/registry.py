@@ -57,14 +57,14 @@ MESHES: dict[Sign, Callable[[File, Reading], meshes.Mesh]] = {
 }
 
 # The first whose sign fits reads the file. A file that none fits is a text table.
-FORMATS: dict[Sign, Callable[[File, Reading], Content]] = {
+FORMATS: dict[Sign, Callable[[File, Reading], Content | meshes.Mesh]] = {
     zip_files.MAGIC: zip_files.read_zip,
     b"\x93NUMPY": arrays.read_npy,
     b"PAR1\x15": parquet.read_parquet,
     gensim_vectors.is_pickle: gensim_vectors.read_pickle,
     arrays.MAT_MAGIC: arrays.read_mat,
     ".h5ad": arrays.read_h5ad,
-    **{sign: meshes.as_points(read) for sign, read in MESHES.items()},
+    **MESHES,
     gensim_vectors.is_fasttext: gensim_vectors.read_fasttext,
     gensim_vectors.word2vec_header: gensim_vectors.read_word2vec,
 }
@@ -96,7 +96,8 @@ def open_source(source: object, reading: Reading) -> Iterator[Content]:
         yield found
         return
     with open_file(found, source, reading.encoding) as file:
-        yield (_reader(FORMATS, file) or text.read_text)(file, reading)
+        content = (_reader(FORMATS, file) or text.read_text)(file, reading)
+        yield content.measured().table(reading) if isinstance(content, meshes.Mesh) else content
 
 
 def read_simplices(path: FilePath, reading: Reading) -> Iterator[list[int]]:

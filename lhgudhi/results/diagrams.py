@@ -43,11 +43,8 @@ class Diagrams(Sequence[list[Array]]):
     def long_form(self) -> tuple[Array, dict[str, Array]]:
         """The row of each bar, and its degree, birth and death."""
         bars = self.by_row()
-        return owners_of(bars.starts), {
-            "degree": bars.degrees.astype(int),
-            "birth": bars.ends[:, 0],
-            "death": bars.ends[:, 1],
-        }
+        births, deaths = bars.ends.T
+        return owners_of(bars.starts), {"degree": bars.degrees.astype(int), "birth": births, "death": deaths}
 
     def summary(self, horizons: Array) -> dict[str, Array]:
         """For each degree, the number of bars of each row and their total length up to its horizon."""
