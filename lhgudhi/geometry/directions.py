@@ -1,4 +1,4 @@
-"""The directions from a centre to the points around it, filtered by their angles in degrees."""
+"""The directions from a centre to the points around it, filtered by the squared chords between them."""
 
 import numpy as np
 
@@ -8,33 +8,35 @@ from lhgudhi.geometry.graphs import Filtrations, Neighbours
 from lhgudhi.geometry.spaces import Space
 
 
-def angles_by_distances(space: Space, around: Neighbours) -> Filtrations:
+def degrees(squared_chords: Array) -> Array:
+    """The angles of chords, which keep the small ones that an arccosine loses. Infinity stays."""
+    angles = np.degrees(2 * np.arcsin(np.minimum(np.sqrt(squared_chords) / 2, 1)))
+    return np.where(squared_chords == np.inf, np.inf, angles)
+
+
+def chords_by_distances(space: Space, around: Neighbours) -> Filtrations:
     """By the law of cosines, which needs no coordinates."""
     births = np.zeros(len(around.members))
     links = space.induced(around._replace(distances=births), np.full(len(around.sizes), np.inf))
     firsts = around.starts[owners_of(links.edge_starts)]
     a, b = around.distances[firsts + links.tails], around.distances[firsts + links.heads]
-    # The chord between the unit vectors keeps small angles, which the arccosine loses.
-    chords = np.sqrt(np.clip((links.values**2 - (a - b) ** 2) / (a * b), 0, 4))
-    return links._replace(values=np.degrees(2 * np.arcsin(chords / 2)))
+    return links._replace(values=np.clip((links.values**2 - (a - b) ** 2) / (a * b), 0, 4))
 
 
-def spread_directions(
-    points: Array, centres: Array, around: Neighbours, gap: float
-) -> tuple[Neighbours, Array]:
-    """Of each row, in its order, the members whose unit directions lie over `gap` apart, and those directions."""
+def spread_directions(points: Array, centres: Array, around: Neighbours, gap: float) -> tuple[Array, Array]:
+    """Which members of each row, in its order, have unit directions `gap` apart, and those directions."""
     keep = np.zeros(len(around.members), bool)
     units = np.empty((len(around.members) + 1, points.shape[1]))
     count = _spread(points, centres, around.starts, around.members, around.distances, gap, keep, units)
-    return around.where(keep), units[:count]
+    return keep, units[:count]
 
 
-def angles_between(starts: Array, units: Array, horizon: float) -> Filtrations:
-    """Row i has the unit vectors `starts[i]:starts[i + 1]`."""
+def chords_between(starts: Array, units: Array, horizon: float) -> Filtrations:
+    """Row i has the unit vectors `starts[i]:starts[i + 1]`. The horizon is in degrees."""
     links = Filtrations.empty(starts, np.zeros(len(units)), int((np.diff(starts) ** 2).sum() // 2) + 1)
-    _chords(starts, units, (2 * np.sin(np.radians(horizon) / 2)) ** 2 * (1 + 1e-12), *links[2:])
-    links = links.trimmed()
-    return links._replace(values=np.degrees(2 * np.arcsin(np.minimum(np.sqrt(links.values) / 2, 1))))
+    limit = (2 * np.sin(np.radians(horizon) / 2)) ** 2 * (1 + 1e-12)
+    _chords(starts, units.T.copy(), limit, np.empty(len(units)), *links[2:])
+    return links.trimmed()
 
 
 @kernel
@@ -53,9 +55,11 @@ def _spread(
         first = count
         for at in range(starts[row], starts[row + 1]):
             for axis in range(width):
-                units[count, axis] = (points[members[at], axis] - centres[row, axis]) / lengths[at]
+                units[count, axis] = (np.float64(points[members[at], axis]) - centres[row, axis]) / lengths[
+                    at
+                ]
             free = True
-            for earlier in range(first, count):
+            for earlier in range(first, count if gap else first):
                 square = 0.0
                 for axis in range(width):
                     square += (units[count, axis] - units[earlier, axis]) ** 2
@@ -69,16 +73,26 @@ def _spread(
 
 @kernel
 def _chords(
-    starts: Array, units: Array, limit: float, edge_starts: Array, tails: Array, heads: Array, squares: Array
+    starts: Array,
+    axes: Array,
+    limit: float,
+    sums: Array,
+    edge_starts: Array,
+    tails: Array,
+    heads: Array,
+    squares: Array,
 ) -> None:
-    count = 0
+    count = np.uint64(0)
     for row in range(len(starts) - 1):
         first, last = starts[row], starts[row + 1]
         for u in range(first, last):
-            for w in range(u + 1, last):
-                square = 0.0
-                for axis in range(units.shape[1]):
-                    square += (units[u, axis] - units[w, axis]) ** 2
-                tails[count], heads[count], squares[count] = u - first, w - first, square
-                count += square <= limit
+            for w in range(last - u - 1):
+                sums[w] = 0.0
+            for axis in range(len(axes)):
+                own, later = axes[axis, u], axes[axis, u + 1 : last]
+                for w in range(len(later)):
+                    sums[w] += (own - later[w]) ** 2
+            for w in range(last - u - 1):
+                tails[count], heads[count], squares[count] = u - first, u - first + 1 + w, sums[w]
+                count += np.uint64(sums[w] <= limit)
         edge_starts[row + 1] = count

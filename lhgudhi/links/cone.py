@@ -7,7 +7,7 @@ import numpy as np
 from lhgudhi._runtime.arrays import Array
 from lhgudhi.geometry import directions, search
 from lhgudhi.geometry.graphs import Filtrations, Neighbours
-from lhgudhi.geometry.spaces import Space
+from lhgudhi.geometry.spaces import Space, VectorSpace
 from lhgudhi.links.radial import TIE, RadialLinks
 
 INNER = 0.4  # of the radius; nearer points tell their direction badly
@@ -32,11 +32,21 @@ class Cones(RadialLinks):
         return balls.where(TIE * balls.distances >= INNER * np.repeat(radii, balls.sizes))
 
     def filtrations(self, centres: Space, radii: Array, around: Neighbours) -> tuple[Array, Filtrations]:
-        if not self.thin:
-            return around.members, directions.angles_by_distances(self.space, around)
-        gap = _GAPS[self.dimension]
-        kept, units = directions.spread_directions(self.space.data, centres.data[centres.rows], around, gap)
+        space = self.space
+        if not self.thin and not _has_few_axes(space):
+            return around.members, directions.chords_by_distances(space, around)
+        gap, rows = self.thin * _GAPS[self.dimension], around._replace(members=space.rows[around.members])
+        keep, units = directions.spread_directions(space.data, centres.data[centres.rows], rows, gap)
+        kept = around.where(keep)
         return kept.members, self.of_directions(kept.starts, units)
 
+    def in_scale(self, values: Array) -> Array:
+        return directions.degrees(values)
+
     def of_directions(self, starts: Array, units: Array) -> Filtrations:
-        return directions.angles_between(starts, units, self.horizon)
+        return directions.chords_between(starts, units, self.horizon)
+
+
+def _has_few_axes(space: Space) -> bool:
+    """Then directions come sooner from coordinates than from distances."""
+    return isinstance(space, VectorSpace) and space.metric == "euclidean" and space.data.shape[1] <= 16

@@ -54,11 +54,15 @@ class RadialLinks(ABC):
 
     @abstractmethod
     def filtrations(self, centres: Space, radii: Array, around: Neighbours) -> tuple[Array, Filtrations]:
-        """The members of all links, and the links in their own scale, up to the horizon."""
+        """The members of all links, and the links up to the horizon, with values for `in_scale`."""
 
     @abstractmethod
     def of_directions(self, starts: Array, units: Array) -> Filtrations:
         """The links whose points all lie at the radius, in these unit directions."""
+
+    def in_scale(self, values: Array) -> Array:
+        """Only the order of values matters for persistence, so only the ends of bars are converted."""
+        return values
 
     def needed(self, radii: Array, around: Neighbours) -> Neighbours:
         """Enough of `around` to give the same barcodes."""
@@ -67,6 +71,8 @@ class RadialLinks(ABC):
     def barcodes_of(self, links: Filtrations, work: Work) -> Barcodes:
         top, count = local.link_degree(self.degree, 1), len(links.vertex_starts) - 1
         bars = flag_persistence(links, top, work)
+        bars = bars._replace(births=self.in_scale(bars.births), deaths=self.in_scale(bars.deaths))
+        bars = bars.where(bars.deaths > bars.births)
         return local.shifted(bars, np.zeros(count), owners_of(links.vertex_starts), links.births, 1, top)
 
     def barcodes(

@@ -28,8 +28,8 @@ class Shells(RadialLinks):
         return 1.0
 
     def of_directions(self, starts: Array, units: Array) -> Filtrations:
-        links = directions.angles_between(starts, units, 60)
-        return links._replace(values=2 * np.sin(np.radians(links.values) / 2))
+        links = directions.chords_between(starts, units, 60)
+        return links._replace(values=np.sqrt(links.values))
 
     def around(self, centres: Space, radii: Array) -> Neighbours:
         balls = search.balls(centres, self.space, (1 + 1 / SLOPE) * radii)

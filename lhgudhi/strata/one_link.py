@@ -46,6 +46,7 @@ class LinkFinder:
             members, filtration = ladder.of_nodes(sample, links, site)
         else:
             members, filtration = links.filtrations(centre, radii, links.around(centre, radii))
+        filtration = filtration._replace(values=links.in_scale(filtration.values))
         if sample.frame is None:
             assert sample.points is not None
             points, given = sample.points[members], self.cloud.coordinates

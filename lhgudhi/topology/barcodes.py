@@ -27,6 +27,9 @@ class Bars(NamedTuple):
         nothing = cls(*np.empty((2, 0), np.int64), *np.empty((2, 0)))
         return cls(*map(np.concatenate, zip(nothing, *parts)))
 
+    def where(self, keep: Array) -> "Bars":
+        return self if keep.all() else Bars(*(column[keep] for column in self))
+
 
 class Barcodes(NamedTuple):
     """One barcode a row: the bars `starts[row]:starts[row + 1]`, sorted by degree, birth and death."""

@@ -18,10 +18,11 @@ from lhgudhi.geometry.graphs import Filtrations
 from lhgudhi.topology.barcodes import Bars
 from lhgudhi.topology.cliques import count_cliques
 from lhgudhi.topology.collapse.edges import collapse_edges
+from lhgudhi.topology.collapse.trim import trim_edges
 from lhgudhi.topology.merge_tree import merge_tree
 from lhgudhi.topology.reduction import reduced_diagrams
 
-_EDGES_PER_CALL = 8192
+_EDGES_PER_CALL = 16_384
 _STEPS_PER_CELL = 10_000  # of GUDHI's table of inverses, in the time that our reduction takes for a simplex
 
 
@@ -30,7 +31,7 @@ def flag_persistence(links: Filtrations, top: int, work: Work) -> Bars:
     """The bars of flag filtrations in degrees 0 to `top`, without each one's oldest component."""
     if top < 0:
         return Bars.join([])
-    cores = collapse_edges(links, top)
+    cores = collapse_edges(trim_edges(links, top), top)
     # GUDHI's fast engine knows no vertex births, which matter in degree 0 alone.
     deaths = np.append(cores.values, np.inf)[merge_tree(cores).killers]
     pieces = _without_oldest(Bars.of(owners_of(cores.vertex_starts), 0, cores.births, deaths))
@@ -42,7 +43,7 @@ def _without_oldest(pieces: Bars) -> Bars:
     lasting = lasting[np.lexsort((pieces.births[lasting], pieces.owners[lasting]))]
     keep = np.ones(len(pieces.owners), bool)
     keep[lasting[np.diff(pieces.owners[lasting], prepend=-1) > 0]] = False
-    return Bars(*(column[keep] for column in pieces))
+    return pieces.where(keep)
 
 
 def _cyclic_part(cores: Filtrations) -> Filtrations:

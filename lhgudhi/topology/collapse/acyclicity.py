@@ -12,8 +12,7 @@ from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.compiled import helper, subroutine
 from lhgudhi._runtime.simd import RANK_LANES, both_present, latest, lowest_bit, move_reached
 
-SPARE_ROWS = 6
-_APEXES = 12  # that are compared
+SPARE_ROWS = 6  # the last two are the caller's
 
 
 @helper
@@ -61,48 +60,6 @@ def _simply_connected_until(ranks: Array, waiting: int, time: int, never: int, c
             if until > time:
                 end, time, start = min(end, until), move_reached(ranks, waiting, vertex, vertex, never), 0
     return min(time, end)
-
-
-@helper
-def _closest(ranks: Array, waiting: int, time: int, never: int) -> int:
-    """Of the first vertices present, the one that is ever adjacent to most of the set."""
-    best, most, vertex = -1, -1, -1
-    for _ in range(_APEXES):
-        vertex = first_present(ranks, waiting, waiting, time, vertex + 1)
-        if vertex < 0:
-            break
-        count = 0
-        for chunk in range(ranks.shape[1] // RANK_LANES):
-            shared = both_present(ranks, waiting, vertex, never - 1, chunk)
-            while shared:  # compiles to one instruction
-                shared &= shared - 1
-                count += 1
-        if count > most:
-            best, most = vertex, count
-    return best
-
-
-@subroutine
-def two_connected(ranks: Array, u: int, time: int, never: int) -> bool:
-    """Whether the neighbours of `u` are acyclic up to degree 2 from `time` on. Too slow to ask of each edge."""
-    waiting = len(ranks) - SPARE_ROWS
-    while time < never:
-        latest(ranks, waiting, u, u, time)
-        began, apex = time, _closest(ranks, waiting, time, never)
-        time, start, end = move_reached(ranks, waiting, apex, apex, time), 0, never
-        while time < end:
-            vertex = first_present(ranks, waiting, waiting, time, start)
-            if vertex < 0:
-                break
-            start = vertex + 1
-            if latest(ranks, waiting + 2, waiting + 1, vertex, time) == time:
-                until = _simply_connected_until(ranks, waiting + 2, time, never, False)
-                if until > time:
-                    end, time, start = min(end, until), move_reached(ranks, waiting, vertex, vertex, never), 0
-        time = min(time, end)
-        if time == began:
-            return False
-    return True
 
 
 @subroutine

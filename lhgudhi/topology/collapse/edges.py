@@ -3,6 +3,7 @@
 This is the backward algorithm of Glisse and Pritam, "Swap, Shift and Trim to Edge Collapse a Filtration"
 (2022), on a dense matrix of ranks. They postpone an edge while its link is a cone. We need homology only up
 to some degree, so it is enough that the link has none below that degree, which leaves smaller cores.
+By the same rule an edge may enter earlier, which lets a neighbour take over all the edges of a vertex.
 """
 
 from typing import Any
@@ -11,9 +12,9 @@ import numpy as np
 
 from lhgudhi._runtime.arrays import Array, aligned_zeros
 from lhgudhi._runtime.compiled import helper, kernel, subroutine
-from lhgudhi._runtime.simd import RANK_LANES, both_present, latest, lowest_bit
+from lhgudhi._runtime.simd import RANK_LANES, both_present, latest, lowest_bit, move_reached
 from lhgudhi.geometry.graphs import Filtrations
-from lhgudhi.topology.collapse.acyclicity import SPARE_ROWS, acyclic_until, first_present, two_connected
+from lhgudhi.topology.collapse.acyclicity import SPARE_ROWS, acyclic_until, first_present
 
 _U, _W, _RANK = range(3)
 _wide: Any = np.int64  # one type of argument, so that a helper compiles once
@@ -125,24 +126,37 @@ def _number_by_degree(
 
 
 @helper
-def _peel_vertices(ranks: Array, top: int, never: int, stalks: Array, peeled: int) -> int:
-    """Take out each vertex whose link is acyclic for good. Its first edge joins `stalks`, for degree 0."""
+def _advance_edges(ranks: Array, v: int, apex: int, first: int, top: int, never: int, undo: Array) -> bool:
+    """Join `apex` to each neighbour of `v` as soon as `v` is, if that changes no homology; or change nothing."""
+    late = len(ranks) - 2
+    move_reached(ranks, late, apex, apex, first)
+    moved, w = 0, first_present(ranks, late, late, never - 1, 0)
+    while w >= 0:
+        if acyclic_until(ranks, apex, w, _wide(ranks[v, w]), top - 1, never) < ranks[apex, w]:
+            for e in range(moved):
+                ranks[apex, undo[e, _W]] = ranks[undo[e, _W], apex] = undo[e, _RANK]
+            return False
+        undo[moved, _W], undo[moved, _RANK] = w, ranks[apex, w]
+        ranks[apex, w] = ranks[w, apex] = ranks[v, w]
+        moved, w = moved + 1, first_present(ranks, late, late, never - 1, w + 1)
+    return True
+
+
+@helper
+def _contract_edges(ranks: Array, top: int, never: int, stalks: Array, contracted: int, undo: Array) -> int:
+    """Take out each vertex that its first neighbour can dominate. Their edge joins `stalks`, for degree 0."""
     size = len(ranks) - SPARE_ROWS
-    for u in range(size - 1, -1, -1):
-        first = latest(ranks, size, u, u, 0)
+    for v in range(size - 1, -1, -1):
+        first = latest(ranks, len(ranks) - 2, v, v, 0)
         if first == never:
             continue
-        if top == 2:
-            acyclic = two_connected(ranks, u, first, never)
-        else:
-            acyclic = acyclic_until(ranks, u, u, first, top, never) == never
-        if acyclic:
-            anchor = first_present(ranks, u, u, first, 0)
-            stalks[peeled, _U], stalks[peeled, _W], stalks[peeled, _RANK] = u, anchor, first
-            peeled += 1
+        apex = first_present(ranks, v, v, first, 0)
+        if _advance_edges(ranks, v, apex, first, top, never, undo):
+            stalks[contracted, _U], stalks[contracted, _W], stalks[contracted, _RANK] = v, apex, first
+            contracted += 1
             for w in range(size):
-                ranks[u, w] = ranks[w, u] = never
-    return peeled
+                ranks[v, w] = ranks[w, v] = never
+    return contracted
 
 
 @helper
@@ -229,16 +243,16 @@ def _collapse(
                 u, w = _index(places[_index(edges[e, _U])]), _index(places[_index(edges[e, _W])])
                 ranks[u, w] = ranks[w, u] = edges[e, _RANK]
             # In degree 1, GUDHI finishes a sparse core sooner than another pass would shrink it.
-            peeled, enough = _wide(0), 5 * size if top == 1 else size
+            contracted, enough = _wide(0), 5 * size if top == 1 else size
             while True:
-                peeled = _peel_vertices(ranks, top, never, stalks, peeled)
+                contracted = _contract_edges(ranks, top, never, stalks, contracted, spare)
                 before, count = count, _list_edges(ranks, never, edges)
                 _sort_by_rank(edges, count, rank + 1, tallies, spare)
-                count = peeled + _postpone_edges(ranks, spare, count, top, never)
+                count = contracted + _postpone_edges(ranks, spare, count, top, never)
                 if count < enough or count > 0.7 * before:
                     break
             listed = _list_edges(ranks, never, edges)
-            for e in range(peeled):
+            for e in range(contracted):
                 for column in range(3):
                     edges[listed + e, column] = stalks[e, column]
             for e in range(count):
