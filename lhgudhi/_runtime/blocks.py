@@ -1,23 +1,23 @@
 """Runs blocks of work, in order, on threads or on joblib's active backend."""
 
-import collections
 import contextlib
 import contextvars
 import functools
+import math
 import os
 import threading
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
-from multiprocessing.pool import AsyncResult, ThreadPool
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import joblib
 import threadpoolctl
 
 from lhgudhi._runtime import checks, cluster
+from lhgudhi._runtime.arrays import slices
 from lhgudhi._runtime.checkpoint import Checkpoint
-from lhgudhi._runtime.interrupts import interruptible, stopped_at_exit
+from lhgudhi._runtime.interrupts import interruptible, on_threads
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -98,8 +98,10 @@ class Work:
 
     def in_parts(self, function: Callable[[slice], Result], count: int, size: int) -> list[Result]:
         """`function` on slices of `count` items. For a step too short for a cluster, a checkpoint or a progress bar."""
-        parts = [slice(start, min(start + size, count)) for start in range(0, max(count, 1), size)]
-        if len(parts) > 1 and (workers := min(self.workers, joblib.cpu_count())) > 1:
+        workers = min(self.workers, os.cpu_count() or 1) if 4 * count > size else 1
+        each = math.ceil(count / (size * workers))  # parts for each thread, which then end together
+        parts = slices(count, math.ceil(count / (each * workers))) if count else [slice(0, 0)]
+        if workers > 1:
             with one_blas_thread():
                 return list(_on_threads(function, parts, workers))
         return list(map(interruptible(function), parts))
@@ -148,26 +150,11 @@ def _on_threads(
 ) -> Generator[Result, None, None]:
     """joblib polls for results every 10 ms, which is longer than many of our blocks take."""
 
-    @stopped_at_exit()
     def alone(block: Block) -> Result:
         with joblib.parallel_config(backend=joblib.parallel.SequentialBackend(nesting_level=1)):
             return function(block)
 
-    def awaited(outcome: AsyncResult[Result]) -> Result:
-        while not outcome.ready():
-            outcome.wait(0.2)  # on Windows, an endless wait is deaf to Ctrl-C
-        return outcome.get()
-
-    pool, pending = ThreadPool(workers), collections.deque[AsyncResult[Result]]()
-    try:
-        for block in blocks:
-            pending.append(pool.apply_async(alone, [block]))
-            if len(pending) > 2 * workers:
-                yield awaited(pending.popleft())
-        while pending:
-            yield awaited(pending.popleft())
-    finally:
-        pool.terminate()
+    return on_threads((functools.partial(alone, block) for block in blocks), workers)
 
 
 def _allowed_threads() -> int:

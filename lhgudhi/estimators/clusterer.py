@@ -38,19 +38,7 @@ class Clusterer(ClusterMixin, LinkEstimator):
     _seeks_strata = True
 
     def fit(self, X: Data, y: object = None) -> Self:
-        """Compute on an array, an embedding, a distance matrix or a GUDHI complex.
-
-        Returns
-        -------
-        self
-            The fitted estimator.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> lh.LocalHomology(1).fit([[0], [1], [2]]).labels_.tolist()
-        [0, 1, 2]
-        """
+        """Compute on an array, an embedding, a distance matrix or a GUDHI complex."""
         with self.links(X) as link:
             return self.fit_link(link)
 
@@ -65,18 +53,13 @@ class Clusterer(ClusterMixin, LinkEstimator):
     def _describe_strata(self, link: Link, reader: Reader, tolerance: float) -> None:
         """`tolerance` is in widths of the window."""
         self._describe_link(link)
-        for name in (
-            "points_",
-            "noise_levels_",
-            "doubt_",
-            "_reading",
-            "_of_sites",
-        ):  # an earlier fit may have had them
+        # An earlier fit may have had these.
+        for name in "points_", "noise_levels_", "doubt_", "_reading", "_of_sites":
             self.__dict__.pop(name, None)
         if not isinstance(link, LadderLink):
             return
         self._reading = reading = link.reading(reader)
-        found, points = sorting.strata_of(reading, tolerance, self.min_cluster_size), link.cloud.rows.points
+        found, points = link.strata(reader, tolerance, self.min_cluster_size), link.cloud.rows.points
         self.labels_, self._of_sites = found.labels[points], found.of_sites
         self.kinds_, self.dimensions_ = np.array(KINDS)[found.kinds[points]], found.dimensions[points]
         self.confidence_, sites = found.confidence[points], reading.owners[points]
@@ -131,14 +114,7 @@ class Clusterer(ClusterMixin, LinkEstimator):
         return shape.complex_of(self._reading, *self._part(label))
 
     def betti_numbers(self, label: int | None = None) -> list[int]:
-        """The Betti numbers of the whole shape, or of one stratum. It warns if the sample leaves them unsure.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> lh.PersistentLocalClustering().fit(lh.make_theta_graph()).betti_numbers()
-        [1, 2]
-        """
+        """The Betti numbers of the whole shape, or of one stratum. It warns if the sample leaves them unsure."""
         self._needs("_reading", "betti_numbers")
         manifold = label is not None or "singular" not in self.kinds_
         betti, reason = shape.betti_numbers(

@@ -107,13 +107,6 @@ class PersistentLocalClustering(Barcoded, Clusterer):
         -------
         ndarray
             A cluster label for each point.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.PersistentLocalClustering((1.2, 1.8), 0.1).fit([[0], [1], [2], [3], [4]])
-        >>> model.labels_at(0.2).tolist(), model.labels_at(1).tolist()
-        ([0, 1, 1, 1, 2], [0, 0, 0, 0, 0])
         """
         self._check_ready()
         tolerance, width = checks.number("tolerance", tolerance), self.window_[1] - self.window_[0]
@@ -140,13 +133,6 @@ class PersistentLocalClustering(Barcoded, Clusterer):
         -------
         Certificate
             The pairs of points that stay together, and those that stay apart.
-
-        Examples
-        --------
-        >>> import lhgudhi as lh
-        >>> model = lh.PersistentLocalClustering((1.2, 1.8), 0.1).fit([[0], [1], [2], [3], [4]])
-        >>> model.certify(0.01).pair(0, 1)
-        'apart'
         """
         self._check_ready()
         if self.link_ != "rips":

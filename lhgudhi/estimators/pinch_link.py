@@ -10,7 +10,7 @@ from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Name
 from lhgudhi.data.points import PointCloud
 from lhgudhi.geometry.spaces import DIRECTIONAL
-from lhgudhi.topology.pinches import parting_bars
+from lhgudhi.topology.pinches import draw_directions, parting_bars
 
 NEIGHBOURS = 50
 FEWEST = 6  # two components of three
@@ -29,12 +29,11 @@ class Gaussian(NamedTuple):
 
     def bars(self, seed: int, point: int, batch: int) -> Array:
         """The longest bars of one batch of draws, which depends on nothing but the arguments."""
-        shape = BATCH, self.size, len(self.mean)
-        bits = np.random.PCG64([seed, point, batch]).random_raw(np.prod(shape) // 4 + 1)
-        draws = _quantiles().take(bits.view(np.uint16)[: np.prod(shape)]).reshape(shape)
-        draws *= self.deviations
-        draws += self.mean
-        return parting_bars(draws)[1].max(axis=1, initial=0)
+        draws = np.empty((BATCH * self.size, len(self.mean)), np.float32)
+        bits = np.random.PCG64([seed, point, batch]).random_raw(draws.size // 4 + 1)
+        picks = bits.view(np.uint16)[: draws.size].reshape(draws.shape)
+        draw_directions(picks, _quantiles(), self.mean, self.deviations, draws)
+        return parting_bars(draws.reshape(BATCH, self.size, -1))[1].max(axis=1, initial=0)
 
 
 @cache

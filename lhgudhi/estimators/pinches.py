@@ -19,7 +19,7 @@ from lhgudhi.estimators.base import DirectionEstimator
 from lhgudhi.estimators.pinch_link import BATCH, EXCESSES, FEWEST, NEIGHBOURS, Parting, p_value, parting
 from lhgudhi.geometry.graphs import Neighbours
 
-_BLOCK = 64
+_BLOCK = 16
 _COMMON = 0.1  # beyond this share of the points, rejections describe the data and not single points
 _SHOWN = 5
 _CHEAP, _ENOUGH = 100_000, 5000  # draws in all, and for each point: a few points get p-values down to 0.001

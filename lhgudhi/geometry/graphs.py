@@ -55,7 +55,9 @@ class Neighbours(NamedTuple):
         from scipy.sparse import coo_array
 
         ends = np.concatenate([tails, heads], dtype=np.int32), np.concatenate([heads, tails], dtype=np.int32)
-        rows = coo_array((np.concatenate([lengths, lengths], dtype=float), ends), (count, count)).tocsr()
+        pairs = coo_array((np.concatenate([lengths, lengths], dtype=float), ends), (count, count))
+        pairs.has_canonical_format = True  # no pair repeats, and transposing sorts the rows sooner
+        rows = pairs.tocsc().tocsr()
         return cls(rows.indptr.astype(np.int64), rows.indices.astype(np.int32, copy=False), rows.data)
 
     @classmethod

@@ -169,8 +169,11 @@ class VectorSpace(Space):
         self.centre, self.spread = np.zeros(vectors.shape[1]), 1.0
         self.folded, multiplied = False, len(self) > 1024 and not self.suits_tree
         if metric not in DIRECTIONAL:
-            low, high = vectors.min(axis=0).astype(float), vectors.max(axis=0).astype(float)
-            self.centre, self.spread = vectors.mean(axis=0, dtype=float), float((high - low).max()) or 1.0
+            axes = np.asarray(
+                vectors.T, order="C" if vectors.shape[1] < 16 else None
+            )  # short rows reduce slowly
+            low, high = axes.min(axis=1).astype(float), axes.max(axis=1).astype(float)
+            self.centre, self.spread = axes.mean(axis=1, dtype=float), float((high - low).max()) or 1.0
             if not 1e-140 < self.spread < 1e140:
                 raise ValueError(f"the points span {self.spread:g}, too extreme to square: rescale them")
             self.rounding = Rounding.of_points(vectors)
@@ -256,7 +259,7 @@ class VectorSpace(Space):
         """Not centred, since that would round the gaps of points far from the centre."""
         if self.metric in DIRECTIONAL:
             return self.coordinates(slice(None))
-        return self.data[self.rows].astype(float, copy=False).clip(-1e150, 1e150)
+        return self.data.take(self.rows, axis=0).astype(float, copy=False).clip(-1e150, 1e150)
 
     def tree_radius(self, radii: Array) -> Array:
         least = 1e-14 if self.metric in DIRECTIONAL else 1e-150

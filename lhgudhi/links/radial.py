@@ -17,7 +17,7 @@ from lhgudhi.topology.barcodes import Barcodes
 from lhgudhi.topology.persistence import flag_persistence
 
 TIE = 1 + 1e-9  # distances so alike count as equal, whatever the unit
-_BLOCK = 2**15  # neighbours
+_BLOCK = 2**16  # neighbours
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class RadialLinks(ABC):
     ) -> tuple[Barcodes, Array]:
         """Barcodes and radii, which are at least `floors`. The links never all stand in memory."""
         shared = self, centres, np.broadcast_to(floors, len(centres)), guests, work.inner()
-        size = _BLOCK // self.neighbours // 4 ** min(max((self.degree or 4) - 2, 0), 3)
+        size = _BLOCK // (self.neighbours + 16) // 4 ** min(max((self.degree or 4) - 2, 0), 3)
         parts = slices(len(centres), work.block_size or max(1, size))
         results = list(work.map("Computing barcodes", _block, shared, parts, len(parts)))
         return Barcodes.stack(part[:3] for part in results), np.concatenate([[], *(p[3] for p in results)])

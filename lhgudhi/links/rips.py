@@ -132,7 +132,7 @@ class RipsLink(Link):
             weights = bounds[batch]
             for part in spans(graph.sizes[edges[batch]].min(axis=1), 2**23):
                 pairs, born = edges[batch[part]], starts[batch[part]]
-                shared = Surroundings(graph.shared(pairs), np.full(len(pairs), high), graph)
+                shared = Surroundings(self._shared(graph, pairs), np.full(len(pairs), high), graph)
                 at_edges = self._of(pairs, born, shared)
                 for ends in pairs.T:
                     gaps = barcode_distances(at_points, ends, at_edges, np.arange(len(pairs)), born, high)
@@ -140,6 +140,9 @@ class RipsLink(Link):
             return weights
 
         return Forest(window, at_points, *single_linkage.lazy_forest(len(cloud), edges, bounds, weigh))
+
+    def _shared(self, graph: Neighbours, edges: Array) -> Neighbours:
+        return Neighbours.stack(self.work.in_parts(lambda part: graph.shared(edges[part]), len(edges), 2**13))
 
     def barcodes(self, points: Array | None, k: int | Auto | None, radius: float) -> UpToHorizon:
         if not isinstance(k, str):

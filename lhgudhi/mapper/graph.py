@@ -125,7 +125,7 @@ class Mapper(Result, BaseEstimator):
         sums = csr_matrix((space.scales[rows].astype(words.vectors.dtype), (nodes, rows))) @ words.vectors
         self.centroids_ = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-30)
         with work.status("Laying out the map"):
-            self.positions_ = centroid_layout(self.centroids_, seed)
+            self.positions_ = centroid_layout(self.centroids_, seed, work.workers)
         self._seed = seed
         self._extras: dict[str, Any] = {}
         return self

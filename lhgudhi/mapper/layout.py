@@ -11,10 +11,11 @@ if TYPE_CHECKING:
     from openTSNE.affinity import Affinities
 
 _FEWEST = 8  # below this t-SNE has no neighbourhoods to keep
+_NODES_PER_THREAD = 500
 _MANY = 2000  # nodes, from which the iterations take seconds
 
 
-def centroid_layout(centroids: Array, seed: int) -> Array:
+def centroid_layout(centroids: Array, seed: int, threads: int) -> Array:
     """t-SNE of unit vectors, started from their first two principal components."""
     from openTSNE import affinity
 
@@ -26,7 +27,7 @@ def centroid_layout(centroids: Array, seed: int) -> Array:
     perplexity = min(30, (len(centroids) - 1) / 3, max(5, len(centroids) / 40))
     affinities = affinity.PerplexityBasedNN(centroids, perplexity, method="exact")
     # From this start, further iterations spread a large map but hardly change who lies next to whom.
-    return _settled(affinities, start, 40, 140) if len(centroids) >= _MANY else _settled(affinities, start)
+    return _settled(affinities, start, *((40, 140) if len(centroids) >= _MANY else ()), threads=threads)
 
 
 def graph_layout(start: Array, edges: Array, weights: Array) -> Array:
@@ -40,11 +41,14 @@ def graph_layout(start: Array, edges: Array, weights: Array) -> Array:
     return _settled(affinity.PrecomputedAffinities(pull + pull.T), start / (start.std() or 1))
 
 
-def _settled(affinities: "Affinities", start: Array, early: int = 150, late: int = 400) -> Array:
+def _settled(
+    affinities: "Affinities", start: Array, early: int = 150, late: int = 400, threads: int = 1
+) -> Array:
     from openTSNE import TSNE
 
-    # One thread, as several would sum in an order that changes from run to run.
+    # Barnes-Hut sums each node's forces on one thread, so their number does not change the layout.
+    threads = min(threads, 1 + len(start) // _NODES_PER_THREAD)
     tsne = TSNE(
-        negative_gradient_method="bh", theta=0.8, n_iter=late, early_exaggeration_iter=early, n_jobs=1
+        negative_gradient_method="bh", theta=0.8, n_iter=late, early_exaggeration_iter=early, n_jobs=threads
     )
     return np.array(tsne.fit(affinities=affinities, initialization=start * 1e-4))

@@ -50,16 +50,16 @@ class Contacts:
         return self.with_(Contacts(self.count, pairs[ways], lengths[ways].astype(np.float32)))
 
     def only(self, edges: Array) -> "Contacts":
-        return Contacts(self.count, self.pairs[edges], self.lengths[edges])
+        return Contacts(self.count, self.pairs.compress(edges, axis=0), self.lengths.compress(edges))
 
     def among(self, sites: Array) -> "Contacts":
-        return self.only(sites[self.tails] & sites[self.heads])
+        return self.only(sites.take(self.tails) & sites.take(self.heads))
 
     def agreeing(self, values: Array) -> "Contacts":
-        return self.only(values[self.tails] == values[self.heads])
+        return self.only(values.take(self.tails) == values.take(self.heads))
 
     def across(self, values: Array) -> "Contacts":
-        return self.only(values[self.tails] != values[self.heads])
+        return self.only(values.take(self.tails) != values.take(self.heads))
 
     @property
     def touched(self) -> Array:

@@ -100,10 +100,10 @@ def shuffled(space: Space, points: Array, work: Work) -> Array:
     A point's place follows from its two nearest neighbours, so a change elsewhere hardly moves it.
     """
     first, second = (search.ranked(space, space, rank, work)[1] for rank in (1, 2))
-    lots = np.round(np.sin(20 * first / np.maximum(second, 1e-300)), 5)
+    lots = np.rint(1e5 * np.sin(20 * first / np.maximum(second, 1e-300))).astype(np.int64)
     ties = np.empty(len(points), int)  # as on a grid
     ties[np.lexsort(points.T[:3])] = np.random.default_rng(0).permutation(len(points))
-    return np.lexsort((ties, lots))
+    return np.argsort(lots * len(points) + ties)
 
 
 def growth(space: Space, ranks: tuple[int, ...]) -> Array:

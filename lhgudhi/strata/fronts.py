@@ -1,7 +1,5 @@
 """Decides which fronts between clusters are real: sheets meet in threes or more, or touch in a point."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -13,9 +11,6 @@ from lhgudhi.strata.contacts import Contacts
 from lhgudhi.strata.cores import TOLERANCE, front_weight
 from lhgudhi.strata.ladder import Reading
 from lhgudhi.strata.signs import Bars
-
-if TYPE_CHECKING:
-    pass
 
 THIRD = 0.4  # of a front must have a third cluster beside it
 DWARF = 16  # a cluster with hardly any inside yields to a neighbour so many times its size
@@ -36,8 +31,8 @@ def dimensions_of(reading: Reading, clusters: Array) -> Array:
 
 def _near(graph: Contacts, clusters: Array, sites: Array) -> "csr_array":
     """For each marked site, a 1 for each cluster within two steps."""
-    members = csr_array((np.ones(graph.count, np.float32), (np.arange(graph.count), clusters)))
-    return (graph.adjacency[np.flatnonzero(sites)] @ graph.adjacency @ members).sign()
+    members = csr_array((np.ones(graph.count, np.float32), clusters, np.arange(graph.count + 1)))
+    return (graph.adjacency[np.flatnonzero(sites)] @ (graph.adjacency @ members)).sign()
 
 
 def clusters_near(graph: Contacts, clusters: Array, sites: Array) -> Array:

@@ -23,7 +23,7 @@ from lhgudhi.strata.deadline import Deadline
 from lhgudhi.strata.ladder import Reading, Rung
 from lhgudhi.strata.sample import ENOUGH, Sample
 from lhgudhi.strata.signs import Bars, BettiNumbers, Reader
-from lhgudhi.strata.sorting import FEWEST
+from lhgudhi.strata.sorting import FEWEST, Sorting
 from lhgudhi.topology.barcodes import Barcodes
 
 _NO_LENGTHS = "sqeuclidean", "cosine", "correlation"
@@ -50,6 +50,7 @@ class LadderLink(Link):
     min_cluster_size: int = 10
     fit_degree: bool = False
     _readings: dict[type, tuple[Reader, Reading]] = field(default_factory=dict, init=False)
+    _sorted: dict[object, Sorting] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.cloud, PointCloud):
@@ -150,6 +151,12 @@ class LadderLink(Link):
             self._readings[type(reader)] = reader, found._replace(joins=joins, heights=heights)
         return self._readings[type(reader)][1]
 
+    def strata(self, reader: Reader, tolerance: float, least: int) -> Sorting:
+        if (asked := (reader, tolerance, least)) not in self._sorted:
+            self._sorted.clear()
+            self._sorted[asked] = sorting.strata_of(self.reading(reader), tolerance, least)
+        return self._sorted[asked]
+
     def chosen(self, reader: Reader) -> tuple[tuple[int, ...] | int, float]:
         """The sizes and the noise that repeat this reading."""
         return self.sizes if isinstance(self.sizes, int) else self.ladder(reader), self.sample.level
@@ -190,7 +197,7 @@ class LadderLink(Link):
         betti = barcodes.betti(reader.epsilon, barcodes.width(self.degree))[reading.owners]
         pairs = np.sort(self._leaders(reading)[reading.pairs])
         keys = np.unique(pairs[pairs[:, 0] < pairs[:, 1]] @ [len(betti), 1])
-        labels = sorting.strata_of(reading, cores.TOLERANCE, self.min_cluster_size).labels
+        labels = self.strata(reader, cores.TOLERANCE, self.min_cluster_size).labels
         return AtScale(reader.epsilon, betti, np.column_stack(np.divmod(keys, len(betti))), None, labels)
 
     def forest(self, window: Interval | Auto) -> Forest:

@@ -3,6 +3,7 @@
 from functools import cache, cached_property
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from lhgudhi._runtime.arrays import Array, owners_of, slices
 from lhgudhi._runtime.blocks import Work
@@ -24,14 +25,13 @@ class Noise:
     def __init__(self, points: Array, work: Work) -> None:
         self.points, self.work = points, work
         self.probes = points[:_PROBES]
+        self.tree_of = cache(lambda count: KDTree(points[:count], balanced_tree=False, compact_nodes=False))
 
     def level(self) -> float:
         """The usual deviation, or 0 if the sample is smooth, or if few patches are thin, as in a solid."""
-        from scipy.spatial import KDTree
-
         if self.points.shape[1] == 1 or len(self.points) < 4 * _PATCH:
             return 0.0
-        gaps, members = KDTree(self.points, balanced_tree=False).query(self.probes, _SMALL_PATCH)
+        gaps, members = self.tree_of(len(self.points)).query(self.probes, _SMALL_PATCH)
         if np.median(_roughness(self.points[members]) / gaps[:, -1]) < _SMOOTH:
             return 0.0
         known = self.deviations[np.isfinite(self.deviations)]
@@ -43,24 +43,20 @@ class Noise:
         known = np.isfinite(self.deviations) if level else np.zeros(0, bool)
         if known.sum() < _PATCH:
             return np.full(len(self.points), level)
-        from scipy.spatial import KDTree
-
         tree, values = KDTree(self.probes[known]), self.deviations[known]
         nearby = np.quantile(values[tree.query(tree.data, 15)[1]], 0.2, axis=1)
-        return level * np.clip(nearby / max(np.median(nearby), 1e-300), *_LOCAL)[tree.query(self.points)[1]]
+        nearest = search.ranked(ThinSpace(self.points), ThinSpace(tree.data), 0, self.work)[0]
+        return level * np.clip(nearby / max(np.median(nearby), 1e-300), *_LOCAL)[nearest]
 
     @cached_property
     def deviations(self) -> Array:
         """Patches widen as ever fewer points are used, until they are thin. It is inf where none is."""
-        from scipy.spatial import KDTree
-
-        tree_of = cache(lambda count: KDTree(self.points[:count], balanced_tree=False))
 
         def widened(part: slice) -> Array:
             found, reach = np.full((2, part.stop - part.start), np.inf)
             waiting, count = np.arange(len(found)), len(self.points)
             while len(waiting) and count >= 2.3 * _PATCH:
-                tree, centres = tree_of(count), self.probes[part][waiting]
+                tree, centres = self.tree_of(count), self.probes[part][waiting]
                 for _ in range(3):  # a probe may itself lie far out in the noise
                     gaps, members = tree.query(centres, _PATCH)
                     centres = tree.data[members].mean(axis=1)
@@ -71,8 +67,8 @@ class Noise:
                 waiting, count = waiting[np.isinf(found[waiting])], count // 2
             return found
 
-        tree_of(len(self.points))  # or each thread would build it
-        return np.concatenate(self.work.in_parts(widened, len(self.probes), _PROBES // 4))
+        self.tree_of(len(self.points))  # or each thread would build it
+        return np.concatenate(self.work.in_parts(widened, len(self.probes), _PROBES // 2))
 
 
 def _roughness(patches: Array) -> Array:
@@ -94,10 +90,11 @@ def _roughness(patches: Array) -> Array:
 
 def spacing(space: Space, rank: int, work: Work) -> tuple[Array, Array, Array]:
     """Each point's distances to its second and `rank`-th neighbours, and the median of the latter among these."""
-    rank, parts = min(rank, len(space) - 1), slices(len(space), 2**12)
+    rank, parts = min(rank, len(space) - 1), slices(len(space), 2**11)
     blocks = work.map("Measuring the spacing", _spacing_block, (space, rank), parts, len(parts))
     members, second, last = map(np.concatenate, zip(*blocks))
-    return second, last, np.concatenate([np.median(last[members[part]], axis=1) for part in parts])
+    medians = work.in_parts(lambda part: np.median(last[members[part]], axis=1), len(space), 2**14)
+    return second, last, np.concatenate(medians)
 
 
 def _spacing_block(shared: tuple[Space, int], part: slice) -> tuple[Array, Array, Array]:

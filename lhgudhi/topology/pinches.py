@@ -24,20 +24,43 @@ def _prim(cosines: Array, orders: Array, steps: Array, nearest: Array) -> None:
             nearest[chosen], steps[sample, taken - 1] = nearest[taken], best
 
 
+@kernel
+def _part(steps: Array, ends: Array) -> None:
+    """For each gap from the third on: its cosine, and that at which both its sides have a run of three."""
+    count = ends.shape[2]
+    for sample in range(len(steps)):
+        gaps, before, after = steps[sample], np.float32(-1), np.float32(-1)
+        for at in range(count):
+            before = max(before, min(gaps[at], gaps[at + 1], np.float32(1)))
+            ends[0, sample, at], ends[1, sample, at] = max(min(gaps[at + 2], 1), -1), before
+        for at in range(count - 1, -1, -1):
+            after = max(after, min(gaps[at + 3], gaps[at + 4]))
+            ends[1, sample, at] = min(ends[1, sample, at], after)
+
+
+@kernel
+def draw_directions(picks: Array, quantiles: Array, mean: Array, deviations: Array, out: Array) -> None:
+    """Gaussian draws, scaled to length 1. `picks` are uniform places in the `quantiles` of the standard normal."""
+    for row in range(len(out)):
+        square = np.float32(1e-30)
+        for axis in range(len(mean)):
+            out[row, axis] = value = quantiles[picks[row, axis]] * deviations[axis] + mean[axis]
+            square += value * value
+        for axis in range(len(mean)):
+            out[row, axis] /= np.sqrt(square)
+
+
 def parting_bars(samples: Array) -> tuple[Array, Array]:
-    """For samples of six directions or more: Prim's order, and the bar that ends at each gap from its third on.
+    """For samples of six unit vectors or more: Prim's order, and the bar that ends at each gap from its third on.
 
     In that order every component is a run. So the longest bar parts the oldest run of three before some gap from the
     oldest after it. Lengths are in degrees, and at most 0 where nothing is parted.
     """
     samples = samples.astype(np.float32, copy=False)
-    samples = samples / np.sqrt(np.einsum("sij,sij->si", samples, samples) + np.float32(1e-30))[..., None]
     size, count, _ = samples.shape
     orders, steps = np.empty((size, count), np.int32), np.empty((size, count - 1), np.float32)
     # With a copy NumPy takes the general product, which is the quicker on small matrices.
     _prim(samples @ samples.transpose(0, 2, 1).copy(), orders, steps, np.empty(count, np.float32))
-    gaps = np.degrees(np.arccos(steps.clip(-1, 1)))
-    births = np.maximum(gaps[:, :-1], gaps[:, 1:])
-    before = np.minimum.accumulate(births, axis=1)[:, :-3]
-    after = np.minimum.accumulate(births[:, ::-1], axis=1)[:, ::-1][:, 3:]
-    return orders, gaps[:, 2:-2] - np.maximum(before, after)
+    _part(steps, ends := np.empty((2, size, count - 5), np.float32))
+    deaths, births = np.arccos(ends)
+    return orders, np.degrees(deaths - births)

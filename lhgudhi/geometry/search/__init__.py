@@ -18,7 +18,7 @@ from lhgudhi.geometry.search.tree import TreeIndex
 from lhgudhi.geometry.spaces import Space
 
 _SPARE = 4  # shortlisted beyond k, so that rounding and ties rarely force a second look
-_PART = 1024  # queries
+_PART = 2048  # queries
 Part = TypeVar("Part", bound=Sequence[Array])
 
 
