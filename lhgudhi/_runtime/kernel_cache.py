@@ -11,6 +11,7 @@ import hashlib
 import os
 import pickle
 import shutil
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -25,7 +26,9 @@ from lhgudhi._runtime.folders import cache_root
 # Kernels stand only in these layers, which import from no other.
 COMPILED_LAYERS = "_runtime", "geometry", "topology"
 _PACKAGE = Path(__file__).parents[1]
+_PATIENCE = 30  # seconds
 _KEPT_SECONDS = 30 * 86_400
+awaited: dict[str, subprocess.Popen[bytes]] = {}  # kernels that another process is compiling
 
 
 def source_hash() -> str:
@@ -62,6 +65,9 @@ class KernelCache(caching.NullCache):
         return folder() / f"{self.name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:20]}.nbc"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        if process := awaited.pop(self.name, None):
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(_PATIENCE)
         try:
             content = self._path(sig, target_context.codegen()).read_bytes()
         except OSError:

@@ -74,6 +74,9 @@ def _register(command: Callable[..., None], name: str | None = None) -> None:
 
     def run(**given: object) -> None:
         if command is not cache:
+            from lhgudhi.cli.ahead import compile_ahead
+
+            compile_ahead(given.get("n_jobs"))
             _import_sklearn_alone()
         spread(**given)
 
