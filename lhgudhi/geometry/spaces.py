@@ -177,14 +177,17 @@ class VectorSpace(Space):
             if not 1e-140 < self.spread < 1e140:
                 raise ValueError(f"the points span {self.spread:g}, too extreme to square: rescale them")
             self.rounding = Rounding.of_points(vectors)
-            centre, gap, extent = _bulk(vectors)
-            # Folding suits a few far points. It would lay the parts of a long bulk over each other.
-            if self.spread > 512 * gap > 1e-130 and (
-                extent < 16 * gap or not multiplied or self._blurs(np.float64)
-            ):
-                self.folded, self.centre, self.spread = True, centre, 2.0 ** np.ceil(np.log2(64 * gap))
+            self._fold_far_points(multiplied)
         if multiplied and self._blurs(np.float32) and not self._blurs(np.float64):
             self.screened = np.float64
+
+    def _fold_far_points(self, multiplied: bool) -> None:
+        """Folding suits a few far points. It would lay the parts of a long bulk over each other."""
+        centre, gap, extent = _bulk(self.data)
+        if self.spread > 512 * gap > 1e-130 and (
+            extent < 16 * gap or not multiplied or self._blurs(np.float64)
+        ):
+            self.folded, self.centre, self.spread = True, centre, 2.0 ** np.ceil(np.log2(64 * gap))
 
     def _blurs(self, kind: type[np.floating]) -> bool:
         """Whether such products would confuse the near points of a sample, as with one large coordinate."""
@@ -304,6 +307,9 @@ class ThinSpace(VectorSpace):
     @property
     def suits_tree(self) -> bool:
         return True
+
+    def _fold_far_points(self, multiplied: bool) -> None:
+        """A tree does not mind them."""
 
 
 def _bulk(vectors: Array) -> tuple[Array, float, float]:

@@ -7,6 +7,7 @@ from lhgudhi._runtime.blocks import Work
 from lhgudhi.geometry import search
 from lhgudhi.geometry.spaces import VectorSpace
 from lhgudhi.strata.skeleton import BAND, Skeleton, prune
+from lhgudhi.topology.single_linkage import lightest_forest
 
 MOST_POINTS = 4096
 _COUNTS = 56, 40, 28, 20, 14, 10, 8
@@ -48,7 +49,6 @@ def _fitted(
     """Centroids are drawn to their cells' means and, as by springs, to their neighbours in the graph."""
     import networkx as nx
     from scipy.cluster.vq import vq
-    from scipy.sparse.csgraph import laplacian, shortest_path
     from scipy.spatial.distance import cdist
     from sklearn.cluster import KMeans
 
@@ -61,13 +61,16 @@ def _fitted(
         )
         shared = (shared + shared.T) * (1 - np.eye(count)) * len(points) / len(pairs[0])
         joined = _graph(cdist(centroids[used], centroids[used]), shared / np.minimum.outer(sizes, sizes))
-        springs = _STIFFNESS * sizes.mean() * laplacian(joined.astype(float))
+        springs = _STIFFNESS * sizes.mean() * (np.diag(joined.sum(axis=1)) - joined)
+        before = centroids
         centroids = np.linalg.solve(np.diag(sizes) + springs, (cells == np.arange(count)[:, None]) @ points)
+        if np.array_equal(before, centroids):
+            break
 
     spreads = [np.linalg.eigvalsh(np.cov(points[cells == cell].T)) for cell in np.flatnonzero(sizes > 2)]
     width, gaps = float(np.sqrt(np.median([spread[-2] for spread in spreads]))), cdist(centroids, centroids)
-    explained = shared[shortest_path(joined, unweighted=True) <= 3].sum() / max(shared.sum(), 1e-9)
-    ways = shortest_path(joined * gaps)
+    explained = shared[_ways(joined) <= 3].sum() / max(shared.sum(), 1e-9)
+    ways = _ways(joined * gaps)
     graph = nx.from_numpy_array(joined)
     prune(graph, lambda u, w: gaps[u, w], BAND * width)
     length = ways[np.isfinite(ways)].max() * (2 if nx.cycle_basis(graph) else 1)
@@ -81,16 +84,28 @@ def _fitted(
 
 def _graph(gaps: Array, touch: Array) -> Array:
     """The shortest forest among cells that touch, and the pairs that close a long loop."""
-    from scipy.sparse.csgraph import minimum_spanning_tree, shortest_path
-
-    joined = minimum_spanning_tree(np.where(touch > 0, gaps / gaps.max(), 0)).toarray() > 0
+    pairs = np.argwhere(np.triu(touch > 0))
+    joined = np.zeros(gaps.shape, bool)
+    joined[*lightest_forest(len(gaps), pairs, gaps[*pairs.T])[0].T] = True
     joined |= joined.T
+    steps = _ways(joined)
     while True:
-        far = np.where(shortest_path(joined, unweighted=True) > max(6, len(gaps) / 3), touch, 0)
+        far = np.where(steps > max(6, len(gaps) / 3), touch, 0)
         u, w = np.unravel_index(far.argmax(), far.shape)
         if far[u, w] < _TOUCH:
             return joined
         joined[u, w] = joined[w, u] = True
+        through = steps[:, [u]] + 1 + steps[w]
+        steps = np.minimum(steps, np.minimum(through, through.T))
+
+
+def _ways(lengths: Array) -> Array:
+    """All shortest ways, where 0 is no edge. SciPy takes longer to check so small a graph than this takes."""
+    ways = np.where(lengths, lengths, np.inf)
+    np.fill_diagonal(ways, 0)
+    for node in range(len(ways)):
+        np.minimum(ways, ways[:, node, None] + ways[node], out=ways)
+    return ways
 
 
 def _divided(skeleton: Skeleton) -> Skeleton:
