@@ -13,7 +13,7 @@ from lhgudhi._runtime.checks import BudgetError
 from lhgudhi._runtime.compiled import log
 
 _PROBES, _LINKS_PER_PROBE = 8, 16
-_BATCH = 2**17  # pairs of vertices
+_BATCH = 2**19  # pairs of vertices
 _LONG = 30.0  # seconds from which the estimate is shown
 _PATIENCE = 3.0  # seconds after which no further link is timed
 _QUICK = 1e9  # so many cliques at most are always done within a minute or so
