@@ -27,7 +27,8 @@ def centroid_layout(centroids: Array, seed: int, threads: int) -> Array:
     perplexity = min(30, (len(centroids) - 1) / 3, max(5, len(centroids) / 40))
     affinities = affinity.PerplexityBasedNN(centroids, perplexity, method="exact")
     # From this start, further iterations spread a large map but hardly change who lies next to whom.
-    return _settled(affinities, start, *((40, 140) if len(centroids) >= _MANY else ()), threads=threads)
+    early, late = (40, 140) if len(centroids) >= _MANY else (150, 400)
+    return _settled(affinities, start, early, late, threads)
 
 
 def graph_layout(start: Array, edges: Array, weights: Array) -> Array:

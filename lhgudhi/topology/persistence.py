@@ -31,11 +31,11 @@ def flag_persistence(links: Filtrations, top: int, work: Work) -> Bars:
     """The bars of flag filtrations in degrees 0 to `top`, without each one's oldest component."""
     if top < 0:
         return Bars.join([])
-    cores = collapse_edges(trim_edges(links, top), top)
+    cores, degrees = collapse_edges(trim_edges(links, top), top)
     # GUDHI's fast engine knows no vertex births, which matter in degree 0 alone.
     deaths = np.append(cores.values, np.inf)[merge_tree(cores).killers]
     pieces = _without_oldest(Bars.of(owners_of(cores.vertex_starts), 0, cores.births, deaths))
-    return Bars.join([pieces, *(_higher_bars(_cyclic_part(cores), top, work) if top > 0 else [])])
+    return Bars.join([pieces, *(_higher_bars(_cyclic_part(cores, degrees), top, work) if top > 0 else [])])
 
 
 def _without_oldest(pieces: Bars) -> Bars:
@@ -46,32 +46,24 @@ def _without_oldest(pieces: Bars) -> Bars:
     return pieces.where(keep)
 
 
-def _cyclic_part(cores: Filtrations) -> Filtrations:
-    """Without most dangling trees, which carry no cycle, and with vertices numbered across the union."""
+def _cyclic_part(cores: Filtrations, degrees: Array) -> Filtrations:
+    """Without dangling edges, which carry no cycle, and with vertices numbered across the union."""
     offsets = np.repeat(cores.vertex_starts[:-1], np.diff(cores.edge_starts))
-    tails, heads, values, edge_starts = (
-        cores.tails + offsets,
-        cores.heads + offsets,
-        cores.values,
-        cores.edge_starts,
-    )
-    for _ in range(3):
-        degrees = np.bincount(np.concatenate([tails, heads]), minlength=len(cores.births))
-        keep = (degrees[tails] > 1) & (degrees[heads] > 1)
-        tails, heads, values, edge_starts = (
-            tails[keep],
-            heads[keep],
-            values[keep],
-            keep_values(edge_starts, keep),
-        )
-    used = degrees > 1
+    tails, heads, used = cores.tails + offsets, cores.heads + offsets, degrees > 1
+    kept = np.flatnonzero(used[tails] & used[heads])
     # Ripser is nearly twice as fast when vertices with few edges come first.
     order = np.flatnonzero(used)
     order = order[np.argsort(owners_of(cores.vertex_starts)[order].astype(np.int64) << 32 | degrees[order])]
     names = np.empty(len(used), np.int32)
     names[order] = np.arange(len(order))
     vertices = keep_values(cores.vertex_starts, used), cores.births[order]
-    return Filtrations(*vertices, edge_starts, names[tails], names[heads], values)
+    edges = (
+        np.searchsorted(kept, cores.edge_starts),
+        names[tails[kept]],
+        names[heads[kept]],
+        cores.values[kept],
+    )
+    return Filtrations(*vertices, *edges)
 
 
 def _higher_bars(cores: Filtrations, top: int, work: Work) -> Iterator[Bars]:

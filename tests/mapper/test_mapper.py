@@ -8,6 +8,7 @@ from kepler import kepler_graph, own_graph
 from sklearn.cluster import DBSCAN, AgglomerativeClustering, KMeans
 
 import lhgudhi as lh
+from lhgudhi.mapper.layout import centroid_layout
 from lhgudhi.mapper.nerve import edge_costs
 
 matplotlib.use("agg")
@@ -120,3 +121,8 @@ def test_a_map_is_the_same_for_any_n_jobs_and_after_saving(words, model, tmp_pat
 def test_bad_options_are_named(words, options, cause):
     with pytest.raises(ValueError, match=cause):
         lh.WordMapper(**options).fit(words)
+
+
+def test_threads_do_not_move_the_layout():
+    centroids = np.random.default_rng(0).normal(size=(520, 4))
+    assert np.array_equal(centroid_layout(centroids, 0, 1), centroid_layout(centroids, 0, 2))

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import joblib
 import pytest
 
 import lhgudhi
@@ -110,3 +111,20 @@ def test_each_processor_has_its_own_file_whatever_numba_is_told(package, tmp_pat
     run(package, NUMBA_CACHE_DIR=tmp_path, NUMBA_CACHE_LOCATOR_CLASSES="UserProvidedCacheLocator")
     other = run(package, NUMBA_CACHE_DIR=tmp_path, NUMBA_CPU_NAME="generic")
     assert not other["loaded"] and len(list(Path(other["folder"]).iterdir())) == 2
+
+
+@pytest.mark.skipif(joblib.cpu_count() < 2, reason="needs a second core")
+def test_a_first_command_takes_the_largest_kernel_from_a_second_process(tmp_path):
+    program = """
+import joblib, numpy as np
+from lhgudhi.cli.ahead import compile_ahead
+from lhgudhi.geometry.graphs import Neighbours
+from lhgudhi.topology.collapse import edges
+with joblib.parallel_config(n_jobs=2):
+    compile_ahead(None)
+graph = Neighbours.graph(3, *np.triu_indices(3, 1), np.ones(3))
+edges.collapse_edges(graph.induced(graph, np.ones(3)), 1)
+print(len(edges._collapse.stats.cache_hits), len(edges._collapse.stats.cache_misses))
+"""
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    assert subprocess.check_output([sys.executable, "-c", program], env=env, text=True).split() == ["1", "0"]

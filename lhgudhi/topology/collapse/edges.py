@@ -21,8 +21,11 @@ _wide: Any = np.int64  # one type of argument, so that a helper compiles once
 _index: Any = np.uint32  # an unsigned index needs no test of its sign
 
 
-def collapse_edges(links: Filtrations, top: int) -> Filtrations:
-    """Filtrations with the same homology up to degree `top`, whose edges come in the order they enter."""
+def collapse_edges(links: Filtrations, top: int) -> tuple[Filtrations, Array]:
+    """Filtrations with the same homology up to degree `top`, whose edges come in the order they enter.
+
+    Also for each vertex the number of its edges that may lie on a cycle, if `top` is positive.
+    """
     most_edges = int(np.diff(links.edge_starts).max(initial=0))
     most_vertices = int(np.diff(links.vertex_starts).max(initial=0))
     most, side = most_edges + most_vertices, most_vertices if top > 0 else 0
@@ -43,8 +46,8 @@ def collapse_edges(links: Filtrations, top: int) -> Filtrations:
         np.empty(most_vertices, np.int32),
         np.empty((most_vertices, 3), np.int32),
     )
-    _collapse(*links, top, *scratch, *cores[2:])
-    return cores.trimmed()
+    _collapse(*links, top, *scratch, *cores[2:], degrees := np.zeros(len(links.births), np.int32))
+    return cores.trimmed(), degrees
 
 
 @helper
@@ -208,6 +211,7 @@ def _collapse(
     kept_tails: Array,
     kept_heads: Array,
     kept_values: Array,
+    degrees: Array,
 ) -> None:
     kept = 0
     for link in range(len(vertex_starts) - 1):
@@ -257,6 +261,8 @@ def _collapse(
                     edges[listed + e, column] = stalks[e, column]
             for e in range(count):
                 edges[e, _U], edges[e, _W] = order[edges[e, _U], _U], order[edges[e, _W], _U]
+                degrees[first + edges[e, _U]] += e < listed
+                degrees[first + edges[e, _W]] += e < listed
         _sort_by_rank(edges, count, rank + 1, tallies, spare)
         for e in range(count):
             kept_tails[kept], kept_heads[kept] = spare[e, _U], spare[e, _W]

@@ -98,9 +98,9 @@ def _trim(
         start, count = edge_starts[link], edge_starts[link + 1] - edge_starts[link]
         us, ws, lengths = tails[start:], heads[start:], values[start:]
         buckets, high = count // _EDGES_PER_BUCKET + 1, 0.0
-        for e in range(count):
+        for e in range(0, count, _EDGES_PER_BUCKET):  # any monotone buckets will do
             high = max(high, lengths[e])
-        scale = (buckets - 1) / high
+        scale = buckets / high if 1e-290 < high < np.inf else 1.0
         for bucket in range(buckets):
             firsts[bucket] = -1
         size = vertex_starts[link + 1] - vertex_starts[link]
@@ -108,7 +108,7 @@ def _trim(
             for word in range(len(words)):
                 ever[u, word] = 0
         for e in range(count):
-            bucket = _index(max(lengths[e], 0.0) * scale) if 0 < scale < np.inf else _index(0)
+            bucket = np.uint32(min(max(lengths[e] * scale, 0.0), buckets - 1))
             nexts[e], firsts[bucket] = firsts[bucket], e
             _flip(ever, _index(us[e]), _index(ws[e]))
         for u in range(size):

@@ -86,7 +86,7 @@ class SenseGraph:
         if self.mutual is None:
             values = np.maximum(values, links.values)
         values = values + _TIE / 180 * links.values
-        return around, horizons, collapse_edges(links._replace(births=births, values=values), 0)
+        return around, horizons, collapse_edges(links._replace(births=births, values=values), 0)[0]
 
     def _smoothed(self, around: Neighbours, horizons: Array, own: list[list[int]]) -> Array:
         """The mean angle to each neighbour and to its own nearest words, so that a stray word enters late."""
