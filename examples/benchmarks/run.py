@@ -26,6 +26,7 @@ import numpy as np
 import recipes
 from numba.core import event
 from scipy.spatial import KDTree
+from sklearn.base import clone
 from sklearn.cluster import HDBSCAN
 from sklearn.metrics import adjusted_rand_score
 from threadpoolctl import threadpool_limits
@@ -33,7 +34,7 @@ from threadpoolctl import threadpool_limits
 import lhgudhi as lh
 
 OURS = {"metric": "angular", "link": "rips", "n_jobs": 1}
-ELASTIC_POINTS = 6000  # larger clouds would take ElPiGraph most of this run
+ROUNDS = 3
 LONGEST, SAMPLED = 4, 2.5  # seconds: the most for a whole recipe, and the aim for a share of one
 
 
@@ -49,6 +50,12 @@ def timed(job, repeats=1, clock=time.process_time):
     return answer, np.median(times)
 
 
+def in_turns(ours, theirs, clock=time.process_time):
+    """The answer and the median time of each. They alternate, so that a slow spell of the machine hits both."""
+    rounds = [[timed(job, 1, clock) for job in (ours, theirs)] for _ in range(ROUNDS)]
+    return [(side[0][0], np.median([seconds for _, seconds in side])) for side in zip(*rounds)]
+
+
 def print_row(title, their_time, my_time, share=1.0):
     note = f" (from {100 * share:.2g}% of it)" if share < 1 else ""
     ratio = their_time / my_time
@@ -61,7 +68,7 @@ def check(title, equal):
 
 
 def race(title, ours, theirs, equal):
-    (mine, my_time), (other, their_time) = timed(ours, 5), timed(theirs, 3)
+    (mine, my_time), (other, their_time) = in_turns(ours, theirs)
     check(title, equal(mine, other))
     print_row(title, their_time, my_time)
 
@@ -75,7 +82,7 @@ def race_on_share(title, ours, theirs, equal, count, setup=0.0):
     step = max(1, count // 40)
     whole = step * timed(lambda: theirs(step))[1]
     step = 1 if setup + whole < LONGEST else min(step, math.ceil(whole / SAMPLED))
-    (mine, my_time), (other, their_time) = timed(ours, 5), timed(lambda: theirs(step))
+    (mine, my_time), (other, their_time) = in_turns(ours, lambda: theirs(step))
     check(title, equal(mine, other, step))
     share = len(spread(range(count), step)) / count
     print_row(title, setup + their_time / share, my_time, share)
@@ -285,7 +292,6 @@ def strata(folder, elpigraph, size):
     if not (folder and elpigraph):
         return
     files = [file for kind in ("lineage", "graph") for file in sorted(Path(folder, kind).glob("*.npz"))]
-    files = [file for file in files if len(np.load(file)["points"]) <= ELASTIC_POINTS]
     with tempfile.TemporaryDirectory() as scratch:
         command = [
             elpigraph,
@@ -323,9 +329,10 @@ def threads(words, size):
         X, link = inputs[name], ", Rips links" * (getattr(model, "link", "") == "rips")
         title = f"`{type(model).__name__}`, {len(X):,} {name}{link}"
         with warnings.catch_warnings(action="ignore"):
-            two = timed(functools.partial(model.set_params(n_jobs=2).fit, X), 3, time.perf_counter)[1]
+            alone, both = (functools.partial(clone(model).set_params(n_jobs=n).fit, X) for n in (1, 2))
+            (_, one), (_, two) = in_turns(alone, both, time.perf_counter)
             main, whole = time.thread_time(), time.process_time()
-            one = timed(functools.partial(model.set_params(n_jobs=1).fit, X), 3, time.perf_counter)[1]
+            alone()
         outside = (time.thread_time() - main) / (time.process_time() - whole)
         print(f"| {title} | {one:.3g} s | {two:.3g} s | {one / two:.2f}× | {outside:.0%} |", flush=True)
 
@@ -353,11 +360,9 @@ def commands(source, older):
         (explain, None),
         (explain, "`lhgudhi explain SOURCE bank`, a second time"),
     ]
-    times = [
-        list(command_times(root, [step[0] for step in steps]))
-        for root in (older, Path(lh.__file__).parents[1])
-    ]
-    for (_, title), *pair in zip(steps, *times):
+    roots, arguments = (older, Path(lh.__file__).parents[1]), [step[0] for step in steps]
+    rounds = [[list(command_times(root, arguments)) for root in roots] for _ in range(ROUNDS)]
+    for (_, title), *pair in zip(steps, *np.median(rounds, axis=0)):
         if title:
             print_row(title, *pair)
 
@@ -413,6 +418,19 @@ def main():
         fixed("tokens", some, scale_for(some, 20))
         barcodes("tokens", some, k, 2)
 
+    def outsized():
+        points = np.random.default_rng(0).normal(size=(int(20_000 * size), 50))
+        model, scales = (
+            lh.PersistentLocalHomology(max_degree=1, link="rips", n_jobs=1),
+            np.r_[1e3, np.ones(49)],
+        )
+        (_, large), (_, plain) = in_turns(lambda: model.fit(points * scales), lambda: model.fit(points))
+        print_row(
+            f"{len(points):,} points in R^50, one coordinate 1,000 times larger (ours, without it)",
+            plain,
+            large,
+        )
+
     cases = {
         "fixed": lambda: fixed("words", words(20_000), given.epsilon or scale_for(words(20_000), 20)),
         "sparse": sparse,
@@ -421,6 +439,7 @@ def main():
         "tokens": lambda: given.tokens and tokens(),
         "clustering": lambda: clustering(vectors[: max(int(1_000 * size), 24)]),
         "cones": lambda: shapes(size),
+        "outsized": outsized,
         "paper": lambda: given.paper and paper(given.paper),
         "trees": lambda: trees(size),
         "annulus": lambda: given.cyclooctane and annulus(given.cyclooctane),

@@ -108,7 +108,7 @@ def _trim(
             for word in range(len(words)):
                 ever[u, word] = 0
         for e in range(count):
-            bucket = np.uint32(min(max(lengths[e] * scale, 0.0), buckets - 1))
+            bucket = _index(min(max(lengths[e] * scale, 0.0), buckets - 1))
             nexts[e], firsts[bucket] = firsts[bucket], e
             _flip(ever, _index(us[e]), _index(ws[e]))
         for u in range(size):
