@@ -5,13 +5,16 @@ import numpy as np
 from lhgudhi._runtime.arrays import Array, owners_of
 from lhgudhi._runtime.compiled import kernel
 from lhgudhi.geometry.graphs import Filtrations, Neighbours
+from lhgudhi.geometry.rounding import SINGLE, Rounding
 from lhgudhi.geometry.spaces import Space
 
 
-def degrees(squared_chords: Array) -> Array:
-    """The angles of chords, which keep the small ones that an arccosine loses. Infinity stays."""
-    angles = np.degrees(2 * np.arcsin(np.minimum(np.sqrt(squared_chords) / 2, 1)))
-    return np.where(squared_chords == np.inf, np.inf, angles)
+def degrees(squared_chords: Array, rounding: Rounding) -> Array:
+    """The angles of chords; infinity stays. Those of a lattice tie with each other, and with whole degrees."""
+    sines = np.where(squared_chords > 4 - 1e-14, 1, np.sqrt(squared_chords) / 2)
+    angles = np.degrees(2 * np.arcsin(sines)).round(9)
+    whole = np.abs(angles - angles.round()) < (2e-3 if rounding.precision == SINGLE else 5e-7)
+    return np.select([squared_chords == np.inf, whole], [np.inf, angles.round()], angles)
 
 
 def chords_by_distances(space: Space, around: Neighbours) -> Filtrations:

@@ -41,7 +41,7 @@ class Cones(RadialLinks):
         return kept.members, self.of_directions(kept.starts, units)
 
     def in_scale(self, values: Array) -> Array:
-        return directions.degrees(values)
+        return directions.degrees(values, self.space.rounding)
 
     def of_directions(self, starts: Array, units: Array) -> Filtrations:
         return directions.chords_between(starts, units, self.horizon)

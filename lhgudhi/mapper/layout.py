@@ -1,10 +1,12 @@
 """Layouts of Mapper's nodes in the plane, by openTSNE."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lhgudhi._runtime.arrays import Array
+from lhgudhi._runtime.interrupts import on_threads
 from lhgudhi.geometry.principal import principal_coordinates
 
 if TYPE_CHECKING:
@@ -28,7 +30,9 @@ def centroid_layout(centroids: Array, seed: int, threads: int) -> Array:
     affinities = affinity.PerplexityBasedNN(centroids, perplexity, method="exact")
     # From this start, further iterations spread a large map but hardly change who lies next to whom.
     early, late = (40, 140) if len(centroids) >= _MANY else (150, 400)
-    return _settled(affinities, start, early, late, threads)
+    # OpenMP's threads belong to the one that starts them, and would hang it in a forked child. Ours are replaced there.
+    (places,) = on_threads([partial(_settled, affinities, start, early, late, threads)], 1)
+    return places
 
 
 def graph_layout(start: Array, edges: Array, weights: Array) -> Array:

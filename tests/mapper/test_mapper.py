@@ -1,4 +1,6 @@
 import json
+import multiprocessing
+import sys
 
 import matplotlib
 import networkx as nx
@@ -123,6 +125,10 @@ def test_bad_options_are_named(words, options, cause):
         lh.WordMapper(**options).fit(words)
 
 
-def test_threads_do_not_move_the_layout():
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+def test_threads_neither_move_the_layout_nor_hang_a_forked_child():
     centroids = np.random.default_rng(0).normal(size=(520, 4))
-    assert np.array_equal(centroid_layout(centroids, 0, 1), centroid_layout(centroids, 0, 2))
+    expected = centroid_layout(centroids, 0, 1)
+    assert np.array_equal(centroid_layout(centroids, 0, 2), expected)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert np.array_equal(pool.apply_async(centroid_layout, (centroids, 0, 2)).get(120), expected)
