@@ -231,7 +231,13 @@ def test_no_example_is_left_out():
 def test_example_runs(name, request, monkeypatch, capsys):
     arguments, outcome = EXAMPLES[name]
     monkeypatch.setattr("sys.argv", [name, *map(str, arguments(request.getfixturevalue))])
-    runpy.run_path(str(ROOT / "examples" / name), run_name="__main__")
+    if name == "benchmarks/run.py":  # every race, but without the repeats that only steady its times
+        names = runpy.run_path(str(ROOT / "examples" / name))["main"].__globals__
+        timed = names["timed"]
+        names["timed"] = lambda job, repeats=1, *clock: timed(job, 1, *clock)
+        names["main"]()
+    else:
+        runpy.run_path(str(ROOT / "examples" / name), run_name="__main__")
     printed = capsys.readouterr().out
     if Path(outcome).suffix:
         assert Path(outcome).stat().st_size
