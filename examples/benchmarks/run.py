@@ -4,7 +4,7 @@
 
 docs/data.md says how to fetch the data of --paper and --cyclooctane.
 
-Both sides run on one thread with warm compiled code, are timed by the processor's clock, and search for their
+Both sides take turns on one thread with warm compiled code, are timed by the processor's clock, and search for their
 own neighbours. A recipe that would take over 4 s does an evenly spread share of the links. That time is scaled
 up, what it does once for all links is added unscaled, and the answers are compared on the share.
 """

@@ -65,11 +65,12 @@ class KernelCache(caching.NullCache):
         return folder() / f"{self.name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:20]}.nbc"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        if process := awaited.pop(self.name, None):
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(_PATIENCE)
+        path, process = self._path(sig, target_context.codegen()), awaited.pop(self.name, None)
+        end = time.monotonic() + _PATIENCE
+        while process and process.poll() is None and not path.exists() and time.monotonic() < end:
+            time.sleep(0.02)
         try:
-            content = self._path(sig, target_context.codegen()).read_bytes()
+            content = path.read_bytes()
         except OSError:
             return None
         checksum, saved = content[:32], content[32:]

@@ -1,4 +1,4 @@
-"""Compiles the largest kernel in a second process, while a first command imports, reads and compiles the rest."""
+"""Compiles the largest kernels in a second process, while a first command imports, reads and compiles the rest."""
 
 import atexit
 import contextlib
@@ -10,7 +10,9 @@ import numpy as np
 
 from lhgudhi._runtime import kernel_cache
 from lhgudhi._runtime.blocks import Work
+from lhgudhi.geometry import search
 from lhgudhi.geometry.graphs import Filtrations
+from lhgudhi.geometry.spaces import VectorSpace
 from lhgudhi.topology.collapse.edges import collapse_edges
 
 _KERNEL = f"{collapse_edges.__module__}._collapse"
@@ -34,3 +36,5 @@ def compile_ahead(n_jobs: object) -> None:
 
 if __name__ == "__main__":
     collapse_edges(Filtrations.empty(np.zeros(1, np.int64), np.empty(0), 0), 1)
+    words = VectorSpace(np.eye(9, dtype=np.float32), "angular")
+    words.induced(*search.nearest(words, words, 3, words.rows, Work(n_jobs=1)))
