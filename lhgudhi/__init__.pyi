@@ -3,7 +3,7 @@ from .data.embedding import Embedding as Embedding
 from .data.load import load_complex as load_complex
 from .data.load import load_embedding as load_embedding
 from .data.rows import Rows as Rows
-from .datasets.shapes import ShapeSample as ShapeSample
+from .datasets.sampling import ShapeSample as ShapeSample
 from .datasets.shapes import make_book as make_book
 from .datasets.shapes import make_circle as make_circle
 from .datasets.shapes import make_crossing_hyperspheres as make_crossing_hyperspheres

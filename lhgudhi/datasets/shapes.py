@@ -1,8 +1,7 @@
-"""Seeded samples of spaces with known strata. `ShapeSample` describes the options that they share."""
+"""The spaces behind the `make_*` functions, with their true strata."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol, TypedDict, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.linalg import norm
@@ -11,167 +10,7 @@ from numpy.random import Generator
 from lhgudhi._runtime import checks
 from lhgudhi._runtime.arrays import Array
 from lhgudhi._runtime.types import Seed
-
-Draw = Callable[[np.random.Generator, int], Array]
-_BATCH = 20_000
-
-
-class Options(TypedDict, total=False):
-    density: float
-    n_features: int | None
-    return_strata: bool
-
-
-class _Triple(NamedTuple):
-    points: Array
-    strata: Array
-    distances: Array
-
-
-class ShapeSample(_Triple):
-    """What a `make_*` shape gives for `return_strata=True`. It unpacks as `points, strata, distances`.
-
-    Without it, a shape gives the points alone. Every shape is called as
-    `make_sphere(n_samples, noise=0.0, random_state=0, *, density=1.0, n_features=None, return_strata=False)`:
-
-    - `n_samples` is by default enough to find the strata: from 2,000 for a curve to 30,000 for a solid.
-    - `noise` is the deviation of the Gaussian noise in each coordinate.
-    - `density`, 1 or more, is the ratio of the densest part to the sparsest. The density rises smoothly
-      along the shape's x axis, and is level on the first and the last tenth of the shape.
-    - `n_features` turns the shape at random into that many coordinates, keeping all distances. The noise
-      then lies in all of them, so its length is about `noise * sqrt(n_features)`.
-
-    Attributes
-    ----------
-    points : array of shape (n_samples, n_features)
-        The same points as without `return_strata`.
-    strata : array of shape (n_samples,)
-        Each point's connected component of the space less its singular set, numbered from 0. A boundary
-        is not singular: it belongs to its piece.
-    distances : array of shape (n_samples,)
-        The Euclidean distance from each point, before noise, to the singular set; `inf` if there is none.
-    dimensions : array of shape (n_samples,)
-        The dimension of each point's stratum. It is an attribute only, and is not unpacked.
-
-    Examples
-    --------
-    >>> import lhgudhi as lh
-    >>> sample = lh.make_pierced_sphere(noise=0.01, density=20, n_features=50, return_strata=True)
-    >>> points, strata, distances = sample
-    >>> points.shape, sample.dimensions[strata == 0].max().item()
-    ((8000, 50), 2)
-    """
-
-    dimensions: Array
-
-
-@dataclass(frozen=True)
-class Space:
-    """A stratified space. `strata` and `distances` take positions that lie exactly on it."""
-
-    axes: int
-    dimensions: tuple[int, ...]  # of each stratum
-    draw: Draw
-    strata: Callable[[Array], Array] = lambda positions: np.zeros(len(positions))
-    distances: Callable[[Array], Array] = lambda positions: np.full(len(positions), np.inf)
-
-
-def _thinned(draw: Draw, chance: Callable[[Array], Array]) -> Draw:
-    """Draw by rejection, keeping each position with its chance."""
-
-    def draw_thinned(rng: np.random.Generator, count: int) -> Array:
-        batches: list[Array] = []
-        found = 0
-        while not batches or found < count:
-            positions = draw(rng, _BATCH)
-            batches.append(positions[rng.random(_BATCH) < chance(positions)])
-            found += len(batches[-1])
-        return np.vstack(batches)[:count]
-
-    return draw_thinned
-
-
-def _union(*pieces: tuple[float, Draw]) -> Draw:
-    """Draw from several pieces in proportion to their weights, in no order."""
-    weights = np.array([weight for weight, _ in pieces])
-
-    def draw_union(rng: np.random.Generator, count: int) -> Array:
-        counts = rng.multinomial(count, weights / weights.sum())
-        return rng.permutation(np.vstack([draw(rng, size) for size, (_, draw) in zip(counts, pieces)]))
-
-    return draw_union
-
-
-def _uneven(draw: Draw, density: float) -> Draw:
-    # Level ends give the ratio to two whole regions, and not only to two extreme points.
-    low, high = np.quantile(draw(np.random.default_rng(0), _BATCH)[:, 0], [0.1, 0.9])
-
-    def chance(positions: Array) -> Array:
-        along = np.clip((positions[:, 0] - low) / (high - low), 0, 1)
-        return density ** (along**2 * (3 - 2 * along) - 1)
-
-    return _thinned(draw, chance)
-
-
-def sample(
-    space: Space,
-    n_samples: int,
-    noise: float,
-    random_state: Seed,
-    density: float = 1.0,
-    n_features: int | None = None,
-    return_strata: bool = False,
-) -> Array | ShapeSample:
-    n_samples = checks.integer("n_samples", n_samples, 1, 10**8)
-    noise = checks.number("noise", noise, finite=True)
-    density = checks.number("density", density, 1, finite=True)
-    checks.choice("return_strata", return_strata, (False, True))
-    if n_features is not None:
-        n_features = checks.integer("n_features", n_features, space.axes)
-        if n_samples * n_features * 8 > checks.MAX_BYTES:
-            raise ValueError(f"{n_samples} points with n_features={n_features} are too many to hold")
-
-    # The order of the draws is fixed: neither noise nor n_features changes a seed's positions.
-    rng = np.random.default_rng(checks.seed(random_state))
-    points = rng.normal(0, noise, (n_samples, space.axes))
-    draw = space.draw if density == 1 else _uneven(space.draw, density)
-    positions = draw(rng, n_samples)
-    if n_features is None:
-        points += positions
-    else:
-        frame = np.linalg.qr(rng.normal(size=(n_features, space.axes)))[0]
-        points = rng.normal(0, noise, (n_samples, n_features))
-        points += positions @ frame.T
-    if not return_strata:
-        return points
-
-    strata = space.strata(positions).astype(np.int64)
-    result = ShapeSample(points, strata, space.distances(positions))
-    result.dimensions = np.array(space.dimensions)[strata]
-    return result
-
-
-class _Maker(Protocol):
-    def __call__(
-        self, n_samples: int = ..., noise: float = ..., random_state: Seed = ..., **options: Unpack[Options]
-    ) -> Array | ShapeSample: ...
-
-
-def _shape(size: int) -> Callable[[Callable[[], Space]], _Maker]:
-    """Turns a space into the function that samples it, by default at `size` points."""
-
-    def maker(space: Callable[[], Space]) -> _Maker:
-        def make(
-            n_samples: int = size, noise: float = 0.0, random_state: Seed = 0, **options: Unpack[Options]
-        ) -> Array | ShapeSample:
-            return sample(space(), n_samples, noise, random_state, **options)
-
-        make.__name__ = make.__qualname__ = name = space.__name__
-        example = f">>> import lhgudhi as lh\n    >>> lh.{name}(100).shape\n    (100, {space().axes})"
-        make.__doc__ = f"{space.__doc__}\n\n    Examples\n    --------\n    {example}\n    "
-        return make
-
-    return maker
+from lhgudhi.datasets.sampling import Draw, Options, ShapeSample, Space, sample, shape, thinned, union
 
 
 def _directions(rng: Generator, count: int, axes: int) -> Array:
@@ -203,13 +42,13 @@ def _sphere(dimension: int) -> Space:
     return Space(dimension + 1, (dimension,), lambda rng, count: _directions(rng, count, dimension + 1))
 
 
-@_shape(2000)
+@shape(2000)
 def make_circle() -> Space:
     """The unit circle in the plane: one stratum."""
     return _sphere(1)
 
 
-@_shape(8000)
+@shape(8000)
 def make_sphere() -> Space:
     """The unit sphere in R³: one stratum."""
     return _sphere(2)
@@ -257,13 +96,13 @@ def _crossing_spheres(dimension: int) -> Space:
     return Space(dimension + 1, (dimension,) * 4, _two_spheres(dimension, offset), strata, distances)
 
 
-@_shape(8000)
+@shape(8000)
 def make_crossing_spheres() -> Space:
     """Two unit spheres in R³, centred at x = ±0.6. They cross in a circle: four strata."""
     return _crossing_spheres(2)
 
 
-@_shape(30000)
+@shape(30000)
 def make_crossing_hyperspheres() -> Space:
     """Two unit 3-spheres in R⁴, centred at x = ±0.6. They cross in a 2-sphere: four solid strata."""
     return _crossing_spheres(3)
@@ -292,15 +131,15 @@ def make_figure_eight(
         squares = positions[:, 0] ** 2
         return np.sqrt((1 - squares + (1 - 2 * squares) ** 2) / 2)  # as a share of the greatest
 
-    chosen = draw if options.get("density", 1) == 1 else _thinned(draw, speed)
+    chosen = draw if options.get("density", 1) == 1 else thinned(draw, speed)
     space = Space(2, (1, 1), chosen, lambda p: p[:, 0] > 0, lambda p: norm(p, axis=1))
     return sample(space, n_samples, noise, random_state, **options)
 
 
-@_shape(3000)
+@shape(3000)
 def make_theta_graph() -> Space:
     """The unit circle and its diameter on the x axis: three edges between two vertices of degree 3."""
-    draw = _union((2 * np.pi, _sphere(1).draw), (2, _box(1, 0)))
+    draw = union((2 * np.pi, _sphere(1).draw), (2, _box(1, 0)))
     return Space(2, (1, 1, 1), draw, lambda p: np.sign(p[:, 1]) + 1, _to_poles)
 
 
@@ -309,7 +148,7 @@ def _on_torus(along: Array, around: Array, radius: float, tube: Array | float) -
     return np.column_stack([reach * np.cos(along), reach * np.sin(along), tube * np.sin(around)])
 
 
-@_shape(8000)
+@shape(8000)
 def make_torus() -> Space:
     """A torus in R³ of radii 1 and 0.5, sampled evenly by area: one stratum."""
 
@@ -317,10 +156,10 @@ def make_torus() -> Space:
         along, around = rng.uniform(0, 2 * np.pi, (2, count))
         return _on_torus(along, around, 1, 0.5)
 
-    return Space(3, (2,), _thinned(by_angle, lambda p: norm(p[:, :2], axis=1) / 1.5))
+    return Space(3, (2,), thinned(by_angle, lambda p: norm(p[:, :2], axis=1) / 1.5))
 
 
-@_shape(6000)
+@shape(6000)
 def make_pinched_torus() -> Space:
     """A torus in R³ whose tube shrinks to the point (2, 0, 0), sampled evenly by area: one stratum."""
 
@@ -338,7 +177,7 @@ def make_pinched_torus() -> Space:
     return Space(3, (2,), draw, distances=lambda p: norm(p - [2, 0, 0], axis=1))
 
 
-@_shape(6000)
+@shape(6000)
 def make_crossing_planes() -> Space:
     """Two squares of side 2 in R³, at z = 0 and y = 0. They cross along the x axis: four strata."""
 
@@ -351,7 +190,7 @@ def make_crossing_planes() -> Space:
     return Space(3, (2,) * 4, draw, lambda p: _around_x_axis(p, 4), _to_x_axis)
 
 
-@_shape(8000)
+@shape(8000)
 def make_book() -> Space:
     """Three pages of 2 by 1 in R³, bound along the x axis at 120° to each other: three strata."""
 
@@ -363,7 +202,7 @@ def make_book() -> Space:
     return Space(3, (2,) * 3, draw, lambda p: _around_x_axis(p, 3), _to_x_axis)
 
 
-@_shape(8000)
+@shape(8000)
 def make_three_planes() -> Space:
     """Three squares of side 2 in the coordinate planes of R³. They cross along the axes: twelve strata."""
 
@@ -372,11 +211,11 @@ def make_three_planes() -> Space:
         positive = np.take_along_axis(positions, (normal[:, None] + [1, 2]) % 3, axis=1) > 0
         return 4 * normal + positive @ [2, 1]
 
-    draw = _union((1, _box(0, 1, 1)), (1, _box(1, 0, 1)), (1, _box(1, 1, 0)))
+    draw = union((1, _box(0, 1, 1)), (1, _box(1, 0, 1)), (1, _box(1, 1, 0)))
     return Space(3, (2,) * 12, draw, strata, lambda p: np.median(np.abs(p), axis=1))
 
 
-@_shape(8000)
+@shape(8000)
 def make_pierced_sphere() -> Space:
     """The unit sphere in R³ and the z axis from -2 to 2: a surface and three curves.
 
@@ -387,25 +226,25 @@ def make_pierced_sphere() -> Space:
         return np.where(positions[:, :2].any(axis=1), 0, 1 + np.digitize(positions[:, 2], [-1, 1]))
 
     # Density changes along x, so a line along z keeps its share of an uneven sample.
-    draw = _union((3, _sphere(2).draw), (1, _box(0, 0, 2)))
+    draw = union((3, _sphere(2).draw), (1, _box(0, 0, 2)))
     return Space(3, (2, 1, 1, 1), draw, strata, lambda p: _to_poles(p[:, ::-1]))
 
 
-@_shape(30000)
+@shape(30000)
 def make_ringed_ball() -> Space:
     """A solid ball of radius 0.75 in R³, with a flat ring as wide attached to its equator: two strata.
 
     At `density=1` the ring has a fifth of the points. Only the equator is singular.
     """
     radius = 0.75
-    ball = _thinned(_box(radius, radius, radius), lambda p: norm(p, axis=1) < radius)
+    ball = thinned(_box(radius, radius, radius), lambda p: norm(p, axis=1) < radius)
     square = _box(2 * radius, 2 * radius, 0)
-    ring = _thinned(square, lambda p: np.digitize(norm(p, axis=1), [radius, 2 * radius]) == 1)
+    ring = thinned(square, lambda p: np.digitize(norm(p, axis=1), [radius, 2 * radius]) == 1)
 
     def distances(positions: Array) -> Array:
         return np.hypot(norm(positions[:, :2], axis=1) - radius, positions[:, 2])
 
-    draw = _union((4, ball), (1, ring))
+    draw = union((4, ball), (1, ring))
     return Space(3, (3, 2), draw, lambda p: norm(p, axis=1) >= radius, distances)
 
 
